@@ -1,5 +1,6 @@
 """The operator's People and Record tabs, in a phone-sized Chromium, against a real server."""
 
+import asyncio
 import csv
 import re
 import shutil
@@ -128,7 +129,15 @@ async def test_a_night_is_plotted_searched_and_exported_by_the_walls_clock(serve
     await page.get_by_role("button", name="Favourite").tap()
     await expect(page.locator(".legend li")).to_have_text(["Snake 12", "Pong 1"])
     await expect(rounds).to_have_count(10)
+    held = asyncio.Queue()
+    await page.route(
+        re.compile("/api/rounds.*before="), lambda route: held.put_nowait(route), times=1
+    )
     await page.get_by_role("button", name="Earlier rounds").tap()
+    earlier = await held.get()
+    await page.get_by_label("Player’s name").dispatch_event("input")  # a refresh gets in first
+    await asyncio.sleep(0.3)
+    await earlier.continue_()
     await expect(rounds).to_have_count(13)
     assert (await barriers(page), await fits(page)) == ([], True)
 

@@ -30,8 +30,11 @@ export class RoundList {
   private readonly game = make("select", "field");
   private readonly hour = make("select", "field");
   private readonly list = Object.assign(make("ul", "rows"), { id: "rounds" });
-  private readonly more = button("quiet", "Earlier rounds", () => this.load(this.found));
-  private readonly reloader = new Reloader(() => this.load([]));
+  private readonly more = button("quiet", "Earlier rounds", () => {
+    this.wantsEarlier = true;
+    return this.reloader.run();
+  });
+  private readonly reloader = new Reloader(() => this.load());
   readonly element = make("div", "card", make("h2", "", "Rounds and replays"));
   private readonly rows = new Rows<Found>(
     this.list,
@@ -42,7 +45,8 @@ export class RoundList {
   private span: Span = {};
   private hours: Hour[] = [];
   private isOneNight = true;
-  private shownFor = "";
+  private foundBy = "";
+  private wantsEarlier = false;
 
   constructor(
     private readonly wall: OperatedWall,
@@ -62,12 +66,9 @@ export class RoundList {
     this.element.append(filters, name, this.reloader.element, this.list, this.more);
   }
 
-  /** `night` is empty for all of them. New rounds do not disturb an owner who has paged back. */
+  /** `night` is empty for all of them. */
   async show(night: Span, { total, hours }: Figures, picked: Hour | undefined): Promise<void> {
     const span = picked ? { since: picked.start, until: picked.start + HOUR_S } : night;
-    const shownFor = JSON.stringify([span, this.wall.show?.boards]); // a ruling changes `boards`
-    const isSame = shownFor === this.shownFor;
-    this.shownFor = shownFor;
     [this.span, this.hours, this.isOneNight] = [span, hours, night.since !== undefined];
     const games = new Set(this.wall.status.games.map(({ game }) => game));
     for (const game of [...Object.keys(total.games), this.game.value]) if (game) games.add(game);
@@ -75,12 +76,23 @@ export class RoundList {
     offer(this.game, [["", "Any game"], ...titled], this.game.value);
     const times = hours.map(({ start }): Offer => [`${start}`, this.when({ started: start })]);
     offer(this.hour, [["", "Any time"], ...times.reverse()], `${picked?.start ?? ""}`);
-    if (!isSame || this.found.length <= PAGE) await this.reloader.run();
+    await this.reloader.run();
+  }
+
+  /** New rounds do not disturb an owner who has paged back. New filters and rulings do. */
+  private async load(): Promise<void> {
+    const [name, query] = [this.name.value.trim(), { ...this.span, game: this.game.value }];
+    const search = JSON.stringify([name, query, this.wall.show?.boards]);
+    const { wantsEarlier } = this;
+    this.wantsEarlier = false;
+    if (search !== this.foundBy) await this.loadAfter([], name, query);
+    else if (wantsEarlier) await this.loadAfter(this.found, name, query);
+    else if (this.found.length <= PAGE) await this.loadAfter([], name, query);
+    this.foundBy = search;
   }
 
   /** The page that follows `kept`. After the last round come the replays from before it. */
-  private async load(kept: Found[]): Promise<void> {
-    const [name, query] = [this.name.value.trim(), { ...this.span, game: this.game.value }];
+  private async loadAfter(kept: Found[], name: string, query: object): Promise<void> {
     const limit = (kept.length ? MORE : PAGE) + 1;
     const get = <Item>(path: string, keys: object) =>
       this.wall.api.call<Item[]>("GET", withQuery(path, { ...query, limit, ...keys }));
@@ -91,7 +103,6 @@ export class RoundList {
       const replays = await get<ListedReplay>("replays", { before: oldest?.replay });
       page.push(...replays.map((r) => ({ ...r, id: 0, players: [], winners: [], replay: r.id })));
     }
-    if (kept.length && kept !== this.found) return; // the filters have changed meanwhile
     this.found = [...kept, ...page.slice(0, limit - 1)];
     this.rows.show(this.found);
     this.more.hidden = page.length < limit;
@@ -116,7 +127,11 @@ export class RoundList {
     );
     const words = make("span", "who", heading, " ", make("small", "players", ...players(round)));
     if (replay === null) return { element: make("li", "", words) };
-    const play = () => this.screening.open(`${title}, ${when}`, replay, () => this.reloader.run());
+    const onGone = () => {
+      this.foundBy = "";
+      return this.reloader.run();
+    };
+    const play = () => this.screening.open(`${title}, ${when}`, replay, onGone);
     return { element: make("li", "", button("round", words, play)) };
   }
 }
