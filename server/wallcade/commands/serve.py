@@ -13,6 +13,7 @@ from typer import Option
 from wallcade.commands import options
 from wallcade.settings import sources
 from wallcade_shared.keys import key_path, key_variable
+from wallcade_shared.launch import importing
 from wallcade_shared.outputs import wled_flags
 
 
@@ -54,8 +55,9 @@ def serve(
     key: Annotated[Path | None, Option(metavar="FILE", help="The certificate's key.")] = None,
 ) -> None:
     """Run the wall: phones play, and nodes and browsers show it."""
-    from wallcade.transport import pacing
-    from wallcade.web import server
+    with importing():
+        from wallcade.transport import pacing
+        from wallcade.web import server
 
     given = sources.read(
         config,
