@@ -1,17 +1,15 @@
 """Chromium with a film for its camera, and a record of what the camera view made of each frame."""
 
 import json
-import shutil
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from playwright.async_api import Browser, Page, async_playwright
+from playwright.async_api import Browser, Page
 
 from tests.support.ar_films import HEIGHT, STAMP_BITS, STAMP_PX, WIDTH
-from tests.support.browser import FLAGS
+from tests.support.browser import FLAGS, open_chromium
 
 # At each frame of the camera, this reads the stamp of the picture that is really under the overlay.
 WATCH_FRAMES = """([bits, px]) => {
@@ -43,8 +41,9 @@ class Shown(NamedTuple):
     corners: np.ndarray | None
 
 
-@asynccontextmanager
-async def chromium_with(film: Path | None, *, allowed: bool = True) -> AsyncIterator[Browser]:
+def chromium_with(
+    film: Path | None, *, allowed: bool = True
+) -> AbstractAsyncContextManager[Browser]:
     """With no film, it has no camera."""
     flags = [flag.replace("~NOTFOUND", "~NOTFOUND, EXCLUDE 127.0.0.1") for flag in FLAGS]
     flags.append("--use-fake-ui-for-media-stream" + ("" if allowed else "=deny"))
@@ -52,14 +51,7 @@ async def chromium_with(film: Path | None, *, allowed: bool = True) -> AsyncIter
         flags += ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
     else:
         flags.append("--use-fake-device-for-media-stream=device-count=0")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "This needs `chromium` on the PATH."
-    async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=path, args=flags)
-        try:
-            yield chromium
-        finally:
-            await chromium.close()
+    return open_chromium(flags)
 
 
 async def watch_frames(page: Page) -> None:

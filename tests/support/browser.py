@@ -11,6 +11,7 @@ from playwright.async_api import async_playwright, expect
 from tests.support.harness import OPERATOR_KEY, ROOT
 
 AXE = ROOT / "clients/web/node_modules/axe-core/axe.min.js"
+PROGRAM = "chromium-headless-shell"  # it starts for a third of the whole browser's CPU
 HOST = "wall.test"
 SIGNED_IN = f"/operator#key={OPERATOR_KEY}"
 PATIENCE_MS = 30_000
@@ -20,9 +21,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-domain-reliability",
-    # Each window would otherwise ready an address bar and a spare renderer: two thirds of its cost.
-    "--disable-features=MediaRouter,SpareRendererForSitePerProcess,"
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+    "--disable-features=MediaRouter,SpareRendererForSitePerProcess",
     "--disable-sync",
     "--no-pings",
 ]
@@ -144,14 +143,18 @@ async def barriers(page):
 
 
 @asynccontextmanager
-async def open_browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "These tests need `chromium` on the PATH."
+async def open_chromium(flags):
+    path = shutil.which(PROGRAM)
+    assert path, f"This needs `{PROGRAM}` on the PATH."
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=path, args=FLAGS)
-        browser = Browser(chromium)
-        yield browser
+        yield (chromium := await playwright.chromium.launch(executable_path=path, args=flags))
         await chromium.close()
+
+
+@asynccontextmanager
+async def open_browser():
+    async with open_chromium(FLAGS) as chromium:
+        yield (browser := Browser(chromium))
     assert browser.errors == []
 
 
