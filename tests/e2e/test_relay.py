@@ -148,7 +148,13 @@ async def test_redis_absent_frozen_or_killed_stops_only_the_relays_and_they_resu
     redis.kill()
     server = serve("--game", "snake", "--size", "16x16", "--redis", redis.url)
     near, mirror = await connect(server, "node"), await relay(redis.url)
+    operator = await connect(server, "operator")
+
+    def problems():
+        return [problem["subject"] for problem in operator.status.get("problems", ())]
+
     await advances(near)
+    await until(lambda: problems() == ["redis"])
     redis.start()
     far = await connect(mirror)
     outages = [
@@ -166,6 +172,7 @@ async def test_redis_absent_frozen_or_killed_stops_only_the_relays_and_they_resu
         end()
         await until(lambda: not far.stale["stale"])
     await advances(far)
+    await until(lambda: not problems())
     await asyncio.to_thread(server.restart)
     await until(lambda: len(far.heard["hello"]) > 1)
     assert (server.stop(), mirror.stop()) == (0, 0)
