@@ -6,7 +6,6 @@ from wallcade.games.cards import PONG
 GOAL = 5
 SERVE_S = 1.2  # the pause before each serve; a newcomer gets longer, to find their bat
 CROSSING_S = 2.2  # for a served ball to cross the wall
-SPEED_UP = 1.15  # at each return
 TABLE, LINES, TAIL, BALL = (34, 0, 48), (72, 36, 104), (255, 60, 160), (255, 255, 255)
 
 
@@ -35,7 +34,8 @@ class Pong(Game):
             player.note = f"You are on the {('left', 'right')[player.seat]}. Slide right to go down"
 
     def serve(self, towards: int, pause_s: float = SERVE_S) -> None:
-        self.x, self.y, self.serve_at = self.width / 2, self.height / 2, self.time + pause_s
+        self.serve_at = self.time + pause_s
+        self.x, self.y = self.width / 2, self.height / 2
         self.vx = towards * self.width / CROSSING_S
         self.vy = self.random.uniform(-0.3, 0.3) * self.height
 
@@ -55,7 +55,7 @@ class Pong(Game):
             keeper, rival = self.players if self.vx < 0 else self.players[::-1]
             off_centre = (self.y - self.bat_y(keeper)) / (self.bat / 2 + edge)
             if abs(off_centre) <= 1:
-                self.vx *= -SPEED_UP
+                self.vx *= -1.15  # back, and faster
                 self.vy = off_centre * abs(self.vx) * self.height / self.width * 1.5
                 self.returns += 1
                 self.play("bounce")
