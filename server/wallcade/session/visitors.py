@@ -38,7 +38,7 @@ ANIMALS = """
 """
 
 
-@dataclass
+@dataclass(slots=True)
 class KnownVisitor:
     number: int
     token: str
