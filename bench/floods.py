@@ -18,7 +18,6 @@ from bench.rig.checks import Check, add_beside, report_builds
 from bench.rig.flooder import FLOODS, Flood, Flooder, in_turn, join, move
 from bench.rig.puppets import Puppet, listen, listen_for, listen_until, operator_status
 from bench.rig.wall import GAMES, TICK_S, running_wall
-from wallcade.session.operator_commands import COSTLY_COMMANDS
 
 WALLS = {  # a playlist and a size
     "default": ((), 32),
@@ -75,7 +74,7 @@ def measure(
     replays = sum(path.suffix == ".replay" for path in after.keys() - before.keys())
     written_kb = (logged + sum(after.values()) - sum(before.values())) / 1000
     cut_off = any(player.connections > 1 for player in players)
-    burst = COSTLY_COMMANDS if flood.role == "operator" else 1
+    burst = 8 if flood.role == "operator" else 1  # the owner may start that many rounds at once
     yield (
         f"{fps:.1f} frames a second of {felt.ticks / felt.seconds:.1f} ticks, longest hold-up "
         f"{hold_up_ms:.0f} ms, server {felt.cpu:.0%}; {replays} replays, {written_kb:.0f} KB; "

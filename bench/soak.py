@@ -29,10 +29,8 @@ from tests.support.skipping_clock import on_skipping_clock
 from wallcade.store.record_messages import Remove
 from wallcade.store.slide_messages import NewSlide
 
-BEGINS, ZONE = (
-    "2026-10-23T15:00:00+02:00",
-    "Europe/Berlin",
-)  # the clocks go back on the second night
+BEGINS = "2026-10-23T15:00:00+02:00"  # the clocks go back on the second night
+ZONE = "Europe/Berlin"
 OPENS, CLOSES = 12, 4
 LAST_ROUND = timedelta(minutes=6)
 GAMES = ["snake", "starlords", "ricochet", "blocks", "pong", "rally", "pulse", "mural"]
@@ -60,6 +58,7 @@ class Festival:
         self.system = system
         self.node = QuietPhone(wall, "node")
         self.shown = Counter()  # of game and score
+        self.removed = set()  # the keys of those whom the owner has removed
         self.random = Random(1)
         self.counts = Counter()
         self.longest = defaultdict(float)
@@ -75,6 +74,7 @@ class Festival:
 
     async def visit(self):
         random, phone = self.random, QuietPhone(self.wall)
+        key = self.wall.visitors.key_of(phone.connection.visitor)
         phone.send("name", name=random.choice(["", "Ada", "李"]))
         phone.send("join")
         await asyncio.sleep(1)
@@ -89,7 +89,7 @@ class Festival:
                 if you["controls"]:
                     self.fidget(phone, you["controls"])
             elif you["place"] is None:
-                if "operator" in you["note"]:
+                if key in self.removed:
                     self.counts["removed from play, and let back"] += 1
                 else:
                     self.problems[f"a lost seat in {show['phase']}: {you['note']}"] += 1
@@ -143,6 +143,7 @@ class Festival:
             await asyncio.sleep(3600)
             moderation = self.wall.record.moderation
             if found := await moderation.find("ada"):
+                self.removed.add(found[0].visitor)
                 ruling = await moderation.act(Remove(found[0].visitor))
                 self.counts["removed"] += 1
                 if self.random.random() < 0.3:

@@ -25,7 +25,7 @@ def report(heading: str, checks: Iterable[Check]) -> bool:
     missed = False
     for figure, met in checks:
         print(f"  {VERDICTS[met]:7}{figure}", flush=True)
-        missed |= VERDICTS[met] == "MISSED"
+        missed |= met is not None and not met
     return missed
 
 
