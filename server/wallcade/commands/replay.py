@@ -46,8 +46,9 @@ def replay(
         _list(recorded, chosen.data_dir)
         return
     film = Replay(_find(which, recorded))
-    banned_words = LiveSettings(given, ReadOnlyChoices(chosen.data_dir)).current.banned_words
-    ticks = films.censored(film, Censor(read_rulings(chosen.data_dir), banned_words))
+    live = LiveSettings(given, ReadOnlyChoices(chosen.data_dir)).current
+    censor = Censor(read_rulings(chosen.data_dir), live.banned_words, live.names)
+    ticks = films.censored(film, censor)
     if rerun:
         known = {s.name: s for s in catalog.chosen(chosen)} | catalog.known(chosen)
         _watch(film, film.rerun(loading.game_class(catalog.find(film.header.game, known))), gif)
