@@ -135,9 +135,8 @@ async def test_a_night_is_plotted_searched_and_exported_by_the_walls_clock(serve
     )
     await page.get_by_role("button", name="Earlier rounds").tap()
     earlier = await held.get()
-    await page.get_by_label("Player’s name").dispatch_event("input")  # a refresh gets in first
-    await asyncio.sleep(0.3)
-    await earlier.continue_()
+    await page.get_by_label("Player’s name").dispatch_event("input")  # a refresh crosses the tap
+    await earlier.abort()  # and that refresh must then ask again
     await expect(rounds).to_have_count(13)
     assert (await barriers(page), await fits(page)) == ([], True)
 

@@ -46,6 +46,7 @@ export class RoundList {
   private hours: Hour[] = [];
   private isOneNight = true;
   private foundBy = "";
+  private deletions = 0;
   private wantsEarlier = false;
 
   constructor(
@@ -63,7 +64,7 @@ export class RoundList {
     hour.addEventListener("change", () => onPick(hour.value ? Number(hour.value) : undefined));
     this.more.hidden = true;
     const filters = make("div", "pair", hour, game);
-    this.element.append(filters, name, this.reloader.element, this.list, this.more);
+    this.element.append(filters, name, this.list, this.reloader.element, this.more);
   }
 
   /** `night` is empty for all of them. */
@@ -79,16 +80,16 @@ export class RoundList {
     await this.reloader.run();
   }
 
-  /** New rounds do not disturb an owner who has paged back. New filters and rulings do. */
+  /** New rounds do not disturb an owner who has paged back. Filters, rulings and deletions do. */
   private async load(): Promise<void> {
     const [name, query] = [this.name.value.trim(), { ...this.span, game: this.game.value }];
-    const search = JSON.stringify([name, query, this.wall.show?.boards]);
-    const { wantsEarlier } = this;
-    this.wantsEarlier = false;
-    if (search !== this.foundBy) await this.loadAfter([], name, query);
-    else if (wantsEarlier) await this.loadAfter(this.found, name, query);
-    else if (this.found.length <= PAGE) await this.loadAfter([], name, query);
+    const search = JSON.stringify([name, query, this.wall.show?.boards, this.deletions]);
+    const isSame = search === this.foundBy;
+    const { wantsEarlier } = this; // a tap from here on is for the next run
+    if (isSame && !wantsEarlier && this.found.length > PAGE) return;
+    await this.loadAfter(isSame && wantsEarlier ? this.found : [], name, query);
     this.foundBy = search;
+    if (wantsEarlier) this.wantsEarlier = false;
   }
 
   /** The page that follows `kept`. After the last round come the replays from before it. */
@@ -127,11 +128,11 @@ export class RoundList {
     );
     const words = make("span", "who", heading, " ", make("small", "players", ...players(round)));
     if (replay === null) return { element: make("li", "", words) };
-    const onGone = () => {
-      this.foundBy = "";
+    const onDelete = () => {
+      this.deletions += 1;
       return this.reloader.run();
     };
-    const play = () => this.screening.open(`${title}, ${when}`, replay, onGone);
+    const play = () => this.screening.open(`${title}, ${when}`, replay, onDelete);
     return { element: make("li", "", button("round", words, play)) };
   }
 }
