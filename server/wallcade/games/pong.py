@@ -6,6 +6,7 @@ from wallcade.games.cards import PONG
 GOAL = 5
 SERVE_S = 1.2  # the pause before each serve; a newcomer gets longer, to find their bat
 CROSSING_S = 2.2  # for a served ball to cross the wall
+SPEED_UP = 1.15  # at each return
 TABLE, LINES, TAIL, BALL = (34, 0, 48), (72, 36, 104), (255, 60, 160), (255, 255, 255)
 
 
@@ -55,7 +56,7 @@ class Pong(Game):
             keeper, rival = self.players if self.vx < 0 else self.players[::-1]
             off_centre = (self.y - self.bat_y(keeper)) / (self.bat / 2 + edge)
             if abs(off_centre) <= 1:
-                self.vx *= -1.15  # back, and faster
+                self.vx *= -SPEED_UP
                 self.vy = off_centre * abs(self.vx) * self.height / self.width * 1.5
                 self.returns += 1
                 self.play("bounce")
