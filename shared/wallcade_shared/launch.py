@@ -29,7 +29,7 @@ def importing() -> Iterator[None]:
 
 def _launch(module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # there is nothing to tidy up yet
-    # Or numpy spins up a thread a core, here and in each child, for matrices that we do not have.
+    # Or numpy spins up a thread a core, here and in each child, for matrices too small to gain.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with importing():
         cli = import_module(module)
