@@ -4,6 +4,7 @@ Visitors come, play, vote, idle, drop and return, in crowds that swell and ebb t
 and then by the coachload. The wall has opening hours, across a change of the clocks, slides, and
 an owner who looks in each hour. The sockets are made up, and the arcade runs in this process. Fails
 on a stuck phase, a lost seat or score, a game's fault, wrong hours, or memory that grows.
+The leaderboards and the table of visitors have bounds, and start full: what grows then is a leak.
 """
 
 import argparse
@@ -26,11 +27,16 @@ from tests.support.fake_system_clock import FakeSystemClock
 from tests.support.local_wall import Launcher, local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock
+from wallcade.session.visitors import MAX_VISITORS
+from wallcade.store.boards import MAX_RANK
 from wallcade.store.record_messages import Remove
+from wallcade.store.rows import Entry
+from wallcade.store.scores import Scores
 from wallcade.store.slide_messages import NewSlide
 
 BEGINS = "2026-10-23T15:00:00+02:00"  # the clocks go back on the second night
 ZONE = "Europe/Berlin"
+EARLIER = datetime.fromisoformat(BEGINS).timestamp() - 30 * 86400
 OPENS, CLOSES = 12, 4
 LAST_ROUND = timedelta(minutes=6)
 GAMES = ["snake", "starlords", "ricochet", "blocks", "pong", "rally", "pulse", "mural"]
@@ -67,6 +73,7 @@ class Festival:
 
     async def run(self):
         async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.passers_by())
             tasks.create_task(self.arrivals(tasks))
             tasks.create_task(self.coaches(tasks))
             tasks.create_task(self.own())
@@ -122,6 +129,12 @@ class Festival:
             "point": (random.randrange(hello["width"]), random.randrange(hello["height"])),
         }
         phone.send("input", control=control["name"], value=values[control["kind"]])
+
+    async def passers_by(self):
+        for _ in range(MAX_VISITORS):
+            phone = QuietPhone(self.wall)
+            await asyncio.sleep(0.3)
+            phone.drop()
 
     async def arrivals(self, tasks):
         while True:
@@ -185,6 +198,12 @@ class Festival:
                 self.problems[f"stuck in {phase}"] += 1
 
 
+def store_an_earlier_event(folder):
+    places = [(game, f"{place:016x}") for game in GAMES for place in range(MAX_RANK)]
+    scores = [Entry(game, 1, "Calm Owl", "Ada", EARLIER, key, key) for game, key in places]
+    Scores(folder).add(scores, [], [])
+
+
 def megabytes():
     gc.collect()
     return psutil.Process().memory_info().rss / 1e6
@@ -193,6 +212,7 @@ def megabytes():
 @on_skipping_clock
 async def soak(hours, folder, **flags):
     launch, system, memory = Launcher(), FakeSystemClock(BEGINS), []
+    store_an_earlier_event(folder)
     (config := folder / "wall.toml").write_text(
         f"playlist = {GAMES}\ntimezone = '{ZONE}'\nseed = 1\nreplay_megabytes = 50\n"
         f"hours = [{{open = '{OPENS}:00', close = '{CLOSES}:00'}}]"
@@ -213,7 +233,7 @@ async def soak(hours, folder, **flags):
     if max(memory) - max(memory[:24]) > MAX_GROWTH_MB:
         festival.problems["memory grew"] = 1
     with closing(sqlite3.connect(folder / "scores.db")) as scores:
-        stored = Counter(scores.execute("SELECT game, score FROM scores"))
+        stored = Counter(scores.execute("SELECT game, score FROM scores WHERE at > ?", [EARLIER]))
     if lost := (festival.shown - stored).total():
         festival.problems["a lost score"] = lost
     print(f"scores shown: {festival.shown.total()}; stored: {stored.total()}")
