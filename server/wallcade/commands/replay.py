@@ -46,9 +46,8 @@ def replay(
         _list(recorded, chosen.data_dir)
         return
     film = Replay(_find(which, recorded))
-    live = LiveSettings(given, ReadOnlyChoices(chosen.data_dir)).current
-    censor = Censor(read_rulings(chosen.data_dir), live.banned_words, live.names)
-    ticks = films.censored(film, censor)
+    banned_words = LiveSettings(given, ReadOnlyChoices(chosen.data_dir)).current.banned_words
+    ticks = films.censored(film, Censor(read_rulings(chosen.data_dir), banned_words))
     if rerun:
         known = {s.name: s for s in catalog.chosen(chosen)} | catalog.known(chosen)
         _watch(film, film.rerun(loading.game_class(catalog.find(film.header.game, known))), gif)

@@ -1,7 +1,6 @@
 """What is left of a replay once the owner has ruled on someone in it."""
 
 import asyncio
-import json
 import shutil
 from pathlib import Path
 
@@ -94,15 +93,3 @@ def test_a_film_that_would_be_too_large_keeps_its_end(monkeypatch):
     short = films.film(first_replay(RELEASED), Censor())
     assert [pixels for _, pixels in short.frames] == [pixels for _, pixels in whole.frames[-3:]]
     assert short.frames[0][0] == 0 < short.seconds < whole.seconds
-
-
-def test_the_command_shows_no_chosen_name_if_the_wall_shows_none(tmp_path):
-    on_skipping_clock(two_sams)(tmp_path)
-    (tmp_path / "moderation.json").unlink()
-
-    def gif(**choices):
-        (tmp_path / "operator.json").write_text(json.dumps(choices))
-        replay_command("1", tmp_path / "round.gif", data_dir=tmp_path)
-        return (tmp_path / "round.gif").read_bytes()
-
-    assert gif(names=False) == gif(banned_words=["sam"]) != gif()
