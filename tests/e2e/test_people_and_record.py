@@ -87,7 +87,7 @@ async def test_the_owner_takes_people_and_names_off_and_puts_them_back(server, b
     assert best() == {("Calm Owl", 21), ("<b>Zoë", 5)}
     assert (await barriers(page), await fits(page)) == ([], True)
     await confirm(page.locator("#rulings li").last, "Undo")
-    await expect(found.first.get_by_role("button", name="Remove")).to_be_visible()
+    await expect(found.locator(".tag")).to_have_text(["", "Name reset"])
     assert ("sam", 7) in best()
 
     await page.get_by_text("Names on the boards").tap()
