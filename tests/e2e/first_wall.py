@@ -70,6 +70,9 @@ async def wire_by_looking(page, strip):
     owner, answers = LookingOwner(ODD_WIRING), []
     while isinstance(question := wiring_quiz.next_step(answers), wiring_quiz.Question):
         await expect(page.get_by_role("heading", name=question.text)).to_be_visible()
+        await expect(
+            page.get_by_role("button", name="Add Porch", include_hidden=True)
+        ).to_have_count(0)
         await until(lambda: strip.frames and lit(strip.frames[-1]) == question.lights)
         answers.append(owner.answer(question))
         words = str(answers[-1]).replace("-", " ").capitalize()
@@ -92,7 +95,12 @@ async def set_up(phone, strip):
         await page.get_by_label(label).tap()
         await page.get_by_label(label).fill(text)
 
+    async def slowly(route):
+        await asyncio.sleep(2)
+        await route.continue_()
+
     await tap("Search the network")
+    await page.route("**/api/nodes/*", slowly, times=2)  # so that the quiz could overtake a save
     await tap("Add Garage")
     await tap("Add Porch")
     await fill("Or type an address", STRIP)
