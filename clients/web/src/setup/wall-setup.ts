@@ -84,7 +84,7 @@ export class WallSetup {
 
   /** Has a node do something. The server's own is started if need be. */
   async ask<Answer = object>(node: string, action: string, body?: object): Promise<Answer> {
-    await this.lastEdit; // which, coming later, would put out what this lights
+    if (action !== "search") await this.lastEdit; // or it would put out what this lights
     if (node === LOCAL_NODE) await this.startLocalNode();
     this.isTrying ||= action === "card" || action === "quiz";
     return this.api.call<Answer>("POST", `setup/${nodePath(node)}/${action}`, body);
