@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from tests.support.ar_visit import ANYTHING, BUILDING
-from tests.support.browser import HOST, picture
+from tests.support.browser import HOST, picture, rename_in_play
 from tests.support.harness import SLIDER
 
 SLIDER_SOURCE = Path(SLIDER).read_text()
@@ -82,7 +82,7 @@ async def test_crossing_to_https_keeps_seat_name_and_score(serve, visit, connect
     server = serve("--game", SLIDER)
     page, watcher = await visit(server, host=HOST, size=UPRIGHT), await connect(server)
     await page.get_by_role("button", name="Tap to play").tap()
-    await page.locator("#rename").tap()
+    await rename_in_play(page)
     await page.get_by_role("textbox").fill("Zoë")
     await page.get_by_role("button", name="Save").tap()
     await page.locator("[data-control=tap]").tap()

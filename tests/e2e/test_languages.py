@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.support.browser import rename_in_play
 from tests.support.harness import OPERATOR_KEY
 
 GAME = '''
@@ -36,7 +37,7 @@ async def test_a_german_phone_gets_the_page_and_a_games_own_words_in_german(
     await expect(phone.control("jump")).to_contain_text("Springen")
     await expect(page.locator("#message")).to_have_text("</script>Runde 1")
 
-    await page.locator("#rename").tap()
+    await rename_in_play(page)
     await page.locator("#new-name").fill("Sche1ße")
     await page.get_by_role("button", name="Speichern").tap()
     await expect(page.locator("#name-problem")).to_have_text("bitte wähle einen anderen Namen")

@@ -4,6 +4,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from tests.e2e.test_ballot_page import RACE
+from tests.support.browser import rename_in_play
 
 MAKING_MS = 150_000  # films and GIFs get only what time a busy machine has left
 
@@ -15,7 +16,7 @@ async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, br
     page, offer = phone.page, phone.page.locator("#own-replay")
     dialog = page.get_by_role("dialog", name="Replay")
     await phone.join()
-    await page.locator("#rename").tap()
+    await rename_in_play(page)
     await page.get_by_role("textbox", name="Your name").press_sequentially("Rudy\n")
     for score in ("1", "2"):
         await expect(offer).to_be_hidden()

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import picture
+from tests.support.browser import picture, rename_in_play
 from tests.support.harness import SLIDER, until, until_seen
 from tests.support.probe import PADDLE, SHOOTER, check_layout, reads, seated
 from tests.support.receivers import DdpReceiver
@@ -151,7 +151,7 @@ async def test_a_seat_is_kept_over_a_reload_and_follows_the_player_between_tabs(
 
 async def test_a_long_name_is_whole_on_a_small_phone(probe, browser):
     phone = await seated(browser, probe(PADDLE))
-    await phone.page.locator("#rename").tap()
+    await rename_in_play(phone.page)
     await phone.page.locator("#new-name").fill("Wilhelmina Mumms")
     await phone.page.keyboard.press("Enter")
     name = phone.page.locator("#name")
@@ -223,7 +223,7 @@ async def test_a_chosen_name_is_text_and_outlasts_a_restart_and_typing_it_works_
     page, name = phone.page, "<b>was שלום"
     field = page.get_by_role("textbox", name="Your name")
 
-    await page.locator("#name").tap()
+    await rename_in_play(page)
     await field.fill("x" * 17)
     await page.get_by_role("button", name="Save").press("Space")
     await expect(page.locator("#name-problem")).to_contain_text("at most 16")
@@ -237,12 +237,11 @@ async def test_a_chosen_name_is_text_and_outlasts_a_restart_and_typing_it_works_
     await asyncio.to_thread(server.restart)
     await expect(page.locator("#score")).to_have_text("0")
     await expect(page.locator("#name")).to_have_text(name)
-    # A turn's start puts the dialog aside, so wait for a note that only the new round can give.
     await page.keyboard.down("a")
     await reads(phone, "move=-1,0 aim=0.50")
     await page.keyboard.up("a")
 
-    await page.locator("#name").tap()
+    await rename_in_play(page)
     await field.clear()
     await field.press("Enter")
     await expect(page.locator("#name")).to_have_text(re.compile(r"^[A-Z][a-z]+ [A-Z][a-z]+$"))

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.test_ballot_page import RACE, pause
+from tests.support.browser import rename_in_play
 from tests.support.harness import until
 
 # Like an iPhone: the sound has a session, and a call stops it.
@@ -73,7 +74,7 @@ async def test_a_name_half_typed_while_waiting_makes_way_for_the_turn_and_is_kep
     await player.sio.call("leave", {})
 
     await expect(field).to_be_hidden()
-    await phone.page.locator("#rename").tap()
+    await rename_in_play(phone.page)
     await expect(phone.page.locator("#new-name")).to_have_value("Wilhel")
 
 

@@ -109,6 +109,12 @@ async def picture(page):
     }
 
 
+async def rename_in_play(page):
+    """Open the name's dialog once the page has heard of the round's start, which would shut it."""
+    await expect(page.locator("body[data-view=seated]")).to_have_attribute("data-phase", "play")
+    await page.locator("#rename").tap()
+
+
 async def confirm(scope, label):
     """Tap the careful button in a page or a part of one, and answer its "Sure?"."""
     button = scope.get_by_role("button", name=label)

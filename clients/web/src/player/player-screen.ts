@@ -211,6 +211,7 @@ export class PlayerScreen {
     if (show) this.ownReplay.update(show, you);
 
     body.dataset.view = view;
+    body.dataset.phase = show?.phase ?? "";
     body.classList.toggle("voting", this.voting.isOpen);
     body.classList.toggle("results", results !== undefined);
     byId("join").toggleAttribute("disabled", you.kept_out);
