@@ -226,7 +226,8 @@ async def soak(hours, folder, **flags):
         for hour in range(1, hours + 1):
             await asyncio.sleep(3600)
             memory.append(megabytes())
-            print(f"hour {hour:2}: {memory[-1]:.1f} MB", flush=True)
+            alive = sys.getallocatedblocks()  # unlike the megabytes, falls as soon as one is freed
+            print(f"hour {hour:2}: {memory[-1]:.1f} MB, {alive:,} live blocks", flush=True)
         day.cancel()
     if faults := wall.metrics.registry.get_sample_value("wallcade_errors_total"):
         festival.problems["a game's fault"] = faults
