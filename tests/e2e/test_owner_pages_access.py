@@ -63,6 +63,7 @@ async def test_every_tab_and_step_passes_axe_and_needs_only_a_keyboard(serve, br
     await sign_out.press("Enter")
     await expect(page.get_by_role("alertdialog").get_by_role("button").last).to_be_enabled()
     await page.keyboard.press("Enter")  # the focus is on Cancel
+    await expect(page.get_by_role("alertdialog")).to_be_hidden()
     await expect(sign_out).to_be_focused()
     await check_each_tab(page, "Tabs")
 
