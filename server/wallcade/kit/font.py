@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,14 @@ UNSEEN = ("Mn", "Cf")  # Unicode's categories for accents, and for marks such as
 Mask = NDArray[np.bool_]
 
 
+class Letter(NamedTuple):
+    """A character in capitals, and the accents that go above and below it."""
+
+    character: str
+    above: str = ""
+    below: str = ""
+
+
 def cut_sheets(sheets: dict[str, str]) -> dict[str, Mask]:
     """Each character's pixels, with the gap that follows it."""
     masks = {}
@@ -27,67 +36,93 @@ def cut_sheets(sheets: dict[str, str]) -> dict[str, Mask]:
 
 
 GLYPHS = cut_sheets(glyphs.SHEETS)
-_STROKED, _ABOVE, _BELOW = (
-    cut_sheets(glyphs.STROKED),
-    cut_sheets(glyphs.ABOVE),
-    cut_sheets(glyphs.BELOW),
-)
+_SHORT = cut_sheets(glyphs.SHORT)
+_ACCENTS = cut_sheets(glyphs.ACCENTS)
+_FLAT_ACCENTS = cut_sheets(glyphs.FLAT_ACCENTS)
 _LOOKALIKES = str.maketrans("".join(glyphs.LOOKALIKES), "".join(glyphs.LOOKALIKES.values()))
 
 
-def _capitals(text: str) -> str:
-    """Each accent follows its letter, and every kind of space is the plain one."""
-    letters = unicodedata.normalize("NFKD", text).upper()
-    return re.sub(r"\s", " ", letters.replace("Æ", "AE").replace("Œ", "OE").replace("ẞ", "SS"))
-
-
-def _plain(text: str) -> str:
-    letters = _capitals(text).translate(_LOOKALIKES)
-    return "".join(c for c in letters if unicodedata.category(c) not in UNSEEN)
+def letters_of(text: str) -> list[Letter]:
+    """The letters that a text is written with. Every kind of space becomes the plain one."""
+    capitals = unicodedata.normalize("NFKD", text).upper()
+    capitals = re.sub(r"\s", " ", capitals.replace("Æ", "AE").replace("Œ", "OE").replace("ẞ", "SS"))
+    capitals = re.sub("(?<=[\u0391-\u03a9])\u0301", "", capitals)  # Greek capitals take no acute
+    capitals = capitals.replace("T\u0327", "T\u0326")  # a cedilla would only lengthen its stem
+    letters: list[Letter] = []
+    for character in capitals:
+        if unicodedata.category(character) not in UNSEEN:
+            letters.append(Letter(character))
+        elif letters and character in glyphs.ACCENTS_ABOVE:
+            letters[-1] = letters[-1]._replace(above=letters[-1].above + character)
+        elif letters and character in glyphs.ACCENTS_BELOW:
+            letters[-1] = letters[-1]._replace(below=letters[-1].below + character)
+    return letters
 
 
 def can_write(text: str) -> bool:
-    return all(character in GLYPHS for character in _plain(text))
+    return all(letter.character.translate(_LOOKALIKES) in GLYPHS for letter in letters_of(text))
 
 
 @lru_cache(maxsize=256)
 def render(text: str, scale: int = 1) -> Mask:
-    """The lit pixels of `text`, in the five rows that games leave for it, so with no accents.
+    """The lit pixels of `text`, in five rows. A letter is shortened to make room for its accents.
 
     A character that the font lacks is a question mark.
     """
-    letters = [GLYPHS.get(character, GLYPHS["?"]) for character in _plain(text)]
-    mask = np.hstack(letters)[:, :-1] if letters else np.zeros((HEIGHT, 0), np.bool_)
+    mask = join([_glyph(letter) for letter in letters_of(text)], HEIGHT)
     return mask.repeat(scale, axis=0).repeat(scale, axis=1)
 
 
-def render_accented(text: str, low: bool = False) -> Mask:
-    """As `render`, with more rows above and below if there are accents to go in them.
+def render_tall(text: str, flat: bool = False) -> Mask:
+    """As `render`, but letters keep their height, and rows are added for their accents.
 
-    With `low`, the accents take one row: those above are flattened, and those below left out.
+    With `flat`, the accents above take one row, and those below stay within the letter's five.
     """
-    letters: list[Mask] = []
-    # Greek drops its accent in capitals.
-    for character in re.sub("(?<=[\u0391-\u03a9])\u0301", "", _capitals(text)):
-        if unicodedata.category(character) not in UNSEEN:
-            plain = GLYPHS.get(character.translate(_LOOKALIKES), GLYPHS["?"])
-            letters.append(np.pad(_STROKED.get(character, plain), ((ACCENT_ROWS,) * 2, (0, 0))))
-        elif letters and character in _ABOVE:
-            letters[-1] = _with_accent(letters[-1], _ABOVE[character], 0)
-        elif letters and character in _BELOW:
-            letters[-1] = _with_accent(letters[-1], _BELOW[character], ACCENT_ROWS + HEIGHT)
-    if not letters:
-        return render("")
-    mask = np.hstack(letters)[:, :-1]
-    if low:
-        mask[1] |= mask[0]
-        mask[0] = mask[ACCENT_ROWS + HEIGHT :] = False
+    shapes = []
+    for character, above, below in letters_of(text):
+        shape = _glyph(Letter(character, below=below if flat else ""))
+        shape = np.pad(shape, ((ACCENT_ROWS, ACCENT_ROWS), (0, 0)))
+        for accent in above:
+            art, top = (_FLAT_ACCENTS[accent], 1) if flat else (_ACCENTS[accent], 0)
+            shape = _with_accent(shape, art, top)
+        for accent in "" if flat else below:
+            shape = _with_accent(shape, _ACCENTS[accent], ACCENT_ROWS + HEIGHT)
+        shapes.append(shape)
+    mask = join(shapes, HEIGHT + 2 * ACCENT_ROWS)
     rows = [ACCENT_ROWS, ACCENT_ROWS + HEIGHT - 1, *np.flatnonzero(mask.any(axis=1))]
     return mask[min(rows) : max(rows) + 1]
 
 
-def _with_accent(letter: Mask, accent: Mask, top: int) -> Mask:
-    letter = np.pad(letter, ((0, 0), (0, max(accent.shape[1] - letter.shape[1], 0))))
-    left = (letter.shape[1] - accent.shape[1]) // 2
-    letter[top : top + len(accent), left : left + accent.shape[1]] |= accent
-    return letter
+def join(shapes: list[Mask], height: int) -> Mask:
+    """Letters side by side, without the gap that follows the last."""
+    return np.hstack(shapes)[:, :-1] if shapes else np.zeros((height, 0), np.bool_)
+
+
+def add_flat_accents(short: Mask, letter: Letter, height: int, bold: bool = False) -> Mask:
+    """A shortened letter, with its accents in the first and last of `height` rows."""
+    under = 1 if letter.below else 0
+    shape = np.pad(short, ((height - len(short) - under, under), (0, 0)))
+    for accents, top in ((letter.above, 0), (letter.below, height - 1)):
+        for accent in accents:
+            art = _FLAT_ACCENTS[accent]
+            if bold:  # five pixels wide and a gap, like a bold letter
+                art = art.repeat((2, 1, 2, 1), axis=1)
+            shape = _with_accent(shape, art, top)
+    return shape
+
+
+def _glyph(letter: Letter) -> Mask:
+    character = letter.character.translate(_LOOKALIKES)
+    shape = GLYPHS.get(character, GLYPHS["?"])
+    if letter.above:
+        return add_flat_accents(_SHORT.get(character, shape[::2]), letter, HEIGHT)
+    if letter.below:
+        return add_flat_accents(np.delete(shape, 3, axis=0), letter, HEIGHT)
+    return shape
+
+
+def _with_accent(shape: Mask, accent: Mask, top: int) -> Mask:
+    shape = np.pad(shape, ((0, 0), (0, max(accent.shape[1] - shape.shape[1], 0))))
+    left = (shape.shape[1] - accent.shape[1]) // 2
+    shape[top : top + len(accent), left : left + accent.shape[1]] |= accent
+    return shape

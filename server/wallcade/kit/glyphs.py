@@ -46,6 +46,13 @@ SHEETS = {
         ..#.# .#.. .#.. ..#.. .### .#.. .#.. .##.##. .#..# .#... # #.. ... .#..# #..#. ##.
         ####. ..## #### ..#.. ..#. ..#. ###. .#...#. .###. ..##. # .## ... ..... ..... #..
     """,
+    "ØŁĐĦ": """
+        .###. .#.. .##. .#.#.
+        #..## .##. .#.# #####
+        #.#.# ##.. ##.# .#.#.
+        ##..# .#.. .#.# .###.
+        .###. .### .##. .#.#.
+    """,
     "ΓΔΘΛΞΠΣΦΨΩ": """
         ### ..#.. .##. ..#.. ### ### #### .###. #.#.# .###.
         #.. .#.#. #..# .#.#. ... #.# .#.. #.#.# #.#.# #...#
@@ -73,30 +80,35 @@ LOOKALIKES = {
     "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ": "ABEZHIKMNOPTYX",
     "АВЕКМНОРСТХЅІЈГПФ": "ABEKMHOPCTXSIJΓΠΦ",
     "‘’‚“”„–—·❤": "'''\"\"\"--.♥",
-    "ØŁĐÐĦ": "OLDDH",
+    "Ð": "Đ",
 }
 
-# The rest is only for text with accents.
-STROKED = {
-    "ØŁĐÐ": """
-        .###. .#.. .##. .##.
-        #..## .##. .#.# .#.#
-        #.#.# ##.. ##.# ##.#
-        ##..# .#.. .#.# .#.#
-        .###. .### .##. .##.
+# A letter under an accent keeps only its top, middle and bottom rows. These would be misread so.
+SHORT = {
+    "MNWZИ": """
+        ##.## ####. #...# ##. #..##
+        #.#.# #...# #.#.# .#. #.#.#
+        #...# #...# .#.#. .## ##..#
     """,
 }
-# Grave, acute, circumflex, tilde, macron, breve, dot, diaeresis, ring, double acute and caron.
-ABOVE = {
-    "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c": """
-        #.. ..# .#. .#.# ... #.# . ... ## .#.# #.#
-        .#. .#. #.# #.#. ### ### # #.# ## #.#. .#.
-    """,
-}
+
+# Grave, acute, circumflex, tilde, macron, breve, dot, diaeresis, hook, ring, double acute, caron
+# and horn.
+ACCENTS_ABOVE = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u0309\u030a\u030b\u030c\u031b"
 # Dot, comma, cedilla and ogonek.
-BELOW = {
-    "\u0323\u0326\u0327\u0328": """
+ACCENTS_BELOW = "\u0323\u0326\u0327\u0328"
+ACCENTS = {
+    ACCENTS_ABOVE: """
+        #.. ..# .#. .#.# ... #.# . ... ##. ## .#.# #.# ..#
+        .#. .#. #.# #.#. ### ### # #.# .#. ## #.#. .#. ..#
+    """,
+    ACCENTS_BELOW: """
         . ... .#. .#.
         # ##. ##. .##
     """,
+}
+# The same in one row. Some look alike, but not two that a European language puts on one letter.
+FLAT_ACCENTS = {
+    ACCENTS_ABOVE: "#.. ..# .#. ### ### ### .#. #.# ##. .#. .## .#. ..#",
+    ACCENTS_BELOW: "..# ..# .#. ..#",
 }

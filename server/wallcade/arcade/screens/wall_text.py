@@ -43,7 +43,7 @@ def line(wall: Wall, text: str) -> Mask:
         mask = large.render(_tidy(text).translate(dict.fromkeys(map(ord, missing), "?")))
         scale = max(scale * (font.HEIGHT + 2) // large.height, 1)
     else:
-        masks = [font.render_accented(text), font.render_accented(text, low=True)]
+        masks = [font.render_tall(text), font.render_tall(text, flat=True)]
         mask = next((mask for mask in masks if _suits(wall, mask, scale)), font.render(text))
     return mask.repeat(scale, axis=0).repeat(scale, axis=1)
 

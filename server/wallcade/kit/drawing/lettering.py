@@ -1,13 +1,12 @@
 """The large face, and the fitting of text to a box."""
 
-import unicodedata
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from wallcade.kit import font
-from wallcade.kit.font import Mask
+from wallcade.kit.font import Letter, Mask
 
 LARGE_HEIGHT = 7
 ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
@@ -89,15 +88,17 @@ def _wrap(text: str, width: int, large: bool) -> list[Mask]:
 
 @lru_cache(maxsize=256)
 def _large(text: str, scale: int) -> Mask:
-    gap = np.zeros((LARGE_HEIGHT, 1), np.bool_)
-    glyphs = [_large_glyph(character) for character in unicodedata.normalize("NFC", text).upper()]
-    mask = np.hstack([gap, *(part for glyph in glyphs if glyph.size for part in (glyph, gap))])
-    return mask[:, 1:-1].repeat(scale, axis=0).repeat(scale, axis=1)
+    mask = font.join([_large_glyph(letter) for letter in font.letters_of(text)], LARGE_HEIGHT)
+    return mask.repeat(scale, axis=0).repeat(scale, axis=1)
 
 
-def _large_glyph(character: str) -> Mask:
-    """A character with no large shape of its own is the small one, stretched. Neither has a gap."""
-    base, *accents = list(unicodedata.normalize("NFD", character))
-    if base in LARGE_GLYPHS and all(map(unicodedata.combining, accents)):
-        return LARGE_GLYPHS[base][:, :-1]
-    return font.render(character).repeat((1, 2, 1, 2, 1), axis=0).repeat(2, axis=1)
+def _large_glyph(letter: Letter) -> Mask:
+    """A character with no large shape of its own is the small one, stretched."""
+    shape = LARGE_GLYPHS.get(letter.character)
+    if shape is None:
+        stretched = font.render(letter.character).repeat((1, 2, 1, 2, 1), axis=0).repeat(2, axis=1)
+        shape = np.pad(stretched, ((0, 0), (0, 1)))
+    if letter.above or letter.below:
+        short = np.delete(shape, (1, 5) if letter.above else 1, axis=0)
+        return font.add_flat_accents(short, letter, LARGE_HEIGHT, bold=True)
+    return shape
