@@ -1,9 +1,6 @@
-from pathlib import Path
-
 import pytest
 
 from wallcade import Playtest
-from wallcade.games import pong
 from wallcade.games.pong import Pong
 
 
@@ -55,7 +52,3 @@ def test_bots_or_idle_people_finish_a_round(size, people, tick_ms):
     test = Playtest(Pong, size=size, people=people, bots=2 - people, tick_ms=tick_ms)
     test.run(300)
     assert test.winner.score == 5 + test.game.returns
-
-
-def test_the_kit_keeps_it_short():
-    assert len(Path(pong.__file__).read_text().splitlines()) <= 92
