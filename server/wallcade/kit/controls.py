@@ -118,14 +118,14 @@ def describe(controls: Controls) -> tuple[ControlInfo, ...]:
         if not isinstance(name, str) or not isinstance(control, Control):
             example = '{"jump": Button("Jump")}'
             raise TypeError(f"Controls are like {example}, not {{{name!r}: {control!r}}}.")
-        if type(control) is Button and control.color is not None and not _color(control.color):
+        if isinstance(control, Button) and control.color is not None and not _color(control.color):
             raise TypeError(f"A button's colour is like (255, 0, 0), not {control.color!r}.")
     return tuple(
         ControlInfo(
             plain(name),
             plain(control.kind),
             plain(control.label),
-            bool(getattr(control, "wraps", False)),
+            isinstance(control, Dial) and bool(control.wraps),
             _color(control.color) if isinstance(control, Button) else None,
             tuple(map(_option, control.options)) if isinstance(control, Choice) else (),
         )
@@ -138,7 +138,7 @@ def _option(option: str | Color) -> Option:
 
 
 def _color(value: Any) -> Color | None:
-    """The value as a colour, if it is one. A game's own class of button may keep anything there."""
+    """The value as a colour, if it is one."""
     with suppress(TypeError, ValueError):
         return None if isinstance(value, str) else plain_color(value)
     return None

@@ -19,12 +19,10 @@ from wallcade.kit.wall import Cell
 from wallcade_shared.mistakes import suggest
 from wallcade_shared.protocol import CueMode
 
-# The names that a round relies on. A game may take any other, `time` too, for a thing of its own.
-KEPT = {"players", "_cues", "_finished", "_winner"}
+RESERVED = {"players", "_round_state"}  # only the round may set these
 SETTINGS = {"min_players", "max_players", "min_size", "sounds", "reaction_s"}
 HOOKS = {"controls_for", "setup", "update", "draw", "draw_lobby", "bot"}
 HOOKS |= {"on_join", "on_leave", "on_ready", "on_start"}
-STATE = "round state"  # a key in a game's `vars` that no attribute of its own can have
 
 T = TypeVar("T")
 Winner = Player | Team | Sequence[Player] | None
@@ -39,6 +37,9 @@ class RoundState:
     delays: dict[Player, float] = field(default_factory=dict)
     marks: dict[Player, Cell | None] = field(default_factory=dict)
     open_seats: frozenset[int] | None = None
+    cues: list[tuple[str, CueMode]] = field(default_factory=list)
+    finished: bool = False
+    winner: Winner = None
     headline: str = ""
 
 
@@ -64,13 +65,11 @@ class Game:
     stats: dict[str, float]  # printed by `wallcade simulate`
     music: str | None = None  # the sound to loop
 
-    _cues: list[tuple[str, CueMode]]
-    _finished = False
-    _winner: Winner = None
+    _round_state: RoundState
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for name in vars(cls).keys() & {*KEPT, *HOOKS, "stats"}:
+        for name in vars(cls).keys() & {*RESERVED, *HOOKS, "stats"}:
             _check_name(name, getattr(cls, name))
 
     if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
@@ -131,29 +130,29 @@ class Game:
         check_sound(type(self), sound)
         if mode not in get_args(CueMode):
             raise ValueError(f"There is no mode `{mode}`. {suggest(mode, get_args(CueMode))}")
-        if (sound, mode) not in self._cues:
-            self._cues.append((sound, mode))
+        if (sound, mode) not in self._round_state.cues:
+            self._round_state.cues.append((sound, mode))
 
     def open_seats(self, seats: Iterable[int]) -> None:
         """From now on a newcomer may take only these seats, if they are free or a bot's.
 
         Until this is called, all are open during play, or with a `lobby`, none.
         """
-        state_of(self).open_seats = frozenset(map(index, seats))
+        self._round_state.open_seats = frozenset(map(index, seats))
 
     def inputs(self) -> list[tuple[Player, Event]]:
         """This tick's moves, each with its player, in order of arrival."""
-        return state_of(self).inputs.copy()
+        return self._round_state.inputs.copy()
 
     def link_delay(self, player: Player) -> float:
         """The seconds that this player's input takes to get here. It is 0 for a bot."""
-        return state_of(self).delays.get(player, 0.0)
+        return self._round_state.delays.get(player, 0.0)
 
     def mark(self, player: Player, x: float | None = None, y: float | None = None) -> None:
         """Say where this player's piece is, for their phone to ring. With no place, it has none."""
         if not isinstance(player, Player):
             raise TypeError(f"`mark` takes one of self.players, not {player!r}.")
-        state, cell = state_of(self), None if x is None or y is None else (floor(x), floor(y))
+        state, cell = self._round_state, None if x is None or y is None else (floor(x), floor(y))
         if state.marks.get(player) != cell:
             state.marks[player] = cell
             state.touched.add(player.seat)
@@ -167,9 +166,9 @@ class Game:
                 "The winner is one of self.players, a list of them, a team or None, "
                 f"not {winner!r:.80}."
             )
-        if not self._finished:
-            vars(self).update(_finished=True, _winner=winner)
-            state_of(self).headline = headline
+        state = self._round_state
+        if not state.finished:
+            state.finished, state.winner, state.headline = True, winner, headline
 
 
 def declared(game: type[Game], kind: type[T]) -> dict[str, T]:
@@ -181,22 +180,16 @@ def declared(game: type[Game], kind: type[T]) -> dict[str, T]:
     return found
 
 
-def state_of(game: Game) -> RoundState:
-    own = vars(game)
-    state: RoundState = own.get(STATE) or own.setdefault(STATE, RoundState())
-    return state
-
-
 def _check_declared(name: str, old: object, new: object) -> None:
-    if new is not old and type(old) in (Teams, Saved):
+    if new is not old and isinstance(old, Teams | Saved):
         raise AttributeError(f"`{name}` is the game's {type(old).__name__}: change it in place.")
-    if new is not old and type(new) in (Teams, Saved):
+    if new is not old and isinstance(new, Teams | Saved):
         raise AttributeError(f"Declare `{name}` on the class, beside `controls`.")
 
 
 def _check_name(name: str, value: object) -> None:
     if (
-        name in KEPT
+        name in RESERVED
         or (name in HOOKS and not callable(value))
         or (name == "stats" and not isinstance(value, dict))
     ):

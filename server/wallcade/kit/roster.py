@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from wallcade.kit.controls import Controls, describe
 from wallcade.kit.plain import plain, plain_color, plain_score
-from wallcade.kit.player import NAME_READ, Player
+from wallcade.kit.player import Player
 from wallcade.kit.wall import Cell
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS, MAX_NOTE_CHARS, ControlInfo, Seated
 
@@ -82,11 +82,11 @@ class Roster:
         team: int | None,
     ) -> None:
         seat, copy = player.seat, self.copies.get(player.seat)
-        self.names_read |= NAME_READ in vars(player)
+        self.names_read |= player._name_was_read
         same_color = copy is not None and copy.row.color == tuple(player.color)
         if copy is None or not same_color or copy.row.score != player.score:
             color = copy.row.color if copy and same_color else plain_color(player.color)
-            row = Seated(seat, vars(player)["name"], color, plain_score(player.score), player.bot)
+            row = Seated(seat, player._name, color, plain_score(player.score), player.bot)
             copy = self.copies[seat] = copy or PlayerCopy(row)
             copy.row = row
             self.changed.add(seat)
@@ -117,5 +117,5 @@ class Roster:
         copy.offered, copy.controls = self._last_offer
         for name in {*before, *controls}:
             if before.get(name) != controls.get(name):
-                player._positions.reset(name, controls.get(name) or before[name])
+                player._positions[name] = (controls.get(name) or before[name]).rest
         self.changed.add(player.seat)

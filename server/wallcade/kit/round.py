@@ -17,7 +17,7 @@ from wallcade.kit import saved as saving
 from wallcade.kit.bots import BotError, Bots, bot_name
 from wallcade.kit.controls import BadInput, Dial, Point
 from wallcade.kit.drawing.canvas import Canvas
-from wallcade.kit.game import Game, RoundState, Winner, check_sound, declared, has_bot, state_of
+from wallcade.kit.game import Game, RoundState, Winner, check_sound, declared, has_bot
 from wallcade.kit.plain import plain, plain_color, plain_score, without_numpy
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.roster import Roster
@@ -25,15 +25,7 @@ from wallcade.kit.saved import Saved
 from wallcade.kit.teams import Lineup, Teams
 from wallcade.kit.wall import Cell, Wall
 from wallcade_shared.frames import Frame
-from wallcade_shared.protocol import (
-    MAX_LISTED_PLAYERS,
-    ControlInfo,
-    CueMode,
-    Input,
-    Seated,
-    TeamInfo,
-    Value,
-)
+from wallcade_shared.protocol import ControlInfo, CueMode, Input, Seated, TeamInfo, Value
 
 SAVE_EVERY_S = 1.0  # of play
 
@@ -85,8 +77,7 @@ class Round:
         self.bots: Mapping[int, Player] = {}  # by seat
         self._ticks = 0
         self._time = self.seconds
-        self._cues: list[tuple[str, CueMode]] = []
-        self._state = RoundState()
+        self._state = RoundState(self.roster.touched)
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
@@ -95,7 +86,7 @@ class Round:
 
     @property
     def over(self) -> bool:
-        return self.failure is not None or self.game._finished
+        return self.failure is not None or self._state.finished
 
     @property
     def seconds(self) -> float:
@@ -103,7 +94,7 @@ class Round:
 
     @property
     def winner(self) -> Winner:
-        return self.game._winner
+        return self._state.winner
 
     @property
     def can_save(self) -> bool:
@@ -142,8 +133,7 @@ class Round:
             raise ValueError(self.roster.complaint)
 
     def take_cues(self) -> list[tuple[str, CueMode]]:
-        cues = self._cues.copy()
-        self._cues.clear()
+        cues, self._state.cues = self._state.cues, []
         return cues
 
     def take_journal(self) -> list[Call]:
@@ -187,7 +177,7 @@ class Round:
         side, touched = self.wall.side(seat), self.roster.touched
         player = Player(seat, name, bot=bot, side=side, touched=touched)
         for control_name, control in self.kind.controls.items():
-            player._positions.reset(control_name, control)
+            player._positions[control_name] = control.rest
         self.roster.add(player)
         self._lineup.add(player)
         self._give(players=self.roster.in_order.copy())
@@ -229,7 +219,7 @@ class Round:
 
     @guarded
     def rename(self, seat: int, name: str) -> None:
-        vars(self.players[seat]).update(name=name)
+        self.players[seat]._name = name
         copy = self.roster.copies[seat]
         copy.row = replace(copy.row, name=name)
         self.roster.changed.add(seat)
@@ -296,9 +286,9 @@ class Round:
         self.bots = self._bots.seated
         self.game = self.kind()
         self._give(width=self.wall.width, height=self.wall.height, blocked=self.wall.blocked_cells)
-        self._give(players=[], random=Random(seed), time=self._time, stats={}, _cues=self._cues)
-        self._state = state_of(self.game)
-        self._state.touched = self.roster.touched
+        self._give(
+            players=[], random=Random(seed), time=self._time, stats={}, _round_state=self._state
+        )
         for name, teams in declared(self.kind, Teams).items():
             self._lineup = Lineup(Teams(*(team.name for team in teams)))
             self._give(**{name: self._lineup.teams})
@@ -333,8 +323,7 @@ class Round:
             self._state.inputs.append((player, event))
 
     def _forget_inputs(self) -> None:
-        few = len(self.players) <= MAX_LISTED_PLAYERS  # whose game may have added events of its own
-        for player in self.players.values() if few else (pair[0] for pair in self._state.inputs):
+        for player, _ in self._state.inputs:
             player.events.clear()
         self._state.inputs.clear()
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.flags import INKS, Flags
 from tests.support.scene import loaded
-from wallcade import Button, Choice, Game, Playtest, Saved, Teams
+from wallcade import Choice, Game, Playtest, Saved, Teams
 from wallcade.kit.controls import BadInput
 from wallcade.kit.saved import MAX_SAVED_BYTES
 from wallcade.kit.wall import Wall
@@ -142,40 +142,6 @@ def test_a_game_with_no_bot_is_simulated_with_random_choices_and_touches():
     wall = Wall(16, 16)
     [outcome] = simulate(loaded(Aimless, wall), wall, 0.05, 1, 1)
     assert outcome.stats == {"inks": 2}
-
-
-NEW_ON_GAME = ["teams", "saved", "inputs", "mark", "link_delay", "headline", "_headline", "_marks"]
-NEW_ON_PLAYER = ["team", "choice", "point", "mark", "touched", "rank"]
-
-
-@pytest.mark.parametrize("on_class", [False, True])
-def test_a_released_game_may_use_the_new_names_for_its_own_things(on_class):
-    class Own(Game):
-        controls = {"tap": Button("Tap")}
-
-        def setup(self):
-            for name in () if on_class else NEW_ON_GAME:
-                setattr(self, name, [name])
-
-        def on_join(self, player):
-            assert not any(hasattr(player, name) for name in NEW_ON_PLAYER)
-            for name in NEW_ON_PLAYER:
-                setattr(player, name, 0)
-
-        def update(self, dt):
-            for player in self.players:
-                if player.pressed("tap"):
-                    for name in NEW_ON_PLAYER:
-                        setattr(player, name, getattr(player, name) + 1)
-                    self.finish(player)
-
-    game = type("Own", (Own,), {name: [name] for name in NEW_ON_GAME if on_class})
-    test = Playtest(game, people=2)
-    test.delay(1, 0.1)
-    test.tap(1, "tap")
-    assert [getattr(test.winner, name) for name in NEW_ON_PLAYER] == [1] * len(NEW_ON_PLAYER)
-    assert [getattr(test.game, name) for name in NEW_ON_GAME] == [[name] for name in NEW_ON_GAME]
-    assert (test.saved, test.headline, test.mark(1)) == ({}, "", None)
 
 
 def test_teams_and_saved_may_have_any_name():

@@ -10,7 +10,7 @@ from wallcade.runner import catalog, loading
 from wallcade.runner.simulation import simulate
 
 
-@pytest.mark.parametrize("name", ["players", "draw", "bot", "stats", "max_players", "_winner"])
+@pytest.mark.parametrize("name", ["players", "draw", "bot", "stats", "max_players", "_round_state"])
 def test_a_game_that_takes_one_of_games_names_is_told_which(name):
     class Clash(Game):
         def setup(self):

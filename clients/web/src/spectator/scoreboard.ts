@@ -31,8 +31,7 @@ export class Scoreboard {
     this.show = show;
     const ranked = [...show.players].sort((a, b) => b.score - a.score || a.seat - b.seat);
     this.rows.show(ranked.slice(0, MAX_ROWS));
-    // A relay may pass on an older server's show, which has no `playing`.
-    const playing = show.playing || ranked.length;
+    const { playing } = show;
     const beyond = (rows: number) => (playing > rows ? say("{} more playing", playing - rows) : "");
     write(this.far, beyond(MAX_ROWS));
     write(this.near, beyond(NEAR_ROWS));

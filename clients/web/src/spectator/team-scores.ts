@@ -5,7 +5,7 @@ import { make, tint, write } from "../ui/dom";
 import { type Row, Rows } from "../ui/rows";
 import { say } from "../ui/words";
 
-/** Owns the list's rows. A relay may pass on an older server's show, which has no `teams`. */
+/** Owns the list's rows. */
 export class TeamScores {
   private readonly rows: Rows<TeamInfo>;
 
@@ -14,7 +14,7 @@ export class TeamScores {
   }
 
   update(show: Show): void {
-    this.rows.show(show.teams ?? []);
+    this.rows.show(show.teams);
   }
 }
 

@@ -21,7 +21,7 @@ export function headline(show: Show, seat: number | null = null): string {
     case "countdown":
       return show.countdown ? say("Starting in {}", show.countdown) : say("Get ready");
     case "results":
-      return say(show.headline ?? "") || verdict(show, seat);
+      return say(show.headline) || verdict(show, seat);
     default:
       return "";
   }
@@ -38,7 +38,7 @@ function verdict(show: Show, seat: number | null): string {
 }
 
 export function winningTeam(show: Show): TeamInfo | undefined {
-  return show.teams?.[show.winning_team ?? -1];
+  return show.teams[show.winning_team ?? -1];
 }
 
 /** A crowd's show lists only its leaders. For those it does list, it is newer than `you`. */
@@ -59,10 +59,10 @@ export function rankCaption(show: Show, { rank, score }: You): string {
   return say("#{} of {}", rank, Math.max(rank, show.playing));
 }
 
-/** Alone or in a tie. A relay may pass on an older server's show, which has no `winners`. */
+/** Whether this seat has won, alone or in a tie. The oldest stored replays list no `winners`. */
 export function hasWon(show: Show, seat: number | null): boolean {
   if (show.phase !== "results" || seat === null) return false;
-  return seat === show.winner || (show.winners ?? []).includes(seat);
+  return seat === show.winner || show.winners.includes(seat);
 }
 
 /** The main line of text on a phone. */

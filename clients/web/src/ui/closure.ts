@@ -17,9 +17,9 @@ export function closure(show: Show | undefined, now = Date.now()): Closure | und
   return undefined;
 }
 
-/** Whether the wall shows no game. A relay may pass on an older server's show, which cannot say. */
+/** Whether the wall shows no game. */
 export function isDark(show: Show): boolean {
-  return Boolean(show.closed || show.blackout);
+  return show.closed || show.blackout;
 }
 
 /** By the clock at the wall, whatever the zone of this device. */

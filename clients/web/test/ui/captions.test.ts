@@ -14,7 +14,8 @@ import {
 
 function results(scores: number[], winner: number | null): Show {
   const players = scores.map((score, seat) => ({ seat, score, name: "ليلى" }));
-  return { phase: "results", title: "Snake", players, winner, teams: [] as TeamInfo[] } as Show;
+  const ending = { winner, winners: [] as number[], teams: [] as TeamInfo[], headline: "" };
+  return { phase: "results", title: "Snake", players, ...ending } as Show;
 }
 
 const at = (seat: number, more = {}) => ({ seat, place: null, note: "", ...more }) as You;

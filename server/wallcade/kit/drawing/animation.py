@@ -80,4 +80,4 @@ class TitleCard:
 
 def title_card_of(game: type) -> TitleCard | None:
     declared = (value for kind in game.__mro__ for value in vars(kind).values())
-    return next((value for value in declared if type(value) is TitleCard), None)
+    return next((value for value in declared if isinstance(value, TitleCard)), None)

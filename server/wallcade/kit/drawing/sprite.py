@@ -35,14 +35,12 @@ class Sprite:
                     rgba[y, x] = rgba_of((colors or {}).get(character, WHITE), y, character)
         self._show(rgba)
 
-    @classmethod
-    def load(cls, path: str | Path) -> "Sprite":
+    @staticmethod
+    def load(path: str | Path) -> "Sprite":
         """Read a PNG, with its transparency. The path is relative to the file that calls this."""
         caller = inspect.stack(0)[1].filename
-        sprite = cls("")
         with Image.open(asset(caller, path)) as image:
-            sprite._show(np.array(image.convert("RGBA")))
-        return sprite
+            return Sprite.from_array(np.array(image.convert("RGBA")))
 
     @staticmethod
     def from_array(pixels: ArrayLike) -> "Sprite":
