@@ -12,10 +12,10 @@ import numpy as np
 
 from wallcade import Playtest
 from wallcade.games.blocks import Blocks
-from wallcade.runner.simulation import MAX_ROUND_S
 
 SIZE = (32, 64)
 TARGET_LINES = 100
+MAX_ROUND_S = 30 * 60
 
 
 def main() -> int:

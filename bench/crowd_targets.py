@@ -25,7 +25,7 @@ MEASURE_S = 10
 STORM, STALLED, STORMS = 500, 200, 3
 CUT_OFF_S = 10  # by when the server has given up on a stalled client
 RETURN_S = 4  # for memory to come back
-MAX_KEPT_KB = 8  # of a client that has gone
+MAX_KEPT_KB = 8  # of a stalled client that has been cut off
 QUEUES = (50, 100, 200)
 
 
@@ -63,13 +63,13 @@ def punctual(when: str, felt: Felt) -> Check:
     )
 
 
-def returned(sizes_kb: list[float], peak_kb: float, clients: int) -> Check:
+def returned(sizes_kb: list[float], peak_kb: float, allowed_kb: float) -> Check:
     """`sizes_kb` has the memory before the first visit, and after each."""
     sizes = ", ".join(f"{size / 1000:.1f}" for size in sizes_kb[1:])
     return (
         f"memory: {sizes_kb[0] / 1000:.1f} MB before, {peak_kb / 1000:.1f} at the peak, {sizes} "
-        f"after (at most {MAX_KEPT_KB} KB more for each)",
-        sizes_kb[-1] - sizes_kb[0] <= MAX_KEPT_KB * clients,
+        f"after (at most {allowed_kb / 1000:g} MB more)",
+        sizes_kb[-1] - sizes_kb[0] <= allowed_kb,
     )
 
 
@@ -93,7 +93,7 @@ def storm() -> Iterator[Check]:
             wall.wait(RETURN_S)
             yield punctual("leaving", wall.felt())
             sizes_kb.append(wall.processes.resident_kb())
-        yield returned(sizes_kb, peak_kb, STORM)
+        yield returned(sizes_kb, peak_kb, allowed_kb=0)
 
 
 def stalled() -> Iterator[Check]:
@@ -109,7 +109,7 @@ def stalled() -> Iterator[Check]:
         yield punctual("stalled", wall.felt())
         left = wall.metrics()["wallcade_clients", "watcher"]
         yield f"{left:.0f} of {len(stuck.connections)} are still connected", left == 0
-        yield returned([before_kb, wall.processes.resident_kb()], peak_kb, STALLED)
+        yield returned([before_kb, wall.processes.resident_kb()], peak_kb, MAX_KEPT_KB * STALLED)
 
 
 def players() -> Iterator[Check]:

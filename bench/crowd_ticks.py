@@ -25,7 +25,7 @@ from wallcade.runner import messages
 from wallcade.session.event_queue import Posted
 from wallcade.session.live_wall import LiveWall
 
-PERIOD_MS = 1000 / 60
+TARGET_MS = 33
 JOINING_S = 5
 INPUTS_PER_S = 5000
 
@@ -99,7 +99,7 @@ async def measure(game: str, players: int, folder: Path) -> list[Check]:
         (kept,) = scores.execute("SELECT count(*) FROM scores WHERE game = ?", [game]).fetchone()
     return [
         *(
-            (f"{stage}: mean {mean(ms):.1f} ms, worst {max(ms):.1f}", max(ms) < 2 * PERIOD_MS)
+            (f"{stage}: mean {mean(ms):.1f} ms, worst {max(ms):.1f}", max(ms) < TARGET_MS)
             for stage, ms in ticks.ms.items()
         ),
         (f"{kept} scores saved", kept == players),

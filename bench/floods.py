@@ -27,7 +27,7 @@ WALLS = {  # a playlist and a size
 COMPANY = ("alone", "with-player")
 PLAYER = Flood(in_turn(*[move] * 29, join), rate_hz=30)  # who joins again if removed
 MIN_FPS = 57
-MAX_REPLAYS_PER_S = 0.5  # besides the round under way, or the owner's first few commands
+MAX_REPLAYS_PER_S = 0.5  # besides the round under way, so 6 in a flood of 10 s
 MAX_WRITTEN_KB_PER_S = 200
 WARM_UP_S = 1
 FLUSH_S = 1.2  # a replay is written once a second
@@ -74,14 +74,13 @@ def measure(
     replays = sum(path.suffix == ".replay" for path in after.keys() - before.keys())
     written_kb = (logged + sum(after.values()) - sum(before.values())) / 1000
     cut_off = any(player.connections > 1 for player in players)
-    burst = 8 if flood.role == "operator" else 1  # the owner may start that many rounds at once
     yield (
         f"{fps:.1f} frames a second of {felt.ticks / felt.seconds:.1f} ticks, longest hold-up "
         f"{hold_up_ms:.0f} ms, server {felt.cpu:.0%}; {replays} replays, {written_kb:.0f} KB; "
         f"benched: {', '.join(benched) or 'none'}; sent {flooder.sent} on {flooder.connections} "
         f"connections{'; the player was cut off' if cut_off else ''}",
         fps >= MIN_FPS
-        and replays <= burst + MAX_REPLAYS_PER_S * seconds
+        and replays <= 1 + MAX_REPLAYS_PER_S * seconds
         and written_kb <= MAX_WRITTEN_KB_PER_S * (seconds + FLUSH_S)
         and not benched
         and not cut_off,

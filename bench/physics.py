@@ -11,11 +11,12 @@ from itertools import pairwise
 from math import cos, sin, sqrt, tau
 from random import Random
 
+from bench.rig.checks import report
 from wallcade.kit.physics import Ball, Box, Circle, Segment, World
 
 STILL, MOVING = 2000, 400
 TARGET_MS = 16
-TARGET_GROWTH = 13  # for ten times the bodies
+TARGET_GROWTH = 10  # for ten times the bodies
 ROOM_PX2_PER_BODY = 100
 STEPS = 120
 
@@ -67,8 +68,15 @@ def measure(times: int) -> float:
 
 def main() -> int:
     small, large = measure(1), measure(10)
-    print(f"target {TARGET_MS} ms; ten times the bodies cost {large / small:.1f} times as much")
-    return int(small > TARGET_MS or large / small > TARGET_GROWTH)
+    growth = large / small
+    checks = [
+        (f"a step takes {small:.1f} ms (at most {TARGET_MS})", small <= TARGET_MS),
+        (
+            f"ten times the bodies cost {growth:.1f} times as much (at most {TARGET_GROWTH})",
+            growth <= TARGET_GROWTH,
+        ),
+    ]
+    return report("targets", checks)
 
 
 if __name__ == "__main__":

@@ -26,11 +26,11 @@ from bench.rig.seated_wall import GAME, SIDE, SeatedWall, Spell, seated_wall
 from bench.rig.wall import GAMES, running_server
 from wallcade.load import target
 from wallcade.load.crowd import Crowd
-from wallcade.transport.fanout import PHONE_MEGABITS
 
 FULL = 1000
 SETTLE_S = 4  # through the first pings
 MAX_KB_EACH = 50
+MAX_MEGABITS = 10  # a second, to all phones
 SCANNERS, SCANNING_S, PLAYING_WITHIN_S, MAX_PAGE_KB = 500, 5, 10, 60
 DOWNLOADS_AT_ONCE = 8
 ROUND_S = 25
@@ -78,8 +78,8 @@ def playing(count: int, hz: int, fps: int, p95_ms: int, seconds: float) -> Itera
         yield latency(spell, p95_ms)
         yield f"memory: {each_kb:.1f} KB each (at most {MAX_KB_EACH})", each_kb <= MAX_KB_EACH
         yield (
-            f"to all phones: {megabits:.2f} Mbit/s (under {PHONE_MEGABITS:g})",
-            megabits < PHONE_MEGABITS,
+            f"to all phones: {megabits:.2f} Mbit/s (under {MAX_MEGABITS})",
+            megabits < MAX_MEGABITS,
         )
         yield from served(wall, seconds)
         yield spell.cpu()

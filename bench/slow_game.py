@@ -89,7 +89,11 @@ def measure(tick_ms: float, seconds: float, bin_dir: Path) -> Iterator[Check]:
             f"{got_in} of {ARRIVALS} got in, in {took:.1f} s (each waits {PATIENCE_S:.0f} s)",
             got_in == ARRIVALS,
         )
-        yield f"input to LED meanwhile: median {led.median} ms, p95 {led.p95} ms", None
+        yield (
+            f"input to LED meanwhile: median {led.median} ms, p95 {led.p95} ms "
+            f"(under {TARGET_P95_MS})",
+            led.p95 < TARGET_P95_MS,
+        )
         lost = [player.lost for player in busy.players if player.lost]
         yield f"{len(lost)} of the seated were cut off", not lost
 

@@ -23,6 +23,7 @@ from zoneinfo import ZoneInfo
 
 import psutil
 
+from bench.rig.checks import report
 from tests.support.fake_system_clock import FakeSystemClock
 from tests.support.local_wall import Launcher, local_wall
 from tests.support.phone import Phone
@@ -44,7 +45,9 @@ COACH, COACH_EVERY_S = 100, 5 * 3600
 PEAK_ARRIVALS_PER_HOUR = 150
 LONGEST_S = {"LOBBY": 13, "COUNTDOWN": 4, "SAVING": 6, "RESULTS": 6, "VOTE": 6, "ATTRACT": 90}
 LONGEST_PLAY_WHILE_WAITED_FOR_S = 301
-MAX_GROWTH_MB = 8  # after the first day
+# How far the peak of the whole run may pass that of its first day.
+MAX_GROWTH_MB = 8
+MAX_LIVE_GROWTH = 0.02  # as a share of the live allocations
 
 
 class QuietPhone(Phone):
@@ -209,9 +212,19 @@ def megabytes():
     return psutil.Process().memory_info().rss / 1e6
 
 
+def growth(memory, alive):
+    """Judge the megabytes and the live allocations, of which there is a figure for each hour."""
+    if len(memory) <= 24:
+        yield "not judged, since the run was no longer than a day", None
+        return
+    grown_mb, share = max(memory) - max(memory[:24]), max(alive) / max(alive[:24]) - 1
+    yield f"memory: {grown_mb:.1f} MB (at most {MAX_GROWTH_MB})", grown_mb <= MAX_GROWTH_MB
+    yield f"live allocations: {share:.1%} (at most {MAX_LIVE_GROWTH:.0%})", share <= MAX_LIVE_GROWTH
+
+
 @on_skipping_clock
 async def soak(hours, folder, **flags):
-    launch, system, memory = Launcher(), FakeSystemClock(BEGINS), []
+    launch, system, memory, alive = Launcher(), FakeSystemClock(BEGINS), [], []
     store_an_earlier_event(folder)
     (config := folder / "wall.toml").write_text(
         f"playlist = {GAMES}\ntimezone = '{ZONE}'\nseed = 1\nreplay_megabytes = 50\n"
@@ -226,13 +239,12 @@ async def soak(hours, folder, **flags):
         for hour in range(1, hours + 1):
             await asyncio.sleep(3600)
             memory.append(megabytes())
-            alive = sys.getallocatedblocks()  # unlike the megabytes, falls as soon as one is freed
-            print(f"hour {hour:2}: {memory[-1]:.1f} MB, {alive:,} live blocks", flush=True)
+            alive.append(sys.getallocatedblocks())  # unlike the megabytes, these fall when freed
+            print(f"hour {hour:2}: {memory[-1]:.1f} MB, {alive[-1]:,} live blocks", flush=True)
         day.cancel()
     if faults := wall.metrics.registry.get_sample_value("wallcade_errors_total"):
         festival.problems["a game's fault"] = faults
-    if max(memory) - max(memory[:24]) > MAX_GROWTH_MB:
-        festival.problems["memory grew"] = 1
+    grew = report("growth after the first day", growth(memory, alive))
     with closing(sqlite3.connect(folder / "scores.db")) as scores:
         stored = Counter(scores.execute("SELECT game, score FROM scores WHERE at > ?", [EARLIER]))
     if lost := (festival.shown - stored).total():
@@ -241,7 +253,7 @@ async def soak(hours, folder, **flags):
     print(dict(sorted(festival.counts.items())))
     print("longest, in seconds:", {name: round(s) for name, s in festival.longest.items()})
     print("problems:", dict(festival.problems) or "none")
-    return bool(festival.problems)
+    return grew or bool(festival.problems)
 
 
 def main():
