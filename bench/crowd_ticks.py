@@ -22,8 +22,8 @@ from tests.support.local_wall import LocalRunner, local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
 from wallcade.runner import messages
-from wallcade.session.event_queue import Posted
-from wallcade.session.live_wall import LiveWall
+from wallcade.wall.event_queue import Posted
+from wallcade.wall.live_wall import LiveWall
 
 TARGET_MS = 33
 JOINING_S = 5

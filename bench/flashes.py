@@ -15,6 +15,7 @@ from wallcade.kit.wall import Wall
 from wallcade.runner import catalog, loading
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade_shared.frames import Frame
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.sizes import parse_size
 
 SIZES = ["16x16", "18x18", "32x8", "32x32", "52x34", "128x128"]
@@ -43,7 +44,9 @@ def main() -> int:
         for source in sources:
             try:
                 loaded = loading.load(source, wall, SoundLibrary())
-            except loading.DoesNotFit:
+            except Mistake as mistake:
+                if mistake.code != "too_large":
+                    raise
                 continue
             line = f"{size:8} {loaded.name:10}"
             for name, film in scenes(loaded, wall, options.seed).items():

@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from wallcade.store.rows import Entry
-from wallcade.store.scores import Scores
+from wallcade.data.rows import Entry
+from wallcade.scores.store import Scores
 
 SCHEMA_1 = """
     CREATE TABLE scores (id INTEGER PRIMARY KEY, game TEXT NOT NULL, score INTEGER NOT NULL,

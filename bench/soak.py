@@ -28,12 +28,12 @@ from tests.support.fake_system_clock import FakeSystemClock
 from tests.support.local_wall import Launcher, local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock
-from wallcade.session.visitors import MAX_VISITORS
-from wallcade.store.boards import MAX_RANK
-from wallcade.store.record_messages import Remove
-from wallcade.store.rows import Entry
-from wallcade.store.scores import Scores
-from wallcade.store.slide_messages import NewSlide
+from wallcade.data.rows import Entry
+from wallcade.moderation.messages import Remove
+from wallcade.scores.boards import MAX_RANK
+from wallcade.scores.store import Scores
+from wallcade.slides.messages import NewSlide
+from wallcade.wall.visitors import MAX_VISITORS
 
 BEGINS = "2026-10-23T15:00:00+02:00"  # the clocks go back on the second night
 ZONE = "Europe/Berlin"
@@ -153,11 +153,11 @@ class Festival:
                 tasks.create_task(self.visit())
 
     async def own(self):
-        self.wall.slides.add(NewSlide(text="Bar open until late"))
-        self.wall.slides.add(NewSlide(background="aurora"))
+        self.wall.slides.library.add(NewSlide(text="Bar open until late"))
+        self.wall.slides.library.add(NewSlide(background="aurora"))
         while True:
             await asyncio.sleep(3600)
-            moderation = self.wall.record.moderation
+            moderation = self.wall.moderation.rulings
             if found := await moderation.find("ada"):
                 self.removed.add(found[0].visitor)
                 ruling = await moderation.act(Remove(found[0].visitor))
@@ -242,7 +242,7 @@ async def soak(hours, folder, **flags):
             alive.append(sys.getallocatedblocks())  # unlike the megabytes, these fall when freed
             print(f"hour {hour:2}: {memory[-1]:.1f} MB, {alive[-1]:,} live blocks", flush=True)
         day.cancel()
-    if faults := wall.metrics.registry.get_sample_value("wallcade_errors_total"):
+    if faults := wall.owner.registry.get_sample_value("wallcade_errors_total"):
         festival.problems["a game's fault"] = faults
     grew = report("growth after the first day", growth(memory, alive))
     with closing(sqlite3.connect(folder / "scores.db")) as scores:

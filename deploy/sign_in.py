@@ -8,8 +8,8 @@ from pathlib import Path
 
 import segno
 
+from wallcade.owner.sign_in import SignIn
 from wallcade.settings import sources
-from wallcade.store.sign_in import SignIn
 from wallcade.web.addresses import own_url
 from wallcade_shared.keys import find_key, key_path
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.harness import free_port
-from wallcade.session.session import LOAD_FILE_S, MAX_OVERRUN_S
-from wallcade.session.tick_loop import STUCK_S
 from wallcade.settings import sources
+from wallcade.wall.session import LOAD_FILE_S, MAX_OVERRUN_S
+from wallcade.wall.tick_loop import STUCK_S
 from wallcade_node.config.node_file import read_config
 
 ROOT = Path(__file__).parents[1]

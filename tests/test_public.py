@@ -15,7 +15,7 @@ import wallcade_node
 import wallcade_node.cli
 from tests.support.harness import ROOT
 from wallcade.settings.model import OPERATOR_KEYS, Settings
-from wallcade.web.routes import ScoreQuery
+from wallcade.web.app import ScoreQuery
 from wallcade_node.config.node_file import NodeFile
 from wallcade_shared import protocol
 

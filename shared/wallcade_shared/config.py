@@ -31,15 +31,6 @@ PLAIN_WORDS = {
 }
 
 
-class BadKey(Mistake):
-    """A key of a config has a value that will not do. `field` is its dotted name."""
-
-    def __init__(self, field: str, reason: str, path: Path | None = None) -> None:
-        super().__init__(": ".join(str(part) for part in (path, field, reason) if part))
-        self.field = field
-        self.reason = reason
-
-
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of a config. A ValueError from `__post_init__` reaches the user as a Mistake."""
 
@@ -95,7 +86,7 @@ def convert(table: object, kind: type[T], path: Path | None, key: str = "") -> T
         at = at.rstrip("`")
         where = f"{key}{at}".lstrip(".")
         explanation = _explain(problem, inspect.type_info(kind), at)
-        raise BadKey(where, explanation, path) from error
+        raise Mistake(explanation, field=where, path=path) from error
 
 
 def _syntax_mend(text: str, error: str) -> str:

@@ -2,10 +2,37 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+Code = Literal[
+    "invalid",  # a value or a file will not do
+    "unauthorized",  # the key or code is missing or wrong
+    "not_found",
+    "wrong_method",  # the route exists, but not for this HTTP method
+    "locked",  # a flag or a config file has set the value
+    "not_now",  # it cannot be done as things stand
+    "too_large",
+    "busy",  # there have been too many requests like it
+    "unavailable",  # something that it needs does not answer
+    "not_stored",  # the disk has refused it
+]
 
 
 class Mistake(Exception):
-    """A wrong flag, config or file. The message names the file, the key and the mend."""
+    """Something is refused. This is the one kind of error that is meant for users.
+
+    `reason` is a sentence for people, which says how to mend it, and `code` is for programs.
+    `field` is the dotted name of the key at fault, and `path` the file that holds it.
+    """
+
+    def __init__(
+        self, reason: str, *, field: str = "", code: Code = "invalid", path: Path | None = None
+    ) -> None:
+        super().__init__(": ".join(str(part) for part in (path, field, reason) if part))
+        self.reason = reason
+        self.field = field
+        self.code = code
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

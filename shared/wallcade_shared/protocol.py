@@ -143,7 +143,9 @@ class Cue(Struct, frozen=True):
 
 
 class Refused(Struct, frozen=True):
-    reason: str
+    reason: str  # a sentence for people
+    code: str = "invalid"  # for programs, as in `Mistake`
+    field: str = ""  # the key at fault, such as "wall.width" or "output[1].host", if there is one
 
 
 class Stale(Struct, frozen=True):

@@ -24,7 +24,7 @@ from tests.support.controllers import serve_wled
 from tests.support.harness import BIN_DIR, Client, until
 from tests.support.looking_owner import LookingOwner, built
 from tests.support.receivers import DdpReceiver
-from wallcade.setup import wiring_quiz
+from wallcade.nodes import wiring_quiz
 from wallcade_shared.outputs import DDP_PORT
 
 PORT = 8080

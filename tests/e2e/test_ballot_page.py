@@ -73,7 +73,7 @@ def server(serve, tmp_path):
 
 
 async def pause(operator, paused):
-    await operator.sio.call("command", {"do": "set", "paused": paused})
+    await operator.set(paused=paused)
     await until(lambda: operator.show["paused"] == paused)
 
 
@@ -88,7 +88,7 @@ async def test_the_seated_and_the_waiting_vote_and_the_next_game_calls_the_one_w
     )
     loser = await connect(server, "player")
     # Only now, for the demos move on to other games while the pages load.
-    await operator.sio.call("command", {"do": "pick", "game": "alpha"})
+    await operator.pick("alpha")
     await loser.join()
     await winner.join()
     await waiter.join()

@@ -9,7 +9,7 @@ import pytest
 from tests.e2e.test_https import hello_over, trusting
 from tests.support.disk import NOT_FILES
 from tests.support.harness import ROOT, SLIDER, until
-from wallcade.store import replays
+from wallcade.replays import replay_file
 
 STORED = ROOT / "tests" / "released" / "0.1.0" / "data"
 FILES = ["node.key", "operator.key", "operator.json", "https.pem", "scores.db"]
@@ -31,7 +31,7 @@ async def test_the_wall_plays_when_every_stored_file_is_damaged(serve, connect, 
     player = await connect(server, "player")
     await player.join()
     await until(lambda: player.state and player.frame().any())
-    await until(lambda: 2 in replays.listing(data))
+    await until(lambda: 2 in replay_file.listing(data))
     assert json.loads(server.get("/api/scores")) == []
     secure_url = json.loads(server.get("/ar/target.json"))["secure_url"]
     assert await hello_over(secure_url.removesuffix("/ar"), trusting(server))

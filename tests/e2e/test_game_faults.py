@@ -119,7 +119,7 @@ async def test_a_game_that_crashes_in_every_demo_is_benched(serve, connect, tmp_
     assert "The game faulty" in await error_about(operator, "crashed")
     for hellos in (2, 3):
         await until(lambda hellos=hellos: len(operator.heard["hello"]) == hellos)
-        await operator.sio.call("command", {"do": "pick", "game": "faulty"})
+        await operator.pick("faulty")
     assert "faulty" in await error_about(operator, "left the playlist")
 
 

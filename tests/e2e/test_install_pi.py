@@ -12,7 +12,7 @@ from tests.support.harness import NODE_KEY, OPERATOR_KEY, ROOT, until
 from tests.support.receivers import DdpReceiver
 from tests.support.scratch_pi import ScratchPi
 from tests.support.setup_owner import SetupOwner
-from wallcade.store.sign_in import SignIn
+from wallcade.owner.sign_in import SignIn
 
 BOTH = {"wallcade.service", "wallcade-node.service"}
 

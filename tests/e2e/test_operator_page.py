@@ -123,7 +123,7 @@ async def test_news_disturbs_neither_a_slider_in_the_hand_nor_a_message_half_typ
     held = await volume.input_value()
     assert 40 < int(held) < 70
     await until(lambda: other.show["volume"] == pytest.approx(int(held) / 100))
-    await other.sio.call("command", {"do": "set", "volume": 0.1, "message": "Hello"})
+    await other.set(volume=0.1, message="Hello")
     await next_status(other)
     assert await volume.input_value() == held
 

@@ -66,7 +66,7 @@ async def test_controls_count_as_they_stand_in_a_new_round_and_after_a_reload(
     await phone.press(phone.control("grab"))
     await reads(phone, "slide=1.00 grab")
 
-    await operator.sio.call("command", {"do": "skip"})
+    await operator.skip()
     await expect(phone.page.locator("#message")).to_contain_text("Starting")
     await reads(phone, "slide=1.00 grab")
 

@@ -36,7 +36,7 @@ def server(serve, tmp_path):
 async def queued(server, browser, connect):
     """A phone that waits, and the player whom it waits for."""
     operator, phone = await connect(server, "operator"), await browser.phone(server)
-    await operator.sio.call("command", {"do": "pick", "game": "solo"})
+    await operator.pick("solo")
     player = await (await connect(server, "player")).join()
     await expect(phone.page.locator("#seats")).to_have_text("1 player")
     await phone.join()
@@ -83,7 +83,7 @@ async def test_a_visitor_alone_picks_a_game_and_puts_their_name_to_a_new_best(
 ):
     operator, phone = await connect(server, "operator"), await browser.phone(server)
     page = phone.page
-    await operator.sio.call("command", {"do": "pick", "game": "duel"})
+    await operator.pick("duel")
     await phone.join()
 
     await page.get_by_role("button", name="Choose a game").tap()

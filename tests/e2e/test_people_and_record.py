@@ -13,8 +13,8 @@ from playwright.async_api import expect
 
 from tests.support.browser import barriers, confirm, picture
 from tests.support.harness import OPERATOR_KEY, ROOT, SLIDER, until
-from wallcade.store.rows import Entry, RoundRow, Visit
-from wallcade.store.scores import Scores
+from wallcade.data.rows import Entry, RoundRow, Visit
+from wallcade.scores.store import Scores
 
 SIGNED_IN = f"/operator#key={OPERATOR_KEY}"
 FRIDAY = datetime.fromisoformat("2025-08-01T23:00+09:00").timestamp()

@@ -103,7 +103,7 @@ async def test_a_relay_follows_the_wall_to_a_new_size(redis, serve, relay, conne
     server = serve("--game", "snake", "--redis", redis.url)
     watcher, operator = await connect(await relay(redis.url)), await connect(server, "operator")
     await advances(watcher)
-    await operator.sio.call("command", {"do": "set", "wall": {"width": 20, "height": 10}})
+    await operator.set(wall={"width": 20, "height": 10})
     await until(lambda: watcher.hello["width"] == 20 and "state" in watcher.since_hello())
     await advances(watcher)
     states = watcher.heard["state"][-watcher.since_hello().count("state") :]

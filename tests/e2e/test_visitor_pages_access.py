@@ -82,7 +82,7 @@ async def test_a_whole_visit_needs_only_a_keyboard_and_meets_no_barrier(
 
     await page.keyboard.press("KeyX")
     await until(lambda: operator.show["ballot"])
-    await operator.sio.call("command", {"do": "set", "paused": True})
+    await operator.set(paused=True)
     await check("voting", "#ballot .choices:not([inert])")
     await press(page, page.locator("#ballot [data-game=beta]"))
     await expect(page.locator("#ballot [aria-pressed=true]")).to_contain_text("Beta")
@@ -100,7 +100,7 @@ async def test_a_whole_visit_needs_only_a_keyboard_and_meets_no_barrier(
     await check("replaced", "#resume")
     await press(page, page.locator("#resume"))
     await expect(page.locator("#join")).to_be_visible()
-    await operator.sio.call("command", {"do": "set", "blackout": True})
+    await operator.set(blackout=True)
     await check("shut", "#closure")
     assert [(state, *barrier) for state, all_ in found.items() for barrier in all_] == []
 
@@ -114,7 +114,7 @@ async def test_the_spectator_view_and_the_sign_have_no_barrier(server, browser, 
 
     await player.tap("win")
     await until(lambda: operator.show["ballot"])
-    await operator.sio.call("command", {"do": "set", "paused": True})
+    await operator.set(paused=True)
     await expect(page.locator("#ballot")).to_be_visible()
     found += await barriers(page)
 

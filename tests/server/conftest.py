@@ -1,12 +1,11 @@
-from contextlib import closing
-
 import pytest
 
-from wallcade.store import files
+from wallcade.data import folder
 
 
 @pytest.fixture
-def saver(monkeypatch):
-    monkeypatch.setattr(files, "RETRY_S", 0.01)
-    with closing(files.Saver()) as saver:
-        yield saver
+async def data(tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "RETRY_S", 0.01)
+    monkeypatch.setattr(folder, "WRITE_INTERVAL_S", 0)
+    async with folder.DataFolder(tmp_path).writing() as opened:
+        yield opened

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from tests.support.harness import ROOT
-from wallcade.ar.poster import write_poster
+from wallcade.camera.poster import write_poster
 
 WIDTH, HEIGHT, FPS = 640, 360, 30
 FOCAL_PX = 520

@@ -14,6 +14,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
+import aiohttp
 import socketio
 
 from wallcade_shared import frames
@@ -160,7 +161,7 @@ class Client:
         self.sio.on("connect_error", lambda error: self._hear("connect_error", error))
 
     def _hear(self, event, payload):
-        self.heard[event].append(payload)
+        self.heard[event].append(self.status | payload if event == "status" else payload)
         self.order.append(event)
 
     def __getattr__(self, event):
@@ -173,9 +174,27 @@ class Client:
     async def connect(self, url, role="watcher", **auth):
         keys = {"node": NODE_KEY, "operator": OPERATOR_KEY}
         auth = {"v": 1, "role": role, **({"key": keys[role]} if role in keys else {}), **auth}
+        self.url = url
         await self.sio.connect(url, auth=auth, transports=["websocket"], wait_timeout=PATIENCE_S)
         await until(lambda: self.hello and (self.you or role != "player"))
         return self
+
+    async def command(self, method, path, body=None):
+        """Call the owner's API of the same server, and return the answer."""
+        headers = {"Authorization": f"Bearer {OPERATOR_KEY}"}
+        url = f"{self.url}/api/{path}"
+        async with aiohttp.request(method, url, json=body, headers=headers) as response:
+            return await response.json()
+
+    async def set(self, **settings):
+        return await self.command("PATCH", "settings", settings)
+
+    async def pick(self, game):
+        return await self.command("POST", "playing", {"pick": game})
+
+    async def skip(self):
+        playing = await self.command("GET", "playing")
+        return await self.command("POST", "playing", {"skip": playing["round"]})
 
     async def join(self):
         """Join, and wait for a seat or a place in the queue."""

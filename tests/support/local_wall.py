@@ -1,23 +1,21 @@
 """A whole `LiveWall` with no process and no socket, to be run on a `SkippingLoop`."""
 
 import asyncio
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+import os
+from contextlib import AsyncExitStack, asynccontextmanager
+from unittest.mock import AsyncMock, patch
 
 from msgspec.structs import replace
 
 from tests.support.harness import NODE_KEY, OPERATOR_KEY
 from tests.support.phone import Phone
 from tests.support.skipping_clock import until
+from wallcade.nodes.local_node import LocalNode
 from wallcade.runner import messages
 from wallcade.runner.process import ArcadeStopped
 from wallcade.runner.worker import Worker
-from wallcade.session.live_wall import LiveWall
-from wallcade.session.metrics import Metrics
+from wallcade.server import assemble
 from wallcade.settings import sources
-from wallcade.settings.live import LiveSettings
-from wallcade.setup.nodes import Nodes
-from wallcade.store.choices import ChoicesFile
-from wallcade.store.files import Saver
 
 JOIN_URL = "http://127.0.0.1:8080/play"
 
@@ -76,24 +74,39 @@ class Launcher:
         return [runner for runner in self.runners if not runner.closed]
 
 
+class LocalWall:
+    """The `LiveWall`, with each feature beside it under the name of its folder, as in `.scores`."""
+
+    def __init__(self, server):
+        self.server = server
+        for feature in server.features:
+            setattr(self, type(feature).__module__.split(".")[1], feature)
+
+    def __getattr__(self, name):
+        return getattr(self.server.wall, name)
+
+
 @asynccontextmanager
 async def local_wall(data_dir, launch=None, config=None, system=None, wleds=(), **flags):
-    """Run a wall, put together as `wallcade serve` does it. Whatever ends it is raised here."""
-    given = sources.read(config, data_dir=data_dir, **flags)
+    """Run a wall, put together as `wallcade serve` does it. Whatever ends it is raised here.
+
+    It answers on no port, and starts no node of its own.
+    """
+    given = sources.read(config, data_dir=data_dir, host="127.0.0.1", port=0, https=False, **flags)
     async with AsyncExitStack() as stack:
-        metrics = stack.enter_context(closing(Metrics()))
-        saver = stack.enter_context(closing(Saver()))
-        settings = LiveSettings(given, ChoicesFile(data_dir, saver))
-        keys = {"node": NODE_KEY, "operator": OPERATOR_KEY}
-        nodes = Nodes(data_dir, saver, wleds)
-        wall = LiveWall(settings, keys, launch or Launcher(), metrics, saver, nodes, system)
-        stack.push_async_callback(wall.close)
+        keys = {"WALLCADE_NODE_KEY": NODE_KEY, "WALLCADE_OPERATOR_KEY": OPERATOR_KEY}
+        stack.enter_context(patch.dict(os.environ, keys))
+        stack.enter_context(patch.object(LocalNode, "run", AsyncMock()))
+        server = await stack.enter_async_context(
+            assemble(given, wleds, launch or Launcher(), system)
+        )
+        wall = LocalWall(server)
         await wall.start(JOIN_URL)
-        wall.scores._opening.result()  # in a real thread, which a skipping clock would not wait for
-        running, user = asyncio.create_task(wall.run()), asyncio.current_task()
+        wall.scores.keeper._opening.result()  # a skipping clock would not wait for a real thread
+        running, user = asyncio.create_task(server.run()), asyncio.current_task()
         running.add_done_callback(lambda _: running.cancelled() or user.cancel())
         try:
-            await wall.scores.best("all")
+            await wall.scores.keeper.best("all")
             yield wall
         finally:
             running.cancel()

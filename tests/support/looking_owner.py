@@ -2,7 +2,7 @@
 
 import msgspec
 
-from wallcade.setup import wiring_quiz as quiz
+from wallcade.nodes import wiring_quiz as quiz
 from wallcade_node.outputs.ddp import DdpSettings
 from wallcade_node.render.strip_layout import lay_out
 

@@ -4,19 +4,13 @@ import csv
 import io
 from contextlib import asynccontextmanager
 
-from aiohttp import ClientTimeout, web
+from aiohttp import ClientTimeout
 from aiohttp.test_utils import TestClient, TestServer
 
 from tests.support.harness import OPERATOR_KEY, SLIDER
 from tests.support.local_wall import local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import until
-from wallcade.web.owner_api import KEYRING
-from wallcade.web.record_routes import record_routes
-from wallcade.web.replay_routes import replay_routes
-from wallcade.web.routes import logo_route, score_routes
-from wallcade.web.settings_routes import settings_routes
-from wallcade.web.slide_routes import slide_routes
 
 OWNER = {"Authorization": f"Bearer {OPERATOR_KEY}"}
 TO_WIN = 10  # taps, in Slider
@@ -62,14 +56,11 @@ class Owner:
 
 @asynccontextmanager
 async def owned_wall(data_dir, game=SLIDER, **flags):
-    async with local_wall(data_dir, game=game, **flags) as wall:
-        app = web.Application()
-        app[KEYRING] = wall.keyring
-        app.add_routes([*settings_routes(wall), *record_routes(wall), *replay_routes(wall.record)])
-        app.add_routes(score_routes(wall.scores.best))
-        app.add_routes([*slide_routes(wall.slides), logo_route(lambda: wall.slides.logo)])
-        async with TestClient(TestServer(app), timeout=ClientTimeout()) as client:
-            yield Owner(wall, client)
+    async with (
+        local_wall(data_dir, game=game, **flags) as wall,
+        TestClient(TestServer(wall.server.app), timeout=ClientTimeout()) as client,
+    ):
+        yield Owner(wall, client)
 
 
 async def play(taps):

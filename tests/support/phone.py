@@ -6,8 +6,9 @@ from collections import defaultdict, deque
 import msgspec
 from socketio import packet
 
-from wallcade.transport.connection import Connection, Refusal
+from wallcade.transport.connection import Connection
 from wallcade_shared import frames
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import VERSION, Auth
 
 
@@ -56,7 +57,8 @@ class FakeTransport:
         elif message["type"] == packet.DISCONNECT:
             self.dismissed = True
         else:
-            event, self.heard[event] = message["data"]
+            event, payload = message["data"]
+            self.heard[event] = self.heard[event] | payload if event == "status" else payload
             self.log.append((asyncio.get_running_loop().time(), *message["data"]))
 
     def get_write_buffer_size(self):
@@ -88,8 +90,8 @@ class Phone(FakeTransport):
         answer = self.answers[self._asked] = asyncio.get_running_loop().create_future()
         try:
             self._handler.received(self.connection, event, payload, self._asked)
-        except Refusal as refusal:
-            self.connection.refuse(str(refusal), self._asked)
+        except Mistake as refusal:
+            self.connection.refuse(refusal, self._asked)
         return answer
 
     def drop(self):

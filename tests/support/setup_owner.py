@@ -38,7 +38,7 @@ class SetupOwner:
     async def state(self, condition=lambda state: True):
         """The set-up's state, once it meets the condition."""
         deadline = time.monotonic() + PATIENCE_S
-        while not condition(state := await self.call("GET", "setup/state")):
+        while not condition(state := (await self.call("GET", "state"))["setup"]):
             assert time.monotonic() < deadline, state
             await asyncio.sleep(0.03)
         return state

@@ -1,9 +1,11 @@
-"""The one door: a step takes what has happened, and returns what to show, play and say."""
+"""All changes of state go through `Arcade.step`, which returns what to show, play and say."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 from typing import assert_never
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -53,7 +55,8 @@ class Arcade:
     """Owns the whole show: seats, names, playlist and phases. Nothing changes it but `step`.
 
     It goes on from a `handover`, if given one. `announce` is told of each round before its game's
-    code runs, so that a crash is blamed on the right game.
+    code runs, so that a crash is blamed on the right game. Without `new_round_id`, rounds are
+    numbered from 1.
     """
 
     def __init__(
@@ -66,6 +69,7 @@ class Arcade:
         flash_limiter: bool = True,
         handover: Handover | None = None,
         announce: Callable[[Opening], None] = lambda opening: None,
+        new_round_id: Callable[[], str] | None = None,
     ) -> None:
         self.wall = wall
         self.dt = dt
@@ -76,12 +80,14 @@ class Arcade:
         self._seed = seed
         self._handover = handover or Handover()
         self._announce = announce
+        self._new_round_id = new_round_id or map(str, count(1)).__next__
         self._saved = dict(self._handover.saved)
         self.programme = Programme(wall, dt, self._handover.settings, self._handover.opens)
         self._attract = Attract(wall, dt, join_url, self.programme.slideshow.next_slide)
         self._name_rules = NameRules(self.programme.settings)
         self._set_language()
         self._renamed: dict[int, Names] = {}
+        self._name_holders: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
         self._line_up = Standing()  # the seats and the queue alone
         self._lined_up_at: int | None = None  # the seats' count of changes when that was made
 
@@ -98,7 +104,7 @@ class Arcade:
         if not self.tick:  # here and not in __init__, so that a game's code only runs in a step
             self._take_over(self._handover)
         refusals: dict[int, str] = {}
-        self._renamed, self.programme.still = {}, None
+        self._renamed, self.programme.replay_frame = {}, None
         for index, event in enumerate(happened):
             try:
                 if isinstance(event, events.Move):
@@ -155,6 +161,8 @@ class Arcade:
         for known in handover.visitors:
             visitor = seats.connect(known.visitor, known.names, known.station)
             visitor.name, visitor.delay_s = self._name_rules.shown(known.names), known.delay_s
+            if chosen := known.names.chosen:
+                self._name_holders[chosen.casefold()] = visitor
         seats.seated.update((seats.visitors[number], seat) for number, seat in standing.seated)
         seats.queue.update((seats.visitors[number], None) for number in standing.queue)
         seats.end_turn(visitor for visitor in seats.seated if visitor.id in standing.had_turn)
@@ -180,6 +188,7 @@ class Arcade:
             self._saved,
             seed,
             self._announce,
+            self._new_round_id,
         )
         self.phases.begin(at_once, after_crash)
         self._picks = Picks(self.phases)
@@ -210,8 +219,8 @@ class Arcade:
                     self._vet_names()
             case events.Moderate():
                 self._moderate(event)
-            case events.Still():
-                self.programme.still = event
+            case events.ReplayFrame():
+                self.programme.replay_frame = event
             case events.Slides():
                 self.programme.slideshow.slides = event.slides
             case events.SlidePicture():
@@ -242,7 +251,7 @@ class Arcade:
             case events.Connect():
                 self._delay(visitor, event.delay_s)
                 self._release(visitor)
-                self._name(visitor, self._name_rules.vet(visitor.names))
+                self._name(visitor, self._vetted(visitor))
             case events.Drop():
                 self._release(visitor)
                 self.seats.drop(visitor, self.now)
@@ -255,6 +264,8 @@ class Arcade:
             case events.Eject():
                 self.seats.remove(visitor, "The operator has ended your turn")
             case events.Rename():
+                if self._is_taken(event.name, visitor):
+                    raise BadInput("someone here has that name already")
                 self._name(visitor, self._name_rules.choose(visitor.names, event.name))
                 self._recent.sign(visitor, self.now, visitor in self.phases.current.results)
                 if wall_text.unwritable(self.wall, event.name):
@@ -335,7 +346,20 @@ class Arcade:
             if visitor.names.chosen:
                 self._name(visitor, self._name_rules.vet(visitor.names))
 
+    def _is_taken(self, name: str, asker: Visitor) -> bool:
+        holder = self._name_holders.get(name.casefold())
+        return holder is not None and holder.id != asker.id and holder.id in self.seats.visitors
+
+    def _vetted(self, visitor: Visitor) -> Names:
+        """The names of one who returns. Someone else may have chosen theirs in the meantime."""
+        names = self._name_rules.vet(visitor.names)
+        return replace(names, chosen=None) if self._is_taken(names.chosen or "", visitor) else names
+
     def _name(self, visitor: Visitor, names: Names) -> None:
+        if self._name_holders.get(old := (visitor.names.chosen or "").casefold()) is visitor:
+            del self._name_holders[old]
+        if names.chosen and not self._is_taken(names.chosen, visitor):
+            self._name_holders[names.chosen.casefold()] = visitor
         if names != visitor.names:
             visitor.names = self._renamed[visitor.id] = names
         if (shown := self._name_rules.shown(names)) != visitor.name:

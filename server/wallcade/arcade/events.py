@@ -67,7 +67,7 @@ class Moderate(_Event, frozen=True):
     removed: bool = False  # their row in the results goes too
 
 
-class Still(_Event, frozen=True):
+class ReplayFrame(_Event, frozen=True):
     """One tick of a replay. It stands in for this step's picture, unless a round is on."""
 
     size: tuple[int, int]
@@ -132,6 +132,6 @@ class Reset(_Event, frozen=True):
 
 
 VisitorEvent = Connect | Drop | Delay | Join | Leave | Eject | Vote | Rename
-OwnerEvent = Moderate | Still | Slides | SlidePicture | Switch | Wipe | Configure
+OwnerEvent = Moderate | ReplayFrame | Slides | SlidePicture | Switch | Wipe | Configure
 WallEvent = OwnerEvent | Hours | Saved | Bests | Address | Reset
 Event = Move | VisitorEvent | WallEvent

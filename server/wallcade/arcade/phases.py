@@ -66,6 +66,7 @@ class Phases:
         saved: dict[str, bytes],
         seed: int,
         announce: Callable[[Opening], None],
+        new_round_id: Callable[[], str],
     ) -> None:
         self.wall = wall
         self.dt = dt
@@ -80,6 +81,7 @@ class Phases:
         self._attract = attract
         self._saved = saved  # by game; the arcade's own, which this keeps up to date
         self._announce = announce
+        self._new_round_id = new_round_id
         self._recovering = False
         self._shown: Frame | None = None
         self._outgoing: Frame | None = None  # the last game's picture, which this phase wipes away
@@ -302,6 +304,7 @@ class Phases:
 
     def _show_results(self) -> None:
         self.current.cue("win" if self.current.verdict.seats else "lose")
+        self.current.finish()
         self._enter(Phase.RESULTS)
         self._results = Results(self.wall, self._attract.words, self.current)
         if len(games := self.candidates()) > 1:
@@ -318,7 +321,7 @@ class Phases:
             self.playlist.advance()
         game = self.playlist.current
         seed, saved = self._random.getrandbits(48), self._saved.get(game.name, b"")
-        opening = Opening(game.name, seed, phase is Phase.ATTRACT, saved)
+        opening = Opening(self._new_round_id(), game.name, seed, phase is Phase.ATTRACT, saved)
         self._announce(opening)
         self.current = SeatedRound(game, self.wall, self.dt, opening, lost=self._recovering)
         self._turns = Turns(self.seats, self.current.round)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from wallcade.arcade import screening
-from wallcade.arcade.events import Still
+from wallcade.arcade import playback
+from wallcade.arcade.events import ReplayFrame
 from wallcade.arcade.phases import SEATING, Phase, Phases
 from wallcade.arcade.screens import interludes, overlays
 from wallcade.arcade.seated_round import SeatedRound
@@ -36,7 +36,7 @@ class Programme:
         self.opens = opens
         self.closed = False
         self.slideshow = Slideshow(wall, dt)
-        self.still: Still | None = None  # of a replay, for this step alone
+        self.replay_frame: ReplayFrame | None = None  # of a replay, for this step alone
         self.picture: Frame = np.zeros((wall.height, wall.width, 3), np.uint8)  # the phases' own
         self._wall = wall
         self._dt = dt
@@ -87,9 +87,9 @@ class Programme:
         """Tick the phases, unless something of the owner's holds them."""
         settings = self.settings
         self.slideshow.begin_step()
-        if self.is_silent or not screening.may_show(self.still, phases):
-            self.still = None
-        is_held = settings.paused or self.is_silent or self.still is not None
+        if self.is_silent or not playback.may_show(self.replay_frame, phases):
+            self.replay_frame = None
+        is_held = settings.paused or self.is_silent or self.replay_frame is not None
         if self.closed:
             self._play("closed", self.slideshow.without_end(lambda: self.settings.slides_closed))
         elif not phases.results_are_over:
@@ -115,13 +115,13 @@ class Programme:
             return np.zeros_like(self.picture)
         if self.closed and self._slide is not None:
             return self._slide
-        is_idle = phases.phase is Phase.ATTRACT and not (self.still or self.slideshow.is_on)
+        is_idle = phases.phase is Phase.ATTRACT and not (self.replay_frame or self.slideshow.is_on)
         has_room = settings.paused or is_idle
         runs = not self.message_ran if settings.message_once else has_room
         message = settings.message if runs else ""
         picture = self.picture if self._slide is None or settings.paused else self._slide
-        if self.still:
-            picture = screening.picture(self.still, self._wall, words)
+        if self.replay_frame:
+            picture = playback.picture(self.replay_frame, self._wall, words)
         self._message_s += self._dt
         return overlays.notice(
             picture, self._wall, words, message, settings.paused, self._message_s
@@ -130,12 +130,14 @@ class Programme:
     def cues(self, of_the_round: list[tuple[str, CueMode]]) -> list[tuple[str, CueMode]]:
         if self.is_silent:
             return []
-        return of_the_round + (self.still.cues if self.still and not self.settings.paused else [])
+        return of_the_round + (
+            self.replay_frame.cues if self.replay_frame and not self.settings.paused else []
+        )
 
     def amend(self, show: Show) -> Show:
         settings = self.settings
-        if self.still:
-            show = screening.show(self.still, show)
+        if self.replay_frame:
+            show = playback.show(self.replay_frame, show)
         return replace(
             show,
             loop=None if self.is_silent else show.loop,

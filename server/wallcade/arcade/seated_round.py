@@ -31,15 +31,27 @@ class Score(Struct, frozen=True):
     points: int
     visitor: int
     won: bool = False
+    round: str = ""  # its id
 
 
 class Opening(Struct, frozen=True, tag=True):
-    """The start of a round. In the journal, the calls that follow are its own."""
+    """The start of a round."""
 
+    id: str
     game: str
     seed: int
     demo: bool
     saved: bytes = b""  # what the game had saved, as JSON
+
+
+class RoundReport(Struct):
+    """What one round has done since it last reported."""
+
+    id: str
+    seconds: float  # of play, in all
+    calls: list[StoredCall]
+    opening: Opening | None  # if it has just begun
+    has_ended: bool  # its result is on show, or it was cut short; this is said once
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,7 @@ class Report:
     cues: list[tuple[str, CueMode]] = field(default_factory=list)  # by their served names
     scores: list[Score] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    journal: list[Opening | StoredCall] = field(default_factory=list)
+    rounds: list[RoundReport] = field(default_factory=list)  # in the order of events
     complaints: list[str] = field(default_factory=list)  # of an author's mistakes, for the log
     named: bool = False  # the round that is on has read a player's name
     # These have only what has changed. The points are to be kept if the round goes no further.
@@ -73,6 +85,7 @@ class SeatedRound:
     def __init__(
         self, game: LoadedGame, wall: Wall, dt: float, opening: Opening, lost: bool
     ) -> None:
+        self.id = opening.id
         self.game = game
         self.demo = opening.demo
         self.lost = lost
@@ -93,7 +106,8 @@ class SeatedRound:
         self._new_points: dict[int, Score | None] = {}
         self._saved_before = self._saved_reported = opening.saved
         self._complained = False
-        self._unreported: list[Opening] = [opening]
+        self._unreported_opening: Opening | None = opening
+        self._is_over = self._end_reported = False
         self._cues: list[tuple[str, CueMode]] = []
         self._scores: list[Score] = []
         if self.demo and game.has_bot:
@@ -177,6 +191,11 @@ class SeatedRound:
         if not self.closed:
             self._end()
             self._scores += (s for seat in self.visitors for s in self._score_of(seat, at_least=1))
+        self.finish()
+
+    def finish(self) -> None:
+        """Have the next report announce the round's end."""
+        self._is_over = True
 
     def take_changed(self) -> list[Visitor]:
         """Those for whom something in the round has changed."""
@@ -203,8 +222,13 @@ class SeatedRound:
         if not self.lost:
             report.scores += self._scores
             report.points |= self._new_points
-            report.journal += [*self._unreported, *map(journal.stored, calls)]
-        self._cues, self._scores, self._unreported = [], [], []
+            stored, opening = [*map(journal.stored, calls)], self._unreported_opening
+            has_ended = self._is_over and not self._end_reported
+            report.rounds.append(
+                RoundReport(self.id, self.round.seconds, stored, opening, has_ended)
+            )
+        self._cues, self._scores = [], []
+        self._unreported_opening, self._end_reported = None, self._is_over
         self._new_points = {}
 
     def _end(self) -> None:
@@ -237,4 +261,4 @@ class SeatedRound:
         if row is None or row.bot or row.score < at_least:
             return []
         visitor, won = self.visitors[seat], seat in self.verdict.seats
-        return [Score(self.game.name, visitor.names, row.score, visitor.id, won)]
+        return [Score(self.game.name, visitor.names, row.score, visitor.id, won, self.id)]

@@ -26,11 +26,11 @@ def games(
         try:
             loaded = loading.load(source, wall, sounds)
             game, seats, instructions = loaded.kind, str(loaded.seats), loaded.instructions
-        except loading.DoesNotFit:
-            game, seats, instructions = loading.game_class(source), "does not fit", ""
         except Mistake as mistake:
-            failures.append(f"{source.name} cannot be loaded: {mistake}")
-            continue
+            if mistake.code != "too_large":
+                failures.append(f"{source.name} cannot be loaded: {mistake}")
+                continue
+            game, seats, instructions = loading.game_class(source), "does not fit", ""
         table.add_row(
             *map(Text, (source.name, seats, "{}x{}".format(*game.min_size), instructions))
         )

@@ -14,11 +14,12 @@ from msgspec import inspect
 from typer import Argument, Option
 
 from wallcade.commands import options
-from wallcade.commands.owner_client import NoRoute, OwnerClient
+from wallcade.commands.owner_client import OwnerClient
+from wallcade.data.files import cause_of
+from wallcade.moderation.messages import Delete, Remove, Unname
+from wallcade.owner.messages import Change
 from wallcade.settings.model import Settings
-from wallcade.store.files import cause_of
-from wallcade.store.record_messages import Change, Delete, Remove, Unname
-from wallcade.store.slide_messages import NewSlide
+from wallcade.slides.messages import NewSlide
 from wallcade_shared import config
 from wallcade_shared.mistakes import Mistake, suggest
 
@@ -51,14 +52,11 @@ def get(
     if parts and parts[0] not in value:
         status = client.table("status")
         value = {**value, **status, "status": status}
-    if query or (parts and parts[0] not in value):
+    is_route = query or (parts and parts[0] not in value)
+    if is_route and (query or "/" in key or "GET" in client.methods(_route(key))):
         asked = f"?{urlencode([_split(pair) for pair in query], errors='replace')}" * bool(query)
-        try:
-            _print_answer(client, client.open("GET", _route(key) + asked))
-            return
-        except NoRoute:
-            if query or "/" in key:
-                raise
+        _print_answer(client, client.open("GET", _route(key) + asked))
+        return
     for part in parts:
         if isinstance(value, dict) and part in value:
             value = value[part]

@@ -11,20 +11,11 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import quote
 
-from wallcade_shared.config import BadKey
 from wallcade_shared.keys import default_data_dir, find_key, key_path, key_variable
 from wallcade_shared.mistakes import Mistake
 
 PATIENCE_S = 150  # a new wall size loads every game again, and a long replay takes time to make
 CHUNK_BYTES = 256_000
-
-
-class NoRoute(Mistake):
-    """The wall has no such route, or it takes only the methods in `allowed`."""
-
-    def __init__(self, method: str, route: str, allowed: list[str]) -> None:
-        super().__init__(f"the wall has no route {method} /api/{route}.")
-        self.allowed = allowed
 
 
 class OwnerClient:
@@ -46,29 +37,27 @@ class OwnerClient:
         """What a route that every wall has gives."""
         with self._reaching():
             try:
-                return dict(json.load(self.open("GET", route)))
-            except NoRoute as absent:
-                raise ValueError from absent
+                return dict(json.load(self._request("GET", route)))
+            except HTTPError as failure:
+                if failure.code == HTTPStatus.NOT_FOUND:  # another program has the address
+                    raise ValueError from failure
+                raise _refusal(failure) from None
 
     def methods(self, route: str) -> list[str]:
-        try:
-            self.open("OPTIONS", route).close()
-        except NoRoute as absent:
-            return absent.allowed
+        """Those that a route takes. The wall lists them when it is asked with another."""
+        with self._reaching():
+            try:
+                self._request("OPTIONS", route).close()
+            except HTTPError as failure:
+                return failure.headers.get("Allow", "").split(",")
         return []
 
     def open(self, method: str, route: str, body: bytes | None = None) -> http.client.HTTPResponse:
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with self._reaching():
-            url = f"{self._base}/api/{quote(route, safe='/?&=%+')}"
-            request = urllib.request.Request(url, body, method=method)
-            request.add_unredirected_header("Authorization", self._authorization)
             try:
-                response: http.client.HTTPResponse = direct.open(request, timeout=PATIENCE_S)
+                return self._request(method, route, body)
             except HTTPError as failure:
-                with failure:
-                    raise _refusal(failure, method, route) from None
-        return response
+                raise _refusal(failure) from None
 
     def read(self, response: http.client.HTTPResponse) -> Iterator[bytes]:
         """In pieces, as a backup may be larger than the memory."""
@@ -80,6 +69,16 @@ class OwnerClient:
                     raise EOFError
         except (OSError, EOFError, http.client.HTTPException):
             raise Mistake(f"the answer from {self._base} was cut short. Try again.") from None
+
+    def _request(
+        self, method: str, route: str, body: bytes | None = None
+    ) -> http.client.HTTPResponse:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        url = f"{self._base}/api/{quote(route, safe='/?&=%+')}"
+        request = urllib.request.Request(url, body, method=method)
+        request.add_unredirected_header("Authorization", self._authorization)
+        response: http.client.HTTPResponse = direct.open(request, timeout=PATIENCE_S)
+        return response
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
@@ -93,11 +92,9 @@ class OwnerClient:
             ) from None
 
 
-def _refusal(failure: HTTPError, method: str, route: str) -> Mistake:
+def _refusal(failure: HTTPError) -> Mistake:
     if failure.headers.get_content_type() == "application/json":
         refused = json.load(failure)
-        return BadKey(refused["field"], refused["reason"])
-    if failure.code in (HTTPStatus.NOT_FOUND, HTTPStatus.METHOD_NOT_ALLOWED):
-        return NoRoute(method, route, failure.headers.get("Allow", "").split(","))
+        return Mistake(refused["reason"], field=refused["field"], code=refused["code"])
     text = failure.read(500).decode(errors="replace")
     return Mistake(f"the server answered {failure.code}: {' '.join(text.split())}")

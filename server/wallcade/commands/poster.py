@@ -1,6 +1,5 @@
 """`wallcade poster`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -18,19 +17,18 @@ def poster(
     data_dir: options.DataDir = None,
 ) -> None:
     """Write a poster that leads to /ar: of your building, or else a pattern to play on."""
-    from wallcade.ar.live_target import LiveTarget
-    from wallcade.ar.poster import is_poster, write_poster
+    from wallcade.camera.live_target import LiveTarget
+    from wallcade.camera.poster import is_poster, write_poster
+    from wallcade.data.folder import DataFolder
     from wallcade.settings.live import LiveSettings
-    from wallcade.store.choices import ReadOnlyChoices
-    from wallcade.store.files import Saver
     from wallcade.web.addresses import own_url
 
     given = sources.read(config, size, public_url=public_url, data_dir=data_dir)
     named = given.settings.ar.target
     is_reprint = named and (is_poster(named) or named.resolve() == file.resolve())
-    live = LiveSettings(given, ReadOnlyChoices(given.settings.data_dir))
-    with closing(Saver()) as saver:
-        building = None if is_reprint else LiveTarget(live, saver).current
+    data = DataFolder(given.settings.data_dir)
+    live = LiveSettings(given, data)
+    building = None if is_reprint else LiveTarget(live, data).current
     chosen = live.current
     url = chosen.public_url or own_url(chosen.host, chosen.port)
     print(write_poster(file, f"{url}/ar", (chosen.wall.width, chosen.wall.height), building))

@@ -19,8 +19,8 @@ def relay(
     ] = DEFAULTS.max_connections,
 ) -> None:
     """Serve more spectators, from what a server publishes on Redis."""
+    from wallcade.relay.server import relay
     from wallcade.transport import pacing
-    from wallcade.web.relay_server import relay
 
     def ready(url: str) -> None:
         print(f"Watch at {url}/", flush=True)

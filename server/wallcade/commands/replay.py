@@ -7,17 +7,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
+from msgspec.structs import replace
 from typer import Argument, Option
 
 from wallcade.commands import options
+from wallcade.data.folder import DataFolder
+from wallcade.moderation.rulings import censor_for, read_rulings
+from wallcade.replays import clips, replay_file
+from wallcade.replays.gif import Gif
+from wallcade.replays.replay_file import Replay
 from wallcade.runner import catalog, loading
 from wallcade.settings import sources
 from wallcade.settings.live import LiveSettings
-from wallcade.store import films, replays
-from wallcade.store.censor import Censor, read_rulings
-from wallcade.store.choices import ReadOnlyChoices
-from wallcade.store.gif import Gif
-from wallcade.store.replays import Replay
 from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 
@@ -39,15 +40,16 @@ def replay(
     """List recorded rounds, play one to the displays, or write it as a GIF."""
     given = sources.read(config, games=games, host=host, port=port, data_dir=data_dir)
     chosen = given.settings
-    recorded = replays.listing(chosen.data_dir)
+    recorded = replay_file.listing(chosen.data_dir)
     if which is None:
         if gif or rerun:
             raise Mistake("say which replay, as in: wallcade replay last")
         _list(recorded, chosen.data_dir)
         return
     film = Replay(_find(which, recorded))
-    banned_words = LiveSettings(given, ReadOnlyChoices(chosen.data_dir)).current.banned_words
-    ticks = films.censored(film, Censor(read_rulings(chosen.data_dir), banned_words))
+    data = DataFolder(chosen.data_dir)
+    banned_words = LiveSettings(given, data).current.banned_words
+    ticks = clips.censored(film, replace(censor_for(read_rulings(data)), banned_words=banned_words))
     if rerun:
         known = {s.name: s for s in catalog.chosen(chosen)} | catalog.known(chosen)
         _watch(film, film.rerun(loading.game_class(catalog.find(film.header.game, known))), gif)
@@ -55,7 +57,7 @@ def replay(
     elif gif:
         _watch(film, (frame for _, frame in ticks), gif)
     else:
-        from wallcade.web.replay_server import serve_replay
+        from wallcade.replays.server import serve_replay
 
         asyncio.run(
             serve_replay(
@@ -69,7 +71,7 @@ def replay(
 
 def _list(recorded: dict[int, Path], data_dir: Path) -> None:
     if not recorded:
-        print(f"There are no replays in {replays.folder(data_dir)} yet.")
+        print(f"There are no replays in {replay_file.folder(data_dir)} yet.")
     for number, path in recorded.items():
         try:
             header = Replay(path).header

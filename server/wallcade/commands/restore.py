@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wallcade.commands import options
+from wallcade.data import backup
 from wallcade.settings import sources
-from wallcade.store import backup
 
 
 def restore(

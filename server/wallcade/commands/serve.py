@@ -56,8 +56,8 @@ def serve(
 ) -> None:
     """Run the wall: phones play, and nodes and browsers show it."""
     with importing():
+        from wallcade import server
         from wallcade.transport import pacing
-        from wallcade.web import server
 
     given = sources.read(
         config,

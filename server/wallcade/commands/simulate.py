@@ -7,12 +7,12 @@ from typer import Argument, Option
 
 from wallcade.commands import options
 from wallcade.kit.plain import plain_value
+from wallcade.replays.gif import Gif
 from wallcade.runner import catalog, loading
 from wallcade.runner.simulation import Outcome
 from wallcade.runner.simulation import simulate as play_rounds
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade.settings import sources
-from wallcade.store.gif import Gif
 from wallcade_shared.mistakes import Mistake
 
 

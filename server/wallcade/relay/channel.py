@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from wallcade.session.scorekeeper import Period, Rank
+from wallcade.scores.scorekeeper import Period, Rank
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Hello
 

@@ -7,19 +7,23 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
+from wallcade.feature import Feature, Finding
 from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
-from wallcade.session.health import Finding
-from wallcade.session.live_wall import LiveWall
+from wallcade.scores.scorekeeper import Scorekeeper
+from wallcade.slides.library import SlideLibrary
 from wallcade.transport.fanout import CUE_LIFE_S
+from wallcade.wall.live_wall import LiveWall
 
 WATCHED_S = 3.0  # for which a relay's word that it has watchers keeps the wall awake
 MAX_CUES = 32
 
 
-class RelayFeed:
+class RelayFeed(Feature):
     """Owns what has yet to be sent to the relays. It is one of the `Publisher`'s sinks."""
 
-    def __init__(self, url: str, wall: LiveWall) -> None:
+    def __init__(self, url: str, wall: LiveWall, scores: Scorekeeper, slides: SlideLibrary) -> None:
+        self._scores = scores
+        self._slides = slides
         self._redis_channel = RedisChannel(url, RelayStatus)
         self._wall = wall
         self._now = asyncio.get_running_loop().time
@@ -30,8 +34,8 @@ class RelayFeed:
         self._cues: deque[tuple[float, bytes]] = deque(maxlen=MAX_CUES)
         self._restarted = False
         self._lost = False  # whether a relay has asked for everything
-        self._sounds_out = set(wall.sounds)  # that no relay is known to lack
-        wall.health.checks.append(self._findings)
+        self._sounds_out = set[str]()  # that no relay is known to lack
+        wall.publisher.sinks.append(self)
 
     @property
     def watched(self) -> bool:
@@ -60,7 +64,7 @@ class RelayFeed:
     async def run(self) -> None:
         await asyncio.gather(self._redis_channel.listen(self._hear), self._send())
 
-    def _findings(self) -> Iterator[Finding]:
+    def problems(self) -> Iterator[Finding]:
         if self._redis_channel.is_down:
             yield Finding("relays", "redis", "Redis does not answer, so relays show nothing new.")
 
@@ -74,9 +78,10 @@ class RelayFeed:
             self._changed.set()
 
     async def _send(self) -> None:
+        self._sounds_out.update(self._wall.sounds)
         source = secrets.token_hex(4)
         show = logo = b""
-        hello, ranks = self._wall.gateway.hello, self._wall.scores.ranks
+        hello, ranks = self._wall.gateway.hello, self._scores.ranks
         for serial in count():
             with suppress(TimeoutError):
                 async with asyncio.timeout(BEAT_S):
@@ -94,10 +99,10 @@ class RelayFeed:
                     n: s for n, s in self._wall.sounds.items() if n not in self._sounds_out
                 }
                 self._sounds_out.update(update.sounds)
-            if whole or ranks is not self._wall.scores.ranks:
-                update.ranks = ranks = self._wall.scores.ranks
-            if whole or logo is not self._wall.slides.logo:
-                update.logo = logo = self._wall.slides.logo
+            if whole or ranks is not self._scores.ranks:
+                update.ranks = ranks = self._scores.ranks
+            if whole or logo is not self._slides.logo:
+                update.logo = logo = self._slides.logo
             update.cues = [cue for at, cue in self._cues if self._now() - at < CUE_LIFE_S]
             self._cues.clear()
             await self._redis_channel.send(update)

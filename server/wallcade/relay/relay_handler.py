@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import get_args
 
 from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
-from wallcade.session.scorekeeper import Period, Rank
+from wallcade.scores.scorekeeper import Period, Rank
 from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout

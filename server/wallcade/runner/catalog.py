@@ -1,5 +1,6 @@
 """Finds games, among entry points and files, without running any of their code."""
 
+from collections.abc import Collection
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Source(Struct, frozen=True):
     """Where a game comes from."""
 
     name: str
-    origin: str  # a file's path, or an entry point's `module:Class`
+    origin: str  # a file's path, or an entry point's `module:Class`; empty if it is not installed
     is_file: bool
     optional: bool = False
 
@@ -46,14 +47,19 @@ def known(settings: Settings) -> dict[str, Source]:
     return installed() | (in_folder(settings.games) if settings.games else {})
 
 
-def chosen(settings: Settings) -> list[Source]:
-    """The games that the settings ask for, in order."""
+def chosen(settings: Settings, may_be_missing: Collection[str] = ()) -> list[Source]:
+    """The games that the settings ask for, in order. Raises Mistake for an unknown name.
+
+    The exception is a name in `may_be_missing`, which gets a source with no origin.
+    """
     sources = known(settings)
+    missing = {name for name in may_be_missing if sources.keys().isdisjoint({name, name.lower()})}
     if settings.game is not None:
         files = [from_file(Path(name)) for name in settings.playlist or () if is_game_file(name)]
         return [find(settings.game, sources | {file.name: file for file in files})]
     playlist: dict[str, Source] = {}
     usual = [name for name, source in sources.items() if not source.optional]
+    sources |= {name: Source(name, origin="", is_file=False) for name in missing}
     for source in (find(name, sources) for name in settings.playlist or usual):
         if (first := playlist.setdefault(source.name, source)).origin != source.origin:
             raise Mistake(

@@ -37,18 +37,15 @@ ATTRIBUTES: dict[str, tuple[type | tuple[type, ...], str]] = {
 _folders: list[Path] = []  # of games, in the order in which imports search them
 
 
-class DoesNotFit(Mistake):
-    """The wall is too small for a game."""
-
-
 def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
     kind = game_class(source)
     with _as_mistake(source):
         width, height = kind.min_size
         if wall.width < width or wall.height < height:
-            raise DoesNotFit(
+            raise Mistake(
                 f"{source.name} needs a wall of at least {width}x{height}, and this one is "
-                f"{wall.width}x{wall.height}. Choose another game or size."
+                f"{wall.width}x{wall.height}. Choose another game or size.",
+                code="too_large",
             )
         seats = kind.seats(wall.width, wall.height)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):

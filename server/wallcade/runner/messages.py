@@ -8,9 +8,8 @@ from msgspec import Struct
 
 from wallcade.arcade.events import Event
 from wallcade.arcade.handover import Handover, Standing
-from wallcade.arcade.seated_round import Opening, Score
+from wallcade.arcade.seated_round import Opening, RoundReport, Score
 from wallcade.arcade.seating.names import Names
-from wallcade.kit.journal import StoredCall
 from wallcade.kit.plain import plain_value
 from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Translations
@@ -93,7 +92,7 @@ class TickResult(Struct, tag=True):
     refusals: dict[int, str]
     scores: list[Score]
     faults: list[GameFault]
-    journal: list[Opening | StoredCall]
+    rounds: list[RoundReport]
     standing: Standing | None  # if it has changed
     empty: bool  # no visitor is connected, and no seat or place is held
     points: dict[int, Score | None] = {}

@@ -1,7 +1,9 @@
 """Does what the server asks of the arcade's process: loads the games, and steps the arcade."""
 
+import secrets
 import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import assert_never
@@ -19,6 +21,8 @@ from wallcade.runner.messages import GameFiles, GameLoaded, GameRefused, TickRes
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
+
+ROUND_ID_BYTES = 10  # an id cannot be guessed, since it opens the round's replay to its players
 
 
 class Worker:
@@ -59,7 +63,7 @@ class Worker:
             game = self._games[source.name] = loading.load(source, wall, library)
         except Mistake as mistake:
             cause = traceback.format_exception(mistake.__cause__) if mistake.__cause__ else []
-            too_large = isinstance(mistake, loading.DoesNotFit)
+            too_large = mistake.code == "too_large"
             return GameRefused(plain(mistake), too_large, plain("".join(cause).rstrip()))
         new = {name: data for name, data in library.sounds.items() if name not in self._sounds_sent}
         self._sounds_sent.update(new)
@@ -80,6 +84,7 @@ class Worker:
             begin.flash_limiter,
             begin.handover,
             announce=self._notify,
+            new_round_id=partial(secrets.token_hex, ROUND_ID_BYTES),
         )
         return messages.Begun()
 
@@ -116,7 +121,7 @@ class Worker:
                 faults.raised(f.game, self._games[f.game].kind, f.error, self._code[f.game])
                 for f in step.report.faults
             ],
-            journal=step.report.journal,
+            rounds=step.report.rounds,
             standing=step.standing if changed else None,
             empty=self.arcade.empty,
         )

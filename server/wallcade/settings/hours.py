@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta
 
-from wallcade_shared.config import BadKey, Section
+from wallcade_shared.config import Section
+from wallcade_shared.mistakes import Mistake
 
 MAX_OPENINGS = 50
 
@@ -28,17 +29,19 @@ Hours = Annotated[tuple[OpenHours, ...], Meta(max_length=MAX_OPENINGS)]
 
 
 def check(hours: Hours, timezone: str | None) -> None:
-    """Raise BadKey for a time or a zone that does not exist."""
+    """Raise Mistake for a time or a zone that does not exist."""
     for index, entry in enumerate(hours):
         for key in ("open", "close"):
             if not CLOCK_TIME.fullmatch(getattr(entry, key)):
-                raise BadKey(f"hours[{index}].{key}", 'write a time of 24 hours, like "18:00".')
+                raise Mistake(
+                    'write a time of 24 hours, like "18:00".', field=f"hours[{index}].{key}"
+                )
     if timezone is not None:
         try:
             ZoneInfo(timezone)
         except (KeyError, ValueError, OSError):
             reason = f'there is no zone `{timezone}`. Write it like "Europe/Berlin" or "UTC".'
-            raise BadKey("timezone", reason) from None
+            raise Mistake(reason, field="timezone") from None
 
 
 def closed_until(hours: Hours, now: datetime) -> datetime | None:

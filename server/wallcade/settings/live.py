@@ -1,66 +1,58 @@
 """The settings of a running server, and the one way to change them."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Protocol
+import logging
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from wallcade.data.folder import DataFolder
+from wallcade.settings import stored
 from wallcade.settings.model import (
     CHANGEABLE,
     FILE_ONLY_KEYS,
-    SESSION_KEYS,
     TABLES,
     Settings,
     is_game_file,
 )
 from wallcade.settings.sources import Given, base_url
+from wallcade.settings.stored import Choices
 from wallcade_shared import config
-from wallcade_shared.config import BadKey
-from wallcade_shared.mistakes import suggest
+from wallcade_shared.mistakes import Mistake, suggest
 
-Choices = Mapping[str, Any]  # some of the settings, nested as in wall.toml
+MESSAGE_KEYS = {"message", "message_once"}
 
-
-class FixedKey(BadKey):
-    """The key cannot be changed, because a flag or the file has set it."""
-
-
-class ChoiceStore(Protocol):
-    def read(self) -> dict[str, Any]: ...
-
-    def write(self, choices: Choices) -> None: ...
-
-    def set_aside(self, reason: str) -> None: ...
+log = logging.getLogger(__name__)
 
 
 class LiveSettings:
     """Owns the current settings, and the owner's choices, which it keeps over a restart.
 
     A key that the file or a flag has set beats a stored choice, and cannot be changed. `locked`
-    has the reason for each, by a key such as "wall.width". Each of `followers` is called with the
+    has the reason for each, by a key such as "wall.width". A stored choice that cannot be used is
+    left as it is stored, and `ignored` has the reason. Each of `followers` is called with the
     settings after every change.
     """
 
-    def __init__(self, given: Given, store: ChoiceStore) -> None:
-        self.current = given.settings
+    def __init__(self, given: Given, data: DataFolder) -> None:
+        self.current = self.given = given.settings
         self.locked = given.locked
+        self.ignored: dict[str, str] = {}
         self.followers: list[Callable[[Settings], None]] = []
-        # By a top-level key, what must also agree to a change of it. Each raises BadKey if not.
+        # By a top-level key, what must also agree to a change of it. Each raises Mistake if not.
         self.checks: dict[str, Callable[[Settings], object]] = {}
-        self._given = given.settings
-        self._store = store
-        self._choices = store.read()
-        refusals = {}
+        self._data = data
+        self._choices = stored.read(data)
         for key in self._choices.keys() & CHANGEABLE:  # any other is a later release's
             try:
                 self.current = self.preview(self._unlocked(key, self._choices[key]))
-            except BadKey as refusal:
-                refusals[key] = str(refusal)
-        self._discard(refusals)
+            except Mistake as mistake:
+                self.ignore([key], str(mistake))
+        self.standing_message = self.current.message
 
     def preview(self, changes: Choices) -> Settings:
-        """The settings as they would be after these changes. Raises BadKey."""
+        """The settings as they would be after these changes. Raises Mistake."""
         for key in dotted(changes):
             self._check_changeable(key)
         tables = {key: _plain(self.current, key) for key in changes.keys() & TABLES}
@@ -72,7 +64,9 @@ class LiveSettings:
             changed["public_url"] = base_url(typed.public_url, "public_url")
         for key, names in (("game", [typed.game or ""]), ("playlist", typed.playlist or [])):
             if any(map(is_game_file, names)):
-                raise BadKey(key, "give a game's name. Only wall.toml or a flag can name a file.")
+                raise Mistake(
+                    "give a game's name. Only wall.toml or a flag can name a file.", field=key
+                )
         settings = replace(self.current, **changed)
         settings.check()
         for key in changes.keys() & self.checks:
@@ -80,39 +74,52 @@ class LiveSettings:
         return settings
 
     def change(self, changes: Choices) -> None:
-        """Make all of these changes, or raise BadKey and make none."""
-        self.current = self.preview(changes)
-        self._choices = _merged(self._choices, changes)
-        self._store.write(self._choices)
-        for follow in self.followers:
-            follow(self.current)
+        """Make all of these changes, or raise Mistake and make none.
 
-    def discard_session_choice(self, reason: str) -> bool:
-        """Forget one of the choices that a session is built from, and say whether there was one."""
-        for key in SESSION_KEYS:
-            if (given := getattr(self._given, key)) != getattr(self.current, key):
-                self.current = replace(self.current, **{key: given})
-                self._discard({key: reason})
-                return True
-        return False
+        A message that is to run once is not stored. The standing message returns after it.
+        """
+        changed, lasting = self.preview(changes), changes
+        if changed.message_once or ("message" not in changes and self.current.message_once):
+            lasting = {key: value for key, value in changes.items() if key not in MESSAGE_KEYS}
+            if not changed.message_once or changes.get("message") == "":
+                changed = replace(changed, message=self.standing_message, message_once=False)
+        if lasting:
+            choices = _merged(self._choices, lasting)
+            stored.write(self._data, choices)
+            self._choices = choices
+        self.standing_message = lasting.get("message", self.standing_message)
+        self.ignored = {key: why for key, why in self.ignored.items() if key not in changes}
+        self.current = changed
+        for follow in self.followers:
+            follow(changed)
+
+    def without_stored(self, keys: Iterable[str]) -> Settings:
+        """The settings as they would be if the owner had not chosen these."""
+        return replace(self.current, **{key: getattr(self.given, key) for key in keys})
+
+    def ignore(self, keys: Collection[str], reason: str) -> None:
+        """Do without these stored choices for this run. Call it before the wall has begun."""
+        self.current = self.without_stored(keys)
+        for key in keys:
+            self.ignored[key] = text = (
+                f"The stored setting `{key}` cannot be used, so the default applies until it is "
+                f"changed or the server restarts: {reason.rstrip('.')}."
+            )
+            log.warning("%s", text)
 
     def _check_changeable(self, key: str) -> None:
         table, _, inner = key.partition(".")
         if reason := self.locked.get(key):
-            raise FixedKey(key, reason)
+            raise Mistake(reason, field=key, code="locked")
         if key in FILE_ONLY_KEYS:
-            raise BadKey(key, "this cannot be changed while the server runs. Set it in wall.toml.")
+            raise Mistake(
+                "this cannot be changed while the server runs. Set it in wall.toml.", field=key
+            )
         if inner and table in TABLES:
             if inner not in (known := TABLES[table].__struct_fields__):
-                raise BadKey(key, f"unknown key. {suggest(inner, known)}")
+                raise Mistake(f"unknown key. {suggest(inner, known)}", field=key)
         elif key not in CHANGEABLE:
-            raise BadKey(key, f"unknown key. {suggest(key, CHANGEABLE)}")
-
-    def _discard(self, reasons: Mapping[str, str]) -> None:
-        if reasons:
-            self._store.set_aside(" ".join(sorted(set(reasons.values()))))
-            self._choices = {k: value for k, value in self._choices.items() if k not in reasons}
-            self._store.write(self._choices)
+            raise Mistake(f"unknown key. {suggest(key, CHANGEABLE)}", field=key)
 
     def _unlocked(self, key: str, value: object) -> Choices:
         """As much of a stored choice as no flag or file has overruled."""

@@ -9,8 +9,9 @@ from wallcade.kit.wall import Side, Wall
 from wallcade.languages.phrasebook import ENGLISH, LANGUAGES
 from wallcade.settings import hours
 from wallcade.settings.hours import Hours
-from wallcade_shared.config import BadKey, Section
+from wallcade_shared.config import Section
 from wallcade_shared.keys import default_data_dir
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE
 
 DEFAULT_TICK_MS = 1000 / 60
@@ -39,14 +40,14 @@ class WallSection(Section, frozen=True):
     sides: list[Side] = []
 
     def check(self) -> None:
-        """Raise BadKey unless the keys agree, which can be told only once all have been given."""
+        """Raise Mistake unless the keys agree, which can be told only once all have been given."""
         for index, (x, y, width, height) in enumerate(self.blocked):
             if x + width > self.width or y + height > self.height:
                 reason = (
                     f"[{x}, {y}, {width}, {height}] reaches past the {self.width}x{self.height} "
                     "wall. Each is [x, y, width, height], counted from 0."
                 )
-                raise BadKey(f"wall.blocked[{index}]", reason)
+                raise Mistake(reason, field=f"wall.blocked[{index}]")
 
 
 class ArSection(Section, frozen=True):
@@ -110,7 +111,7 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
         return self.tick_ms / 1000
 
     def check(self) -> None:
-        """Raise BadKey for what the types alone cannot tell."""
+        """Raise Mistake for what the types alone cannot tell."""
         self.wall.check()
         hours.check(self.hours, self.timezone)
 
@@ -130,7 +131,7 @@ def is_game_file(name: str) -> bool:
 
 OPERATOR_KEYS = OperatorSettings.__struct_fields__
 PAGE_ONLY_KEYS = set(OPERATOR_KEYS) - {"language", "banned_words", "event_name"}
-# A change of these needs a new session. If the stored ones allow none, they are given up in order.
+# A change of these needs a new session.
 SESSION_KEYS = ("game", "playlist", "wall", "tick_ms", "seed", "flash_limiter")
 FILE_ONLY_KEYS = {
     *("cert", "key", "data_dir", "games", "ar.target"),

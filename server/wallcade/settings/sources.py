@@ -66,8 +66,8 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
         )
     try:
         settings.check()
-    except config.BadKey as bad:
-        raise config.BadKey(bad.field, bad.reason, path) from None
+    except Mistake as bad:
+        raise Mistake(bad.reason, field=bad.field, path=path) from None
     return Given(settings, locked)
 
 
@@ -79,7 +79,9 @@ def _table(path: Path) -> dict[str, Any]:
     table = config.read_toml(path)
     config.refuse_strays(table, path, NODE_KEYS, "wallcade-node run")
     if strays := table.keys() & PAGE_ONLY_KEYS:
-        raise config.BadKey(min(strays), "this is set on the operator's page. Take it out.", path)
+        raise Mistake(
+            "this is set on the operator's page. Take it out.", field=min(strays), path=path
+        )
     return table
 
 
@@ -96,5 +98,5 @@ def base_url(url: str, where: str) -> str:
         valid = False
     if not valid or len(url) > MAX_URL_CHARS or re.search(r"[\s?#]", url):
         reason = f"`{url}` is not a web address. Write it like http://10.0.0.5:8080."
-        raise config.BadKey(where, reason)
+        raise Mistake(reason, field=where)
     return url

@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 from wallcade.transport import wire
 from wallcade.transport.budget import Budget
 from wallcade.transport.link import Link
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Refused, Role
 
 MAX_BACKLOG_BYTES = 1_000_000  # above the largest state, since a state waits for an empty buffer
 GOODBYE_S = 1.0  # for a connection to read why it is being closed
-
-
-class Refusal(Exception):
-    """A connection or a message is turned down, for a reason that the sender may read."""
 
 
 @dataclass(eq=False, slots=True)
@@ -101,9 +98,10 @@ class Connection:
         if ack is not None:
             self.send(wire.ack(ack, answer))
 
-    def refuse(self, reason: str, ack: int | None = None) -> None:
-        self.send(wire.event("refused", Refused(reason)))
-        self.acknowledge(ack, Refused(reason))
+    def refuse(self, mistake: Mistake, ack: int | None = None) -> None:
+        refused = Refused(mistake.reason, mistake.code, mistake.field)
+        self.send(wire.event("refused", refused))
+        self.acknowledge(ack, refused)
 
     def dismiss(self) -> None:
         """Close in the way after which the official clients do not reconnect."""

@@ -1,4 +1,4 @@
-"""Checks the node's and the operator's keys.
+"""Checks a key, and slows down anyone who is guessing at it.
 
 Nobody is ever locked out: many phones share one address, behind a proxy all of them do, and a guest
 must not be able to keep the owner out by guessing. So what stops a guesser is the key's length.
@@ -9,11 +9,10 @@ import hashlib
 import hmac
 import logging
 from collections import OrderedDict
-from collections.abc import Mapping
 
-from wallcade.transport.connection import Refusal
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.keys import KeyName, key_variable
+from wallcade_shared.mistakes import Mistake
 
 FREE_GUESSES = 5  # a minute, after which every try at that key is slowed
 GUESS_S = 0.5
@@ -26,51 +25,49 @@ log = logging.getLogger(__name__)
 
 
 class Keyring:
-    """Owns the digests of the keys, and the count of wrong tries."""
+    """Owns the digest of one key, and the count of wrong tries."""
 
-    def __init__(self, keys: Mapping[KeyName, str]) -> None:
-        self._digests = {name: _digest(key) for name, key in keys.items()}
-        self._guesses = {name: Allowance(FREE_GUESSES, FREE_GUESSES / 60) for name in keys}
-        self._wrong = dict.fromkeys(keys, 0)
-        self._logged_at: OrderedDict[tuple[KeyName, str], float] = OrderedDict()
+    def __init__(self, name: KeyName, key: str) -> None:
+        self._name = name
+        self._digest = _digest(key)
+        self._guesses = Allowance(FREE_GUESSES, FREE_GUESSES / 60)
+        self._wrong = 0
+        self._logged_at: OrderedDict[str, float] = OrderedDict()  # by address
         self._log_lines = Allowance(LOG_LINES, LOG_LINES_PER_S)
-        for name, key in keys.items():
-            if len(key) < MIN_KEY_CHARS:
-                log.warning(
-                    "The %s key could be guessed. Give it %d characters or more.",
-                    name,
-                    MIN_KEY_CHARS,
-                )
+        if len(key) < MIN_KEY_CHARS:
+            text = "The %s key could be guessed. Give it %d characters or more."
+            log.warning(text, name, MIN_KEY_CHARS)
 
-    async def check(self, name: KeyName, key: str | None, address: str) -> None:
-        """Raise Refusal unless the key is right.
+    async def check(self, key: str | None, address: str) -> None:
+        """Raise Mistake unless the key is right.
 
         While someone is guessing, the right key waits too. If only wrong ones were slow, silence
         would tell a guesser to move on.
         """
-        now = asyncio.get_running_loop().time()
-        slowed = self._guesses[name].left(now) < 1
-        right = hmac.compare_digest(_digest(key or ""), self._digests[name])
+        name, now = self._name, asyncio.get_running_loop().time()
+        slowed = self._guesses.left(now) < 1
+        right = hmac.compare_digest(_digest(key or ""), self._digest)
         if not right:
-            self._guesses[name].take(now)
-            self._log_wrong(name, address, now)
+            self._guesses.take(now)
+            self._log_wrong(address, now)
         if slowed:
             await asyncio.sleep(GUESS_S)
         if not right:
-            raise Refusal(
+            raise Mistake(
                 f"wrong {name} key: it is the server's {key_variable(name)}, "
-                f"or is in {name}.key in the server's data folder"
+                f"or is in {name}.key in the server's data folder",
+                code="unauthorized",
             )
 
-    def _log_wrong(self, name: KeyName, address: str, now: float) -> None:
-        self._wrong[name] += 1
-        logged_at = self._logged_at.get((name, address))
+    def _log_wrong(self, address: str, now: float) -> None:
+        self._wrong += 1
+        logged_at = self._logged_at.get(address)
         if (logged_at is None or now - logged_at > LOGGED_AGAIN_S) and self._log_lines.take(now):
-            self._logged_at[name, address] = now
+            self._logged_at[address] = now
             if len(self._logged_at) > MAX_LOGGED_ADDRESSES:
                 self._logged_at.popitem(last=False)
-            total = self._wrong[name]
-            log.warning("A wrong %s key came from %s (%d wrong in all).", name, address, total)
+            text = "A wrong %s key came from %s (%d wrong in all)."
+            log.warning(text, self._name, address, self._wrong)
 
 
 def _digest(key: str) -> bytes:

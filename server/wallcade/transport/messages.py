@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from wallcade.transport.connection import Refusal
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_NAME_CHARS, VERSION, Auth, Input, Name, Watch
 
 MAX_REASON_CHARS = 200
@@ -25,35 +25,35 @@ def parse(event: str, payload: object, kind: type[T]) -> T:
     try:
         return msgspec.convert(payload, kind)
     except msgspec.ValidationError as error:
-        raise Refusal(f"bad {event}: {error}"[:MAX_REASON_CHARS]) from None
+        raise Mistake(f"bad {event}: {error}"[:MAX_REASON_CHARS]) from None
 
 
 def parse_auth(auth: object) -> Auth:
     if not isinstance(auth, dict):
-        raise Refusal(f'connect with auth {{"v": {VERSION}, "role": "watcher"}}, or another role')
+        raise Mistake(f'connect with auth {{"v": {VERSION}, "role": "watcher"}}, or another role')
     if auth.get("v") != VERSION:
-        raise Refusal(f"this server speaks protocol version {VERSION}: set `v` in auth, or update")
+        raise Mistake(f"this server speaks protocol version {VERSION}: set `v` in auth, or update")
     try:
         return msgspec.convert(auth, Auth)
     except msgspec.ValidationError as error:
         reason = f"bad auth, whose role is watcher, player, node or operator: {error}"
-        raise Refusal(reason[:MAX_REASON_CHARS]) from None
+        raise Mistake(reason[:MAX_REASON_CHARS]) from None
 
 
 def parse_input(payload: object) -> Input:
     move = parse("input", payload, Input)
     given = move.value if move.delta is None else move.delta
     if given is None or (move.value is not None and move.delta is not None):
-        raise Refusal("bad input: give either a value or a delta")
+        raise Mistake("bad input: give either a value or a delta")
     if not (all(map(isfinite, given)) if isinstance(given, tuple) else isfinite(given)):
-        raise Refusal("bad input: not a finite number")
+        raise Mistake("bad input: not a finite number")
     return move
 
 
 def parse_watch(payload: object) -> float:
     fps = parse("watch", payload, Watch).fps
     if not isfinite(fps):
-        raise Refusal("bad watch: not a finite number")
+        raise Mistake("bad watch: not a finite number")
     return fps
 
 
@@ -70,5 +70,5 @@ def parse_name(payload: object) -> str:
     marks = sum(c in JOINERS or unicodedata.category(c).startswith("M") for c in name)
     shown = len(name) - marks - name.count("\u200d")  # a joiner makes two emoji into one
     if shown > MAX_NAME_CHARS or marks > MAX_MARKS_PER_CHAR * max(shown, 1):
-        raise Refusal(f"a name has at most {MAX_NAME_CHARS} characters")
+        raise Mistake(f"a name has at most {MAX_NAME_CHARS} characters")
     return name if shown > 0 else ""

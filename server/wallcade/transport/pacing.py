@@ -37,7 +37,7 @@ class PacedSelector(selectors.DefaultSelector):
         self._share = FIRST_TURN  # of those, for the next turn
         self._turn_began = perf_counter()
         self._pipes = selectors.DefaultSelector()  # asked again at every turn
-        self._drowsy = False  # a crowd's sockets have just been read
+        self._batching_reads = False  # a crowd's sockets have just been read
 
     def register(self, fileobj: Any, events: int, data: Any = None) -> selectors.SelectorKey:
         key = super().register(fileobj, events, data)
@@ -80,11 +80,11 @@ class PacedSelector(selectors.DefaultSelector):
         ]
 
     def _look(self, timeout: float | None) -> Ready:
-        if self._drowsy and timeout != 0:
+        if self._batching_reads and timeout != 0:
             self._pipes.select(min(timeout or NAP_S, NAP_S))  # a pipe or a timer cuts it short
-            self._drowsy, timeout = False, 0
+            self._batching_reads, timeout = False, 0
         if ready := super().select(timeout):
-            self._drowsy = len(self.get_map()) > CROWD
+            self._batching_reads = len(self.get_map()) > CROWD
         return ready
 
 

@@ -10,7 +10,6 @@ import socketio
 from aiohttp import web
 
 from wallcade.transport import messages
-from wallcade.transport.connection import Refusal
 from wallcade.transport.memory import GarbagePolicy
 from wallcade.transport.websocket import (
     DRIVER,
@@ -20,6 +19,7 @@ from wallcade.transport.websocket import (
     Handler,
     WebSocketDriver,
 )
+from wallcade_shared.mistakes import Mistake
 
 FOR_EVER_S = 10**10
 PATROL_S = 0.5
@@ -60,14 +60,11 @@ class SocketServer:
         """How many are in, counting those whose handshake has yet to end."""
         return len(self._admitted)
 
-    def mount(self, app: web.Application) -> None:
-        app.router.add_get("/socket.io/", self._handle)
-
     def abort_all(self) -> None:
         for driver in self._drivers:
             driver.connection.transport.abort()
 
-    async def _handle(self, request: web.Request) -> web.StreamResponse:
+    async def handle(self, request: web.Request) -> web.StreamResponse:
         upgrade = web.WebSocketResponse().can_prepare(request)
         if not upgrade or "sid" in request.query or request.transport is None:
             raise web.HTTPBadRequest(text='Connect with transports: ["websocket"].\n')
@@ -87,8 +84,9 @@ class SocketServer:
         try:
             claim = messages.parse_auth(driver.auth)
             await self._handler.admit(driver.connection, claim)
-        except Refusal as refusal:
-            raise socketio.exceptions.ConnectionRefusedError(str(refusal)) from None
+        except Mistake as refusal:
+            details = {"code": refusal.code}
+            raise socketio.exceptions.ConnectionRefusedError(refusal.reason, details) from None
         driver.auth, driver.claim = None, claim
         if driver in self._drivers:
             self._admitted.add(driver)
@@ -102,8 +100,8 @@ class SocketServer:
         loop, delay_s = asyncio.get_running_loop(), 0.0
         for driver in self._drivers:
             if driver.overdue:
-                driver.patrols_waited += 1
-                if driver.patrols_waited * PATROL_S >= PING_TIMEOUT_S:
+                driver.missed_checks += 1
+                if driver.missed_checks * PATROL_S >= PING_TIMEOUT_S:
                     loop.call_later(delay_s, driver.connection.transport.abort)
                     delay_s += CUT_OFF_GAP_S
         self._garbage.suit(len(self._drivers))

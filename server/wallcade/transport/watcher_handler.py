@@ -3,9 +3,10 @@
 import sys
 
 from wallcade.transport import messages, wire
-from wallcade.transport.connection import Connection, Refusal
+from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
 from wallcade.transport.sockets import SocketServer
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Auth, Hello
 
 SPARE_FILES = 100  # for the node, the operator, pages being fetched, and saying no
@@ -26,12 +27,14 @@ class WatcherHandler:
 
     async def admit(self, connection: Connection, claim: Auth) -> None:
         if claim.role != "watcher":
-            raise Refusal(f"only watchers connect here; play at {self.hello.join_url}")
+            raise Mistake(f"only watchers connect here; play at {self.hello.join_url}")
         self.check_room()
 
     def check_room(self) -> None:
         if self.sockets.admitted >= self._room:
-            raise Refusal(f"the wall is full, with {self._room} connections: try again soon")
+            raise Mistake(
+                f"the wall is full, with {self._room} connections: try again soon", code="busy"
+            )
 
     def opened(self, connection: Connection, claim: Auth) -> None:
         connection.role = claim.role
@@ -52,9 +55,9 @@ class WatcherHandler:
         self, connection: Connection, event: str, payload: object, ack: int | None
     ) -> None:
         if event in ("input", "join", "leave", "vote", "name"):
-            raise Refusal(f"only a player may send {event}")
+            raise Mistake(f"only a player may send {event}")
         if event != "watch":
-            raise Refusal(f"there is no event {event[:40]!r}")
+            raise Mistake(f"there is no event {event[:40]!r}")
         self.fanout.watch(connection, messages.parse_watch(payload))
         connection.acknowledge(ack, {})
 

@@ -18,9 +18,10 @@ from aiohttp import web
 from socketio import packet
 
 from wallcade.transport import wire
-from wallcade.transport.connection import Connection, Refusal
+from wallcade.transport.connection import Connection
 from wallcade.transport.reader import FrameReader
 from wallcade_shared.allowance import Allowance
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_MESSAGES_PER_S, Auth
 
 PING_INTERVAL_S = 3
@@ -43,7 +44,7 @@ class Handler(Protocol):
     """Decides who gets in, and what messages mean."""
 
     async def admit(self, connection: Connection, claim: Auth) -> None:
-        """Raise Refusal to turn a connection away."""
+        """Raise Mistake to turn a connection away."""
 
     def opened(self, connection: Connection, claim: Auth) -> None:
         """The handshake is done, and `hello` is due."""
@@ -51,7 +52,7 @@ class Handler(Protocol):
     def received(
         self, connection: Connection, event: str, payload: object, ack: int | None
     ) -> None:
-        """Act on a message and see to its acknowledgement, or raise Refusal."""
+        """Act on a message and see to its acknowledgement, or raise Mistake."""
 
     def closed(self, connection: Connection) -> None: ...
 
@@ -79,7 +80,7 @@ class WebSocketDriver:
     ) -> None:
         self.auth: object = None  # as the client sent it
         self.claim: Auth | None = None  # once admitted
-        self.patrols_waited = 0
+        self.missed_checks = 0
         self._handler = handler
         self._drivers = drivers
         self._exit_gate = exit_gate
@@ -133,7 +134,7 @@ class WebSocketDriver:
             return
         self.connection.send(wire.frame(message))
         if self.claim and not self._open and not self._ended:
-            self._open, self.patrols_waited = True, 0
+            self._open, self.missed_checks = True, 0
             self._handler.opened(self.connection, self.claim)
             while self._early:
                 self._dispatch(self._early.pop(0))
@@ -193,13 +194,13 @@ class WebSocketDriver:
         # Our ping is still behind other data, and that is moving. Later receipts excuse nothing,
         # since a browser gives them even for a page that has frozen.
         if self._open and self.connection.link.arrived <= self._sent_before_ping:
-            self.patrols_waited = 0
+            self.missed_checks = 0
         return True
 
     def _ponged(self) -> None:
         if self._pinged_at is not None and not self._ended:
             self.connection.take_round_trip(self._now() - self._pinged_at)
-            self._pinged_at, self.patrols_waited = None, 0
+            self._pinged_at, self.missed_checks = None, 0
             self._next_ping = asyncio.get_running_loop().call_later(PING_INTERVAL_S, self._ping)
 
     def _read_text(self, text: bytes) -> None:
@@ -208,7 +209,7 @@ class WebSocketDriver:
         elif text == CLOSE:
             self._cut_off()
         elif self._handshaken:
-            self.connection.refuse(NOT_A_PACKET)
+            self.connection.refuse(Mistake(NOT_A_PACKET))
         else:
             self._send_text(WRONG_PARSER)
 
@@ -217,7 +218,7 @@ class WebSocketDriver:
         try:
             envelope = msgspec.convert(_decode(data), Envelope)
         except (ValueError, TypeError, RecursionError):
-            self.connection.refuse(NOT_A_PACKET)
+            self.connection.refuse(Mistake(NOT_A_PACKET))
             return
         if envelope.type == packet.EVENT:
             if self._open:
@@ -240,16 +241,17 @@ class WebSocketDriver:
                 case [str(event), payload]:
                     self._handler.received(self.connection, event, payload, envelope.id)
                 case _:
-                    raise Refusal("a message is an event's name and one map")
-        except Refusal as refusal:
-            self.connection.refuse(str(refusal), envelope.id)
+                    raise Mistake("a message is an event's name and one map")
+        except Mistake as refusal:
+            self.connection.refuse(refusal, envelope.id)
 
     def _drop(self, now: float) -> None:
         """A message is over the limit. Earlier excess is forgiven after a time with none."""
         if now - self._dropped_at > FORGIVEN_AFTER_S:
             self._excess = 0
         if self._excess % MAX_MESSAGES_PER_S == 0:
-            self.connection.refuse(f"over {MAX_MESSAGES_PER_S} messages a second: some are dropped")
+            reason = f"over {MAX_MESSAGES_PER_S} messages a second: some are dropped"
+            self.connection.refuse(Mistake(reason, code="busy"))
         self._excess, self._dropped_at = self._excess + 1, now
         if self._excess > MAX_EXCESS_MESSAGES:
             self._cut_off()

@@ -1,1 +1,1 @@
-"""HTTP: the pages, the API, HTTPS and metrics, and the servers that offer them."""
+"""What all routes share: the application, pages, HTTPS, request bodies and errors."""

@@ -1,10 +1,10 @@
 """The self-signed certificate: made, kept in the data folder, and renewed while the server runs."""
 
+import asyncio
 import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
-from pathlib import Path
 from typing import NamedTuple
 
 from cryptography import x509
@@ -12,9 +12,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
-from wallcade.store.files import Saver, read_whole
+from wallcade.data.folder import DataFolder
 from wallcade.web import addresses
 
+FILE_NAME = "https.pem"
 NAME = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Wallcade")])
 VALID_FOR = timedelta(days=800)  # iPhones take no more than 825
 RENEW_BEFORE = timedelta(days=7)
@@ -29,32 +30,32 @@ class Loaded(NamedTuple):
 class SelfSigned:
     """Owns `https.pem`. Each handshake on `context` uses the certificate that was loaded last."""
 
-    def __init__(self, data_dir: Path, saver: Saver) -> None:
+    def __init__(self, data: DataFolder) -> None:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.sni_callback = self._choose
-        self._path = data_dir / "https.pem"
-        self._saver = saver
+        self._path = data.path / FILE_NAME
+        self._data = data
         self._made: x509.Certificate | None = None
         outcome = "There is a new certificate, which each phone warns about once."
-        self._loaded = read_whole(self._path, lambda _: self._load(), outcome)
-        self.renew()
+        self._loaded = data.read(FILE_NAME, lambda _: self._load(), outcome)
 
     @property
     def is_loaded(self) -> bool:
         return self._loaded is not None
 
-    def renew(self) -> None:
-        """Replace a certificate that is missing or out of date. This may wait for the disk."""
+    async def renew(self) -> None:
+        """Replace a certificate that is missing or out of date."""
         if self._loaded and _will_do(self._loaded.certificate):
             return
         if not (self._made and _will_do(self._made)):
-            pem = _make()
+            pem = await asyncio.to_thread(_make)
             self._made = x509.load_pem_x509_certificate(pem)
-            self._saver.save_now(self._path, pem, "the certificate for the camera view")
+            self._data.save(FILE_NAME, pem, "the certificate for HTTPS")
+            await self._data.flush()
         # OpenSSL loads only from a file, so a new certificate is served once the disk has taken it.
-        with suppress(OSError, ValueError):
-            if self._path.is_file():
-                self._loaded = self._load()
+        if FILE_NAME not in self._data.unsaved():
+            with suppress(OSError, ValueError):
+                self._loaded = await asyncio.to_thread(self._load)
 
     def _choose(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
         if self._loaded:

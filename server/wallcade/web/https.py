@@ -8,8 +8,8 @@ from pathlib import Path
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from wallcade.data.folder import DataFolder
 from wallcade.settings.model import Settings
-from wallcade.store.files import Saver
 from wallcade.web import addresses
 from wallcade.web.certificate import SelfSigned
 from wallcade_shared.mistakes import Mistake
@@ -21,20 +21,24 @@ RENEW_CHECK_S = 2
 class Https:
     """Owns the secure port, with the owner's certificate or else one of our own."""
 
-    def __init__(self, settings: Settings, saver: Saver) -> None:
+    def __init__(self, settings: Settings, data: DataFolder) -> None:
         self.listeners: dict[socket.socket, ssl.SSLContext] = {}
         self._self_signed: SelfSigned | None = None
         if settings.https and settings.cert and settings.key:
             self.listeners[_listen(settings)] = _owners_context(settings.cert, settings.key)
         elif settings.https:
-            self._self_signed = SelfSigned(settings.data_dir, saver)
+            self._self_signed = SelfSigned(data)
             self.listeners[_listen(settings)] = self._self_signed.context
+
+    async def renew(self) -> None:
+        if self._self_signed:
+            await self._self_signed.renew()
 
     async def keep_in_date(self) -> None:
         """A Pi's clock is often set after the server has started, and a full disk may clear."""
         while self._self_signed:
             await asyncio.sleep(RENEW_CHECK_S)
-            await asyncio.to_thread(self._self_signed.renew)
+            await self.renew()
 
     def url(self, request: web.Request, public_url: str | None) -> str | None:
         """The secure address of this server, for the browser that made this request."""

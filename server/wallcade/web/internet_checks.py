@@ -6,6 +6,8 @@ gets a wrong answer leaves the network, or opens a sign-in window that is too li
 
 from aiohttp import web
 
+from wallcade.web.api import Routes
+
 APPLE = "<HTML><HEAD><TITLE>Success</TITLE></HEAD><BODY>Success</BODY></HTML>"
 FIREFOX = (
     '<meta http-equiv="refresh" content="0;url=https://support.mozilla.org/kb/captive-portal"/>'
@@ -34,4 +36,4 @@ async def _answer(request: web.Request) -> web.Response:
     )
 
 
-ROUTES = [web.get(path, _answer) for path in ANSWERS]
+ROUTES: Routes = [web.get(path, _answer) for path in ANSWERS]

@@ -32,7 +32,6 @@ async def run_until_stopped(
     # A KeyboardInterrupt would not do: Engine.IO swallows whatever its handlers raise.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    sockets.mount(app)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=SHUTDOWN_S)
     await runner.setup()
     for listener, tls in listeners.items():

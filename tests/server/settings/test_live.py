@@ -4,7 +4,7 @@ import pytest
 
 from wallcade.settings import sources
 from wallcade.settings.live import LiveSettings
-from wallcade_shared.config import BadKey
+from wallcade_shared.mistakes import Mistake
 
 
 class Store:
@@ -83,7 +83,7 @@ def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release(start
 def test_a_bad_change_names_its_key_and_changes_nothing(start, changes, field, words):
     live = start(store := Store(), "[wall]\nblocked = [[25, 0, 5, 5]]", tick_ms=50)
     before = live.current
-    with pytest.raises(BadKey) as caught:
+    with pytest.raises(Mistake) as caught:
         live.change({"volume": 0.5} | changes)
     assert caught.value.field == field
     assert words in caught.value.reason

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from tests.support.skipping_clock import now, on_skipping_clock
-from wallcade.transport.connection import Refusal
 from wallcade.transport.keyring import FREE_GUESSES, GUESS_S, LOG_LINES, LOGGED_AGAIN_S, Keyring
+from wallcade_shared.mistakes import Mistake
 
 KEYS = {"node": "the key of the node", "operator": "the key of the operator"}
 ADDRESS = "127.0.0.1"
@@ -12,7 +12,7 @@ ADDRESS = "127.0.0.1"
 
 async def mistype(keyring, times, address=ADDRESS, key="mistyped"):
     for _ in range(times):
-        with pytest.raises(Refusal, match="wrong operator key"):
+        with pytest.raises(Mistake, match="wrong operator key"):
             await keyring.check("operator", key, address)
 
 

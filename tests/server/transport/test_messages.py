@@ -1,7 +1,7 @@
 import pytest
 
-from wallcade.transport.connection import Refusal
 from wallcade.transport.messages import parse_name
+from wallcade_shared.mistakes import Mistake
 
 
 @pytest.mark.parametrize(
@@ -22,5 +22,5 @@ def test_a_name_in_any_script_is_kept_and_tidied(typed, name):
 
 @pytest.mark.parametrize("typed", ["x" * 17, "x" + "\u0300\u0316" * 20, 7])
 def test_a_name_that_is_too_long_or_too_tall_is_refused(typed):
-    with pytest.raises(Refusal):
+    with pytest.raises(Mistake):
         parse_name({"name": typed})

@@ -7,7 +7,8 @@ from tests.support.harness import SLIDER
 from tests.support.local_wall import local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
-from wallcade.web import addresses, server
+from wallcade import server
+from wallcade.web import addresses
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 // Which message each Socket.IO event carries, as docs/protocol.md describes. Nil arrives as null.
 
-import type { Command, Status } from "./operator-messages";
+import type { OwnerState } from "./owner-state";
 import type {
   Cue,
   Hello,
@@ -26,7 +26,7 @@ export interface FromServer {
   /** To a player: when the link turns poor or good, and as a heartbeat between rare states. */
   link: { poor: boolean };
   /** Only an operator gets it. */
-  status: Status;
+  status: Partial<OwnerState>;
 }
 
 export interface ToServer {
@@ -36,7 +36,6 @@ export interface ToServer {
   input: Input;
   vote: Vote;
   name: Name;
-  command: Command;
 }
 
 /** An acknowledgement. It has a reason if the message was refused. */

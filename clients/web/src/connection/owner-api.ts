@@ -1,6 +1,6 @@
-// The owner's HTTP API. Its routes and bodies are listed in server/wallcade/setup/messages.py.
+// The owner's HTTP API.
 
-import type { Refused } from "./setup-messages";
+import type { Refused } from "./protocol";
 
 /** Longer than a search takes, or a node to start. */
 const TIMEOUT_MS = 30_000;
@@ -11,12 +11,12 @@ const DOWNLOAD_TIMEOUT_MS = 1_800_000;
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-/** Why a request changed nothing. `status` is 0 if the server did not answer. */
+/** Why a request changed nothing. `code` is "no_answer" if the server did not answer. */
 export class Refusal extends Error implements Refused {
   constructor(
     readonly field: string,
     readonly reason: string,
-    readonly status = 400,
+    readonly code = "invalid",
   ) {
     super(reason);
   }
@@ -58,13 +58,13 @@ export class OwnerApi {
       });
       answer = await response.blob();
     } catch {
-      throw new Refusal("", "The wall’s server does not answer. Check the Wi-Fi.", 0);
+      throw new Refusal("", "The wall’s server does not answer. Check the Wi-Fi.", "no_answer");
     }
     const given = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
     const name = given ?? path.slice(path.lastIndexOf("/") + 1);
     if (response.ok) return new File([answer], name, { type: answer.type });
-    const { field, reason } = refused(await answer.text(), response.status);
-    throw new Refusal(field, reason, response.status);
+    const { field, reason, code } = refused(await answer.text(), response.status);
+    throw new Refusal(field, reason, code);
   }
 }
 
@@ -82,8 +82,13 @@ function asBytes(text: string): string {
 /** A proxy in front of the server may refuse too, in words of its own. */
 function refused(text: string, status: number): Refused {
   try {
-    const { field, reason } = JSON.parse(text);
-    if (typeof field === "string" && typeof reason === "string") return { field, reason };
+    const { field, reason, code } = JSON.parse(text);
+    if ([field, reason, code].every((part) => typeof part === "string"))
+      return { field, reason, code };
   } catch {}
-  return { field: "", reason: `The server answered with error ${status}.` };
+  return {
+    field: "",
+    reason: `The server answered with error ${status}.`,
+    code: status === 413 ? "too_large" : "unavailable",
+  };
 }

@@ -135,6 +135,8 @@ export interface Cue {
 
 export interface Refused {
   reason: string;
+  code: string;
+  field: string;
 }
 
 export interface Stale {

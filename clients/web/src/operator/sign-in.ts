@@ -1,9 +1,9 @@
 // Signing in and out of the operator's page.
 
 import { Connection } from "../connection/connection";
-import type { Status } from "../connection/operator-messages";
 import { OwnerApi, Refusal } from "../connection/owner-api";
-import type { Key, SetupState } from "../connection/setup-messages";
+import type { Key } from "../connection/owner-messages";
+import { followState, type OwnerState } from "../connection/owner-state";
 import { byId, write } from "../ui/dom";
 import { keep, recall } from "../ui/storage";
 import { isSure } from "../ui/sure";
@@ -22,7 +22,7 @@ export class SignIn {
   private readonly field = byId("key") as HTMLInputElement;
 
   /** `onSignedIn` is called once, with the first `status`. */
-  constructor(onSignedIn: (api: OwnerApi, status: Status) => void) {
+  constructor(onSignedIn: (api: OwnerApi, status: OwnerState) => void) {
     byId("sign-in").addEventListener("submit", (event) => {
       event.preventDefault();
       this.tryKey(this.field.value.trim());
@@ -35,7 +35,7 @@ export class SignIn {
     window.addEventListener("hashchange", () => {
       if (/^#(key|code)=/.test(location.hash)) this.start();
     });
-    this.connection.on("status", (status) => {
+    followState(this.connection, (status) => {
       if (document.body.dataset.view === "signed-in") return;
       keep("key", this.key);
       if (this.isForSetup) {
@@ -48,9 +48,7 @@ export class SignIn {
       this.field.value = "";
       document.body.dataset.view = "signed-in";
       onSignedIn(new OwnerApi(this.key), status);
-      isNewWall(this.key).then((isNew) => {
-        byId("new-wall").hidden = !isNew;
-      });
+      byId("new-wall").hidden = !status.setup.new;
     });
     this.connection.on("changed", (status) => {
       if (!isWrongKey(status)) return;
@@ -91,6 +89,6 @@ export class SignIn {
 }
 
 async function isNewWall(key: string): Promise<boolean> {
-  const state = await new OwnerApi(key).call<SetupState>("GET", "setup/state").catch(() => null);
-  return state?.new ?? false;
+  const state = await new OwnerApi(key).call<OwnerState>("GET", "state").catch(() => null);
+  return state?.setup.new ?? false;
 }

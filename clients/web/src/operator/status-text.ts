@@ -1,6 +1,6 @@
 // The server's figures, in plain words.
 
-import type { TickStatus, VisitorStatus } from "../connection/operator-messages";
+import type { TickStatus, VisitorStatus } from "../connection/owner-messages";
 
 /** A round trip beyond which controls feel slow. */
 const SLOW_MS = 100;

@@ -1,6 +1,6 @@
 // Times as a clock beside the wall would show them, whatever the phone's own zone.
 
-import type { Status } from "../connection/operator-messages";
+import type { Status } from "../connection/owner-messages";
 
 /** A clock that is out by less does no harm, and news on a poor link may be this old. */
 const MAX_DRIFT_S = 120;

@@ -1,6 +1,6 @@
 // Counts, durations and games, in plain words.
 
-import type { Status } from "../connection/operator-messages";
+import type { Status } from "../connection/owner-messages";
 
 /** As in "1 round" and "1,200 rounds". */
 export function counted(count: number, noun: string): string {

@@ -1,8 +1,8 @@
 // The set-up page: from LEDs in a box to a lit wall, a step at a time, on a phone.
 
 import { Connection } from "../connection/connection";
-import { OwnerApi, Refusal } from "../connection/owner-api";
-import type { SetupState } from "../connection/setup-messages";
+import { OwnerApi } from "../connection/owner-api";
+import { followState, type OwnerState } from "../connection/owner-state";
 import { isWrongKey, signInForSetup, signOutWithOtherTabs } from "../operator/key";
 import { ArrangeStep } from "../setup/arrange/arrange-step";
 import { mountCameraStep } from "../setup/camera/camera-step";
@@ -22,29 +22,17 @@ import { recall } from "../ui/storage";
 import { showWall } from "../wall/wall";
 
 const WALL_FPS = 15;
-const RETRY_MS = 1000;
 
 const key = recall("key");
 const api = new OwnerApi(key);
 const connection = new Connection(() => ({ role: "operator", key }));
 
-async function firstState(): Promise<SetupState> {
-  for (;;) {
-    try {
-      return await api.call<SetupState>("GET", "setup/state");
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
-  }
-}
-
-async function run(): Promise<void> {
-  const setup = new WallSetup(api, await firstState());
+function mount(state: OwnerState): WallSetup {
+  const setup = new WallSetup(api, state);
   const sheet = new Sheet(setup);
   const finder = new Finder(setup, sheet);
   const arrange = new ArrangeStep(setup);
-  const sign = new SignStep(setup, connection);
+  const sign = new SignStep(setup);
   showDisplays(setup, sheet);
   showOtherNodes(setup);
   showPower(setup);
@@ -57,17 +45,18 @@ async function run(): Promise<void> {
     if (step === "leds") finder.enter();
     if (step === "sign") sign.enter();
   });
-  await setup.follow();
+  return setup;
 }
 
+let setup: WallSetup | undefined;
+followState(connection, (state) => {
+  if (setup) setup.take(state);
+  else setup = mount(state);
+});
 connection.on("changed", (status) => isWrongKey(status) && signInForSetup());
 signOutWithOtherTabs();
 showWall(byId("wall"), connection, WALL_FPS);
 showWall(byId("finished-wall"), connection, WALL_FPS);
 showConnectionStatus(byId("notice"), connection);
-if (key) {
-  connection.connect();
-  run().then(signInForSetup);
-} else {
-  signInForSetup();
-}
+if (key) connection.connect();
+else signInForSetup();

@@ -2,6 +2,7 @@
 
 import type { PhotoDescription } from "../ar/photo";
 import { Connection } from "../connection/connection";
+import { followState } from "../connection/owner-state";
 import { isWrongKey, signOutWithOtherTabs } from "../operator/key";
 import { unreachable } from "../operator/unreachable";
 import { shortAddress } from "../ui/captions";
@@ -56,7 +57,7 @@ connection.on("hello", ({ join_url }) => {
   write(byId("warning"), unreachable(join_url));
   if (!key) finish("To put the Wi-Fi on this sign, sign in as the operator first.");
 });
-connection.on("status", ({ wifi, wifi_password, wifi_qr }) => {
+followState(connection, ({ wifi, wifi_password, wifi_qr }) => {
   if (!wifi || !wifi_qr) return finish("The set-up names no Wi-Fi, so the sign has none.");
   write(byId("wifi"), wifi);
   const password = wifi_password

@@ -1,7 +1,7 @@
 // Plays a film: the picture, the scores as they stood, the sound, and a scrubber.
 
 import type { Seated, Show } from "../connection/protocol";
-import type { Film } from "../connection/record-messages";
+import type { ReplayClip } from "../connection/replays-messages";
 import { headline } from "../ui/captions";
 import { browserClock } from "../ui/clock";
 import { make, makeName, tint, write } from "../ui/dom";
@@ -38,7 +38,7 @@ export class FilmPlayer {
   private drawn: { pixels?: ArrayBuffer; show?: Show; seconds: number } = { seconds: 0 };
   private nextFrame = 0;
 
-  constructor(private readonly film: Film) {
+  constructor(private readonly film: ReplayClip) {
     this.playhead = new Playhead(film.seconds, browserClock);
     this.wall.resize(film.width, film.height);
     this.picture.setAttribute("role", "img");

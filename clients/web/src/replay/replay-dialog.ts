@@ -2,7 +2,7 @@
 
 import { decode } from "notepack.io";
 import { Refusal } from "../connection/owner-api";
-import type { Film } from "../connection/record-messages";
+import type { ReplayClip } from "../connection/replays-messages";
 import { attempt } from "../ui/attempt";
 import { make } from "../ui/dom";
 import { download } from "../ui/download";
@@ -29,7 +29,7 @@ export function openReplay(
 
   let player: FilmPlayer | undefined;
   const load = async () => {
-    const film = decode(await (await source("")).arrayBuffer()) as Film;
+    const film = decode(await (await source("")).arrayBuffer()) as ReplayClip;
     if (!dialog.open) return;
     player = new FilmPlayer(film);
     waiting.replaceWith(player.element);
@@ -62,14 +62,14 @@ export function fromPath(path: string): ReplaySource {
       if (response.ok) return await response.blob();
       status = response.status;
     } catch {}
-    if (!status) throw new Refusal("", say("Not connected. Try again in a moment."), status);
+    if (!status) throw new Refusal("", say("Not connected. Try again in a moment."));
     const isBusy = status === 429;
     const busy = say("the wall is busy: try again in a moment");
-    throw new Refusal("", isBusy ? busy : say("This replay is not available"), status);
+    throw new Refusal("", isBusy ? busy : say("This replay is not available"));
   };
 }
 
-function gifName({ game, started }: Film): string {
+function gifName({ game, started }: ReplayClip): string {
   const time = new Date(started * 1000).toTimeString().slice(0, 8).replaceAll(":", "");
   return `wallcade-${game}-${time}.gif`;
 }

@@ -5,7 +5,7 @@ import type {
   OutputReport,
   OutputTable,
   SetupState,
-} from "../connection/setup-messages";
+} from "../connection/nodes-messages";
 import { extent, packed, resized, type Size, type Tile } from "./arrange/tiles";
 import { firstLimit } from "./power/supply";
 

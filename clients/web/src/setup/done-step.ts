@@ -1,6 +1,6 @@
 // The last step: what is still wrong, the set-up as files, and the way out.
 
-import type { NodeState } from "../connection/setup-messages";
+import type { NodeState } from "../connection/nodes-messages";
 import { byId, make, write } from "../ui/dom";
 import { download } from "../ui/download";
 import { Rows } from "../ui/rows";
@@ -32,14 +32,14 @@ export function showDone(setup: WallSetup): void {
   setup.watch(() => {
     const { state, displays } = setup;
     const lit = displays.filter(({ report }) => report?.state === "lit").length;
-    const isWell = lit > 0 && lit === displays.length && state.problems.length === 0;
+    const isWell = lit > 0 && lit === displays.length && setup.owner.problems.length === 0;
     write(byId("outcome"), isWell ? "The wall is lit" : "Nearly there");
     const leds = displays.length
       ? `${lit} of ${displays.length} displays lit`
       : "no LEDs: it shows on screens and through cameras";
     write(byId("summary"), `${state.width} × ${state.height}, with ${leds}. Everything is saved.`);
     write(byId("leave"), state.new ? "Skip set-up" : "Close");
-    problems.show([...new Set(state.problems)]);
+    problems.show([...new Set(setup.owner.problems.map(({ text, since }) => `${text} ${since}.`))]);
     files.show(state.nodes.filter(({ settings }) => settings.output.length > 0));
   });
 }

@@ -1,6 +1,5 @@
 // The Wi-Fi that the sign names, and a small likeness of the sign.
 
-import type { Connection } from "../connection/connection";
 import { attempt } from "../ui/attempt";
 import { byId, write } from "../ui/dom";
 import { follow, onSubmit } from "../ui/widgets";
@@ -16,14 +15,12 @@ export class SignStep {
   private readonly name = byId("wifi-name") as HTMLInputElement;
   private readonly password = byId("wifi-password") as HTMLInputElement;
 
-  constructor(
-    private readonly setup: WallSetup,
-    connection: Connection,
-  ) {
+  constructor(private readonly setup: WallSetup) {
     onSubmit(this.form, () => this.save());
     // An owner who types a name and goes on means it to be used.
     this.form.addEventListener("change", () => this.form.requestSubmit());
-    connection.on("status", ({ wifi, wifi_qr }) => {
+    setup.watch(() => {
+      const { wifi, wifi_qr } = setup.owner;
       write(byId("sign-wifi-name"), wifi ?? "");
       byId("sign-wifi").hidden = !wifi_qr;
       if (wifi_qr && byId("wifi-qr").getAttribute("src") !== wifi_qr)

@@ -1,6 +1,6 @@
 // Choosing and testing the sound device of each node.
 
-import type { NodeState } from "../connection/setup-messages";
+import type { NodeState } from "../connection/nodes-messages";
 import { attempt } from "../ui/attempt";
 import { byId, make, makeName, write } from "../ui/dom";
 import { type Row, Rows } from "../ui/rows";

@@ -1,30 +1,31 @@
 // The server's set-up as this page last heard it, and the requests that change it.
 
-import { type OwnerApi, Refusal } from "../connection/owner-api";
 import {
   LOCAL_NODE,
   type NodeSettings,
   type NodeState,
   type SetupState,
-} from "../connection/setup-messages";
+} from "../connection/nodes-messages";
+import type { OwnerApi } from "../connection/owner-api";
+import type { OwnerState } from "../connection/owner-state";
 import { type Display, listDisplays } from "./displays";
-
-const POLL_MS = 1000;
 
 /** Owns the latest state. Every step draws from it, and changes the wall through it. */
 export class WallSetup {
   displays: Display[];
   private readonly listeners: (() => void)[] = [];
-  private asked = 0;
-  private heard = 0;
   private isTrying = false;
   private lastEdit = Promise.resolve();
 
   constructor(
     readonly api: OwnerApi,
-    public state: SetupState,
+    public owner: OwnerState,
   ) {
-    this.displays = listDisplays(state);
+    this.displays = listDisplays(owner.setup);
+  }
+
+  get state(): SetupState {
+    return this.owner.setup;
   }
 
   /** Calls `listener` now, and with each new state. */
@@ -33,27 +34,14 @@ export class WallSetup {
     listener();
   }
 
-  /** Keeps the state fresh, through any outage. It ends when the key is no longer the wall's. */
-  async follow(): Promise<void> {
-    for (;;) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      try {
-        if (!document.hidden) await this.refresh();
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        if (error.status === 401) return;
-      }
-    }
+  /** For a step that builds on a change at once, and so cannot wait for the stream. */
+  async refresh(): Promise<void> {
+    this.take(await this.api.call<OwnerState>("GET", "state"));
   }
 
-  async refresh(): Promise<void> {
-    const turn = ++this.asked;
-    const state = await this.api.call<SetupState>("GET", "setup/state");
-    // A slow answer must not undo a change that a later one has shown.
-    if (turn < this.heard) return;
-    this.heard = turn;
-    this.state = state;
-    this.displays = listDisplays(state);
+  take(owner: OwnerState): void {
+    this.owner = owner;
+    this.displays = listDisplays(owner.setup);
     for (const listener of this.listeners) listener();
   }
 

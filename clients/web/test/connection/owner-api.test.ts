@@ -27,8 +27,12 @@ test("a file is sent as it is, and anything else as JSON", async (context) => {
 });
 
 test("a refusal carries the server's field and reason", async (context) => {
-  answering(context, 409, '{"field": "wall.width", "reason": "a flag sets this."}');
-  const refusal = { field: "wall.width", reason: "a flag sets this.", status: 409 };
+  answering(
+    context,
+    409,
+    '{"field": "wall.width", "reason": "a flag sets this.", "code": "locked"}',
+  );
+  const refusal = { field: "wall.width", reason: "a flag sets this.", code: "locked" };
   await assert.rejects(new OwnerApi("key").call("PATCH", "settings", {}), refusal);
 });
 
@@ -39,5 +43,5 @@ test("a proxy's error page becomes a refusal too", async (context) => {
 
 test("so does a server that is away", async (context) => {
   context.mock.method(globalThis, "fetch", () => Promise.reject(new TypeError("Failed to fetch")));
-  await assert.rejects(new OwnerApi("key").call("GET", "status"), { status: 0 });
+  await assert.rejects(new OwnerApi("key").call("GET", "status"), { code: "no_answer" });
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { OutputTable } from "../../src/connection/setup-messages";
+import type { OutputTable } from "../../src/connection/nodes-messages";
 import { added, arranged, changed, type Display, removed } from "../../src/setup/displays";
 import { fromFound, isAdded, splitAddress } from "../../src/setup/leds/candidates";
 

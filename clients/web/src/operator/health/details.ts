@@ -1,6 +1,7 @@
 // What lies under the verdict: the speed, the nodes and the recent errors.
 
-import type { ErrorStatus, NodeStatus } from "../../connection/operator-messages";
+import type { NodeStatus } from "../../connection/nodes-messages";
+import type { ErrorStatus } from "../../connection/owner-messages";
 import { byId, make, write } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";
 import { carefulButton } from "../../ui/widgets";

@@ -1,6 +1,7 @@
 // The top of every tab: what is wrong and since when, or that nothing is.
 
-import type { Problem, Status } from "../../connection/operator-messages";
+import type { Problem, Status } from "../../connection/owner-messages";
+import type { OwnerState } from "../../connection/owner-state";
 import { byId, make, write } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";
 import { button, capitalised } from "../../ui/widgets";
@@ -30,16 +31,17 @@ export function mountHealth(wall: OperatedWall): void {
     rows.show(isLost ? [] : problems);
   };
   // The clocks are compared as the news arrives: the phone's runs on while there is none.
-  wall.connection.on("status", (status) => {
+  wall.connection.on("status", () => {
     heardAt = Date.now();
-    problems = withClock(status);
+    problems = withClock(wall.status);
+    draw();
   });
   wall.connection.on("changed", draw);
   wall.watch(draw);
   showDetails(wall);
 }
 
-function verdict(count: number, { nodes }: Status): string {
+function verdict(count: number, { nodes }: OwnerState): string {
   if (count === 0) return nodes.length ? "Running smoothly" : "Running, with no node";
   return count === 1 ? "1 thing is wrong" : `${count} things are wrong`;
 }

@@ -23,7 +23,7 @@ export function mountNow(wall: OperatedWall): Tab {
   ignoreSecondTaps(byId("now-tab"));
   for (const name of SWITCHES)
     onTap(byId(name), () => wall.set({ [name]: !wall.status.settings[name] }));
-  onTap(byId("skip"), () => wall.send({ do: "skip", round: wall.status.round }));
+  onTap(byId("skip"), () => wall.api.call("POST", "playing", { skip: wall.status.round }));
   showGames(wall);
   showMessage(wall);
   wall.watch(() => {

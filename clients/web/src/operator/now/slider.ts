@@ -1,6 +1,6 @@
 // The sliders for brightness and volume.
 
-import type { OperatorSettings } from "../../connection/operator-messages";
+import type { OperatorSettings } from "../../connection/owner-messages";
 import { attempt } from "../../ui/attempt";
 import { byId, write } from "../../ui/dom";
 import type { OperatedWall } from "../operated-wall";

@@ -1,9 +1,9 @@
 // The People tab: who is here, anyone who ever was, and the names that they may have.
 
-import type { Status, VisitorStatus } from "../../connection/operator-messages";
+import type { FoundVisitor } from "../../connection/moderation-messages";
 import { withQuery } from "../../connection/owner-api";
+import type { Status, VisitorStatus } from "../../connection/owner-messages";
 import type { Show } from "../../connection/protocol";
-import type { FoundVisitor } from "../../connection/record-messages";
 import { make, makeName, write } from "../../ui/dom";
 import { Rows } from "../../ui/rows";
 import { button, input } from "../../ui/widgets";

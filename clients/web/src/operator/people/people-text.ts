@@ -1,6 +1,6 @@
 // Visitors and rulings, in plain words.
 
-import type { FoundVisitor, Ruling } from "../../connection/record-messages";
+import type { FoundVisitor, Ruling } from "../../connection/moderation-messages";
 import { isolated } from "../../ui/captions";
 import { ago } from "../status-text";
 import { counted } from "../wording";

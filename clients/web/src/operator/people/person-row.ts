@@ -1,6 +1,6 @@
 // One visitor: their name, Remove, and a tap away their scores and Reset name.
 
-import type { StoredScore } from "../../connection/record-messages";
+import type { StoredScore } from "../../connection/moderation-messages";
 import { attempt } from "../../ui/attempt";
 import { isolated } from "../../ui/captions";
 import { make, makeName, write } from "../../ui/dom";

@@ -1,6 +1,6 @@
 // What the owner has done about visitors, names and scores, and the undoing of it.
 
-import type { Action, Ruling } from "../../connection/record-messages";
+import type { Action, Ruling } from "../../connection/moderation-messages";
 import { make, write } from "../../ui/dom";
 import type { Row } from "../../ui/rows";
 import { carefulButton } from "../../ui/widgets";

@@ -1,7 +1,7 @@
 // The opening hours, and the zone that they are in.
 
-import type { OpenHours } from "../../connection/operator-messages";
 import { Refusal } from "../../connection/owner-api";
+import type { OpenHours } from "../../connection/owner-messages";
 import { byId, make, write } from "../../ui/dom";
 import { capitalised, input, labelled, lock } from "../../ui/widgets";
 import type { OperatedWall, Settings } from "../operated-wall";

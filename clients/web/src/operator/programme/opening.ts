@@ -1,6 +1,6 @@
 // One line of the opening hours, as its fields can hold it.
 
-import type { OpenHours } from "../../connection/operator-messages";
+import type { OpenHours } from "../../connection/owner-messages";
 
 export const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 

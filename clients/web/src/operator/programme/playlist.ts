@@ -16,6 +16,7 @@ const ARROWS = { up: "__#__ _###_ #####", down: "##### _###_ __#__" };
 export class Playlist {
   /** A game's title is known only once it has been loaded. */
   private readonly titles = new Map<string, string>();
+  private readonly unplayable = new Set<string>();
   private readonly played = new Set<string>();
   private order: string[] = [];
   private readonly rows = new Rows<string>(byId("playlist-rows"), String, this.row.bind(this));
@@ -33,7 +34,13 @@ export class Playlist {
     });
     wall.watch(() => {
       const { games, only_game, locked } = wall.status;
-      for (const { game, title } of games) this.titles.set(game, title);
+      for (const { game, title, problem } of games) {
+        if (problem) this.unplayable.add(game);
+        else {
+          this.unplayable.delete(game);
+          this.titles.set(game, title);
+        }
+      }
       this.add(games.map(({ game }) => game));
       if (!only_game) draft.follow(games.map(({ game }) => game));
       byId("playlist").hidden = only_game !== null;
@@ -79,7 +86,7 @@ export class Playlist {
     const arrows = { up: this.arrow(game, "up"), down: this.arrow(game, "down") };
     const update = () => {
       box.checked = this.played.has(game);
-      write(name, this.title(game));
+      write(name, this.title(game) + (this.unplayable.has(game) ? " (cannot be played now)" : ""));
       for (const [way, arrow] of Object.entries(arrows))
         arrow.setAttribute("aria-label", `Move ${this.title(game)} ${way}`);
     };

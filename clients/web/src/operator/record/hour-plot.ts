@@ -1,6 +1,6 @@
 // The figures of a night: four totals, and a plot by hour of the one that is chosen.
 
-import type { Figures, Hour, Tally } from "../../connection/record-messages";
+import type { Figures, Hour, Tally } from "../../connection/scores-messages";
 import { make, write } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";
 import { button } from "../../ui/widgets";

@@ -1,6 +1,6 @@
 // Times as the wall's own clock had them, whatever zone the owner's phone is in.
 
-import type { Hour } from "../../connection/record-messages";
+import type { Hour } from "../../connection/scores-messages";
 
 export const HOUR_S = 3600;
 /** A plot keeps this many quiet hours in a row. A longer gap is closed up. */

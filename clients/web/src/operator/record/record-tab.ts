@@ -1,7 +1,7 @@
 // The Record tab: a night's figures, its rounds and replays, and copies to keep.
 
 import { withQuery } from "../../connection/owner-api";
-import type { Figures, Night, Span } from "../../connection/record-messages";
+import type { Figures, Night, Span } from "../../connection/scores-messages";
 import { make } from "../../ui/dom";
 import { download } from "../../ui/download";
 import { button, type Offer, offer } from "../../ui/widgets";

@@ -1,13 +1,8 @@
 // Finds rounds by time, game or name. A tap on one plays it.
 
 import { withQuery } from "../../connection/owner-api";
-import type {
-  Figures,
-  Hour,
-  ListedReplay,
-  PlayedRound,
-  Span,
-} from "../../connection/record-messages";
+import type { ListedReplay } from "../../connection/replays-messages";
+import type { Figures, Hour, PlayedRound, Span } from "../../connection/scores-messages";
 import { make, makeName } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";
 import { button, input, type Offer, offer } from "../../ui/widgets";

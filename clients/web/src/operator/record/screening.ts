@@ -1,6 +1,6 @@
 // The owner's replays: in the player, and on the wall.
 
-import type { Playing } from "../../connection/record-messages";
+import type { Playing } from "../../connection/owner-messages";
 import { openReplay } from "../../replay/replay-dialog";
 import { make, write } from "../../ui/dom";
 import { button, carefulButton } from "../../ui/widgets";

@@ -1,7 +1,7 @@
 // The fields that slides are added and edited with.
 
 import { Refusal } from "../../connection/owner-api";
-import { type Ink, MAX_MESSAGE_CHARS } from "../../connection/slide-messages";
+import { type Ink, MAX_MESSAGE_CHARS } from "../../connection/slides-messages";
 import { attempt } from "../../ui/attempt";
 import { make, write } from "../../ui/dom";
 import { button, input } from "../../ui/widgets";

@@ -1,6 +1,6 @@
 // A slide as the wall will show it, moving, and made of LEDs.
 
-import type { Slide, Slides } from "../../connection/slide-messages";
+import type { Slide, SlideList } from "../../connection/slides-messages";
 import { make } from "../../ui/dom";
 import type { SlideStore } from "./slide-store";
 
@@ -15,7 +15,7 @@ export class Preview {
 
   constructor(private readonly store: SlideStore) {}
 
-  async follow(slide: Slide, { width, height }: Slides): Promise<void> {
+  async follow(slide: Slide, { width, height }: SlideList): Promise<void> {
     const look = JSON.stringify([{ ...slide, seconds: 0 }, width, height]);
     if (look === this.look) return;
     this.look = look;

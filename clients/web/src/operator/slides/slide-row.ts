@@ -6,8 +6,8 @@ import {
   MOST_S,
   type Slide,
   type SlideChange,
-  type Slides,
-} from "../../connection/slide-messages";
+  type SlideList,
+} from "../../connection/slides-messages";
 import { attempt } from "../../ui/attempt";
 import { make, makeName, write } from "../../ui/dom";
 import type { Row } from "../../ui/rows";
@@ -26,7 +26,7 @@ import type { SlideStore } from "./slide-store";
 
 export interface PlacedSlide extends ListedSlide {
   place: number;
-  among: Slides;
+  among: SlideList;
 }
 
 export function slideRow(store: SlideStore, first: PlacedSlide): Row<PlacedSlide> {

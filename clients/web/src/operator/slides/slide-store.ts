@@ -5,17 +5,17 @@ import {
   MAX_BYTES,
   type NewSlide,
   type SlideChange,
-  type Slides,
-} from "../../connection/slide-messages";
+  type SlideList,
+} from "../../connection/slides-messages";
 
 /** Owns the listing. Each request gives a new one, or throws a Refusal. */
 export class SlideStore {
-  private readonly listeners: ((slides: Slides) => void)[] = [];
+  private readonly listeners: ((slides: SlideList) => void)[] = [];
   private lastPreview: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly api: OwnerApi) {}
 
-  watch(listener: (slides: Slides) => void): void {
+  watch(listener: (slides: SlideList) => void): void {
     this.listeners.push(listener);
   }
 
@@ -53,7 +53,7 @@ export class SlideStore {
   private async ask(...[method, path, body]: Parameters<OwnerApi["call"]>): Promise<void> {
     if (body instanceof File && body.size > MAX_BYTES)
       throw new Refusal("", `larger than ${MAX_BYTES / 1e6} MB. Save a smaller copy.`);
-    const slides = await this.api.call<Slides>(method, path, body);
+    const slides = await this.api.call<SlideList>(method, path, body);
     for (const listener of this.listeners) listener(slides);
   }
 }

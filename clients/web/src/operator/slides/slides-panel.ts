@@ -1,6 +1,6 @@
 // The slides and the event's logo, on the Programme tab.
 
-import { type Background, MAX_BYTES, MAX_SLIDES } from "../../connection/slide-messages";
+import { type Background, MAX_BYTES, MAX_SLIDES } from "../../connection/slides-messages";
 import { attempt } from "../../ui/attempt";
 import { make, write } from "../../ui/dom";
 import { Rows } from "../../ui/rows";

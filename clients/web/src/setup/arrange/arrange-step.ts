@@ -1,6 +1,6 @@
 // Arranging the displays into one picture, from which the wall takes its size.
 
-import type { OutputTable } from "../../connection/setup-messages";
+import type { OutputTable } from "../../connection/nodes-messages";
 import { attempt } from "../../ui/attempt";
 import { byId, write } from "../../ui/dom";
 import { dots } from "../../ui/dots";

@@ -3,8 +3,8 @@
 import { loadImage } from "../../ar/photo";
 import { mapQuad, type Quad } from "../../ar/tracking/homography";
 import { isFacing } from "../../ar/tracking/quad";
+import type { CameraSetup } from "../../connection/camera-messages";
 import { type OwnerApi, Refusal } from "../../connection/owner-api";
-import type { CameraSetup } from "../../connection/setup-messages";
 import { make, write } from "../../ui/dom";
 import { carefulButton } from "../../ui/widgets";
 import { CornerEditor } from "./corner-editor";

@@ -1,6 +1,6 @@
 // What could become a display: a controller that answered, a typed address, or a node's pins.
 
-import type { Found, Offers, OutputTable } from "../../connection/setup-messages";
+import type { Found, Offers, OutputTable } from "../../connection/nodes-messages";
 import type { Size } from "../arrange/tiles";
 import type { Display } from "../displays";
 

@@ -1,6 +1,6 @@
 // The wall's displays: how each is doing, and what can be done to it.
 
-import type { OutputTable } from "../../connection/setup-messages";
+import type { OutputTable } from "../../connection/nodes-messages";
 import { attempt } from "../../ui/attempt";
 import { byId, make, makeName, write } from "../../ui/dom";
 import { dots } from "../../ui/dots";

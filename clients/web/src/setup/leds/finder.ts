@@ -1,7 +1,7 @@
 // Finding LEDs to add: by a search, by an address, or on a node's own pins.
 
+import { LOCAL_NODE, type OutputTable, type SearchResult } from "../../connection/nodes-messages";
 import { Refusal } from "../../connection/owner-api";
-import { LOCAL_NODE, type OutputTable, type SearchResult } from "../../connection/setup-messages";
 import { attempt } from "../../ui/attempt";
 import { byId, make, makeName, write } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";

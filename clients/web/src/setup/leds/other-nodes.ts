@@ -1,6 +1,6 @@
 // Nodes on other machines: letting one in by its code, and forgetting one.
 
-import { LOCAL_NODE, type NodeState } from "../../connection/setup-messages";
+import { LOCAL_NODE, type NodeState } from "../../connection/nodes-messages";
 import { byId, make, makeName, write } from "../../ui/dom";
 import { type Row, Rows } from "../../ui/rows";
 import { carefulButton, onSubmit } from "../../ui/widgets";

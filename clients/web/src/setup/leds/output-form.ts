@@ -1,6 +1,6 @@
 // A form for the keys of an output that looking cannot tell, such as its address.
 
-import type { OutputTable } from "../../connection/setup-messages";
+import type { OutputTable } from "../../connection/nodes-messages";
 import { make } from "../../ui/dom";
 import { input, labelled, numberInput, onSubmit, select, submitButton } from "../../ui/widgets";
 

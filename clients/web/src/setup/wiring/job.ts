@@ -1,4 +1,4 @@
-import type { OutputTable } from "../../connection/setup-messages";
+import type { OutputTable } from "../../connection/nodes-messages";
 import type { Sheet } from "../sheet";
 import type { WallSetup } from "../wall-setup";
 

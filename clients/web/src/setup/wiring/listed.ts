@@ -1,6 +1,6 @@
 // A wiring that lists each LED's cell, as an uploaded file gives it.
 
-import type { ListedWiring, OutputTable } from "../../connection/setup-messages";
+import type { ListedWiring, OutputTable } from "../../connection/nodes-messages";
 
 /** The keys that describe a wiring, which a listed one replaces. */
 const WIRING_KEYS = ["start", "panel_size", "panel_wiring", "panel_start", "skip", "holes"];

@@ -1,6 +1,6 @@
 // What the owner should see on the LEDs, as small pictures.
 
-import type { Answer } from "../../connection/setup-messages";
+import type { Answer } from "../../connection/nodes-messages";
 import type { Art } from "../../ui/dots";
 
 const SIDE = 5;

@@ -5,7 +5,7 @@ import type {
   QuizContradiction,
   QuizQuestion,
   QuizStep,
-} from "../../connection/setup-messages";
+} from "../../connection/nodes-messages";
 import { make } from "../../ui/dom";
 import { dots } from "../../ui/dots";
 import {

@@ -1,12 +1,12 @@
 // Takes a wiring file, draws it, and shows the test card through it before it is saved.
 
-import { Refusal } from "../../connection/owner-api";
 import {
   type ListedWiring,
   MAX_LISTED_LEDS,
   MAX_WIRING_FILE_BYTES,
   type OutputTable,
-} from "../../connection/setup-messages";
+} from "../../connection/nodes-messages";
+import { Refusal } from "../../connection/owner-api";
 import { attempt } from "../../ui/attempt";
 import { make } from "../../ui/dom";
 import { dots } from "../../ui/dots";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Hour } from "../../../src/connection/record-messages";
+import type { Hour } from "../../../src/connection/scores-messages";
 import { dayOf, localTime, stretches } from "../../../src/operator/record/local-time";
 
 const seconds = (time: string) => Date.parse(time) / 1000;

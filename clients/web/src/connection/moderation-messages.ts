@@ -1,0 +1,66 @@
+// Generated from wallcade.moderation.messages by `make types`. Do not edit.
+
+export const MAX_LISTED = 1000;
+
+export interface FoundVisitor {
+  visitor: string;
+  given_name: string;
+  names: string[];
+  scores: number;
+  last_seen: number;
+  here: boolean;
+  removed: boolean;
+}
+
+export interface VisitorQuery {
+  name?: string;
+  limit?: number;
+}
+
+/** What the owner can do about a visitor, a name or a score. */
+export type Action = Remove | Unname | Delete;
+
+/** Take a visitor, their names and their scores off everything, and keep them out tonight. */
+export interface Remove {
+  do: "remove";
+  visitor: string;
+}
+
+/** Reset one visitor's names, or else this name for all who have it. Give one of the two. */
+export interface Unname {
+  do: "unname";
+  visitor?: string;
+  name?: string;
+}
+
+/** Take one score off everything. */
+export interface Delete {
+  do: "delete";
+  visitor: string;
+  score: string;
+}
+
+/** An action that stands, until it is undone. */
+export interface Ruling {
+  id: number;
+  do: "delete" | "remove" | "unname";
+  at: number;
+  until: number;
+  visitor: string;
+  given_name: string;
+  names: string[];
+  score: StoredScore | null;
+}
+
+export interface StoredScore {
+  id: string;
+  game: string;
+  name: string;
+  score: number;
+  at: number;
+  round: string;
+}
+
+export interface ModerationState {
+  rulings: Ruling[];
+}

@@ -1,0 +1,30 @@
+// The owner's state: the wall's own fields, and those that each feature adds.
+
+import type { CameraState } from "./camera-messages";
+import type { ModerationState } from "./moderation-messages";
+import type { NodesState } from "./nodes-messages";
+import type { Status } from "./owner-messages";
+import type { ReplaysState } from "./replays-messages";
+import type { ScoresState } from "./scores-messages";
+import type { SlidesState } from "./slides-messages";
+
+export type OwnerState = Status &
+  CameraState &
+  ModerationState &
+  NodesState &
+  ReplaysState &
+  ScoresState &
+  SlidesState;
+
+/** The first `status` on a connection has every field, and later ones have those that changed. */
+export function followState(
+  connection: { on(event: "status", listener: (changes: Partial<OwnerState>) => void): unknown },
+  listener: (state: OwnerState) => void,
+  known?: OwnerState,
+): void {
+  let state = known;
+  connection.on("status", (changes) => {
+    state = { ...state, ...changes } as OwnerState;
+    listener(state);
+  });
+}

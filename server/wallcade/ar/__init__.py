@@ -1,1 +1,0 @@
-"""The pictures that the camera view tracks: the owner's photo, or our poster."""

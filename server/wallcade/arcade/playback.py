@@ -1,0 +1,42 @@
+"""Shows a replay on the wall between rounds, while all else stands frame."""
+
+from msgspec.structs import replace
+
+from wallcade.arcade.events import ReplayFrame
+from wallcade.arcade.phases import Phase, Phases
+from wallcade.arcade.screens.replay_mark import marked
+from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
+from wallcade_shared import frames
+from wallcade_shared.frames import Frame
+from wallcade_shared.protocol import Show
+
+OWN_RESULTS_S = 3.0  # for the players of the last round to see how it ended
+OF_THE_ROUND = (
+    *("game", "title", "instructions", "sounds", "loop", "seats", "playing", "players", "teams"),
+    *("winner", "winners", "winning_team", "headline"),
+)
+
+
+def may_show(frame: ReplayFrame | None, phases: Phases) -> bool:
+    if frame is None or frame.size != (phases.wall.width, phases.wall.height):
+        return False
+    if phases.phase is Phase.RESULTS:
+        return phases.seconds >= OWN_RESULTS_S
+    return phases.phase in (Phase.ATTRACT, Phase.VOTE)
+
+
+def picture(frame: ReplayFrame, wall: Wall, words: Phrasebook) -> Frame:
+    return marked(frames.decode(frame.pixels, *frame.size), wall, words, frame.seconds)
+
+
+def show(frame: ReplayFrame, live: Show) -> Show:
+    """The replay's game and players, under the owner's settings of now."""
+    then = frame.show
+    return replace(
+        live,
+        phase="replay",
+        countdown=None,
+        ballot=(),
+        **{field: getattr(then, field) for field in OF_THE_ROUND},
+    )

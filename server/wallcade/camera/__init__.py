@@ -1,0 +1,1 @@
+"""The camera view's photo and poster."""

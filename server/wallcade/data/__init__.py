@@ -1,0 +1,1 @@
+"""The data folder: its lock, its files, the database and the backup."""

@@ -1,0 +1,1 @@
+"""The owner's rulings on visitors, names and scores."""

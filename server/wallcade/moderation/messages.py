@@ -1,0 +1,56 @@
+"""The bodies of the routes for moderation. Times are seconds since 1970."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from wallcade.wall.records import FoundVisitor, StoredScore
+from wallcade.web.queries import MAX_LISTED, Text
+
+__all__ = ["FoundVisitor"]  # the pages need it too, and their types are generated from here
+
+
+class VisitorQuery(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    name: Text = ""  # part of one, in any case and with or without accents
+    limit: Annotated[int, Meta(ge=1, le=MAX_LISTED)] = 100
+
+
+class Action(Struct, tag_field="do", tag=str.lower, forbid_unknown_fields=True):
+    """What the owner can do about a visitor, a name or a score."""
+
+
+class Remove(Action):
+    """Take a visitor, their names and their scores off everything, and keep them out tonight."""
+
+    visitor: Text
+
+
+class Unname(Action):
+    """Reset one visitor's names, or else this name for all who have it. Give one of the two."""
+
+    visitor: Text = ""
+    name: Text = ""
+
+
+class Delete(Action):
+    """Take one score off everything."""
+
+    visitor: Text
+    score: Text  # its id
+
+
+class Ruling(Struct, frozen=True):
+    """An action that stands, until it is undone."""
+
+    id: int
+    do: Literal["remove", "unname", "delete"]
+    at: float
+    until: float  # before which the visitor may not join, or after `unname`, choose a name
+    visitor: str  # empty for a name that is reset for all
+    given_name: str
+    names: tuple[str, ...]
+    score: StoredScore | None = None
+
+
+class ModerationState(Struct):
+    rulings: tuple[Ruling, ...]  # the oldest first

@@ -1,0 +1,1 @@
+"""The nodes: pairing, outputs, the wiring quiz and the arrangement of displays."""

@@ -1,0 +1,70 @@
+"""The [[output]] tables of a node: read from the owner's requests, and written as node.toml."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from wallcade_shared import config
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.node_link import Assign
+from wallcade_shared.node_reports import Report
+from wallcade_shared.outputs import PATTERNS, OutputTable
+
+NO_FILES = "only a node's own node.toml can name a file. Upload it on the set-up page."
+WIRING_KEYS = ("wiring", "start", "panel_size", "panel_wiring", "panel_start", "skip", "holes")
+
+T = TypeVar("T")
+
+
+def parse(body: Mapping[str, Any], kind: type[T]) -> T:
+    """A body whose `output` is a table or a list of them. Raises Mistake, for the very key."""
+    given = body.get("output")
+    listed = enumerate(given) if isinstance(given, list) else ()
+    places = {"output": given} | {f"output[{number}]": table for number, table in listed}
+    tables = {place: table for place, table in places.items() if isinstance(table, dict)}
+    for place, table in tables.items():
+        _refuse_files(place, table)
+    try:
+        return config.convert(body, kind, None)
+    except Mistake as bad:
+        key = re.search(r"`(\w+)`", bad.reason)  # a rule that spans keys names the one at fault
+        if key and bad.field in tables:
+            raise Mistake(bad.reason, field=f"{bad.field}.{key[1]}") from None
+        raise
+
+
+def rewired(output: OutputTable, keys: Mapping[str, Any]) -> OutputTable:
+    """The output with these keys in place of its wiring. Its region keeps only its corner."""
+    table = {k: v for k, v in msgspec.to_builtins(output).items() if k not in WIRING_KEYS}
+    table |= {"rotation": 0, "mirror": False, **keys}  # the wiring was found as it hangs
+    if output.region:
+        table["region"] = [*output.region[:2], keys["width"], keys["height"]]
+    return config.convert(table, type(output), None, "output")
+
+
+def as_toml(server: str, assignment: Assign, report: Report | None) -> str:
+    """A config with which the node would do by itself what it has been assigned."""
+    tables = msgspec.to_builtins(assignment.outputs)
+    if assignment.side_by_side and report:
+        for table, output in zip(tables, report.outputs, strict=False):
+            table["region"] = output.region
+    top = {"server": server, "sound_card": assignment.sound_card}
+    return "\n[[output]]\n".join(map(_toml_lines, [top, *tables]))
+
+
+def _toml_lines(table: Mapping[str, Any]) -> str:
+    """These values are written alike in JSON and TOML, but for one character."""
+    given = {key: value for key, value in table.items() if value is not None}
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items())
+    return "".join(lines).replace("\x7f", "\\u007f")
+
+
+def _refuse_files(place: str, table: Mapping[str, Any]) -> None:
+    if isinstance(wiring := table.get("wiring"), str) and wiring not in PATTERNS:
+        raise Mistake(f"choose from {', '.join(PATTERNS)}: {NO_FILES}", field=f"{place}.wiring")
+    for key in ("gaps", "model"):
+        if table.get(key) is not None:
+            raise Mistake(NO_FILES, field=f"{place}.{key}")

@@ -1,0 +1,1 @@
+"""Replays: recording, the archive, clips and GIFs, and playing one on the wall."""

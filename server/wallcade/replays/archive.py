@@ -1,0 +1,72 @@
+"""The folder of replays: numbers its files, and keeps them within a budget."""
+
+import errno
+import re
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wallcade.data.files import Trouble, give_up_on
+from wallcade.replays import replay_file
+
+SPARE_BYTES = 20_000_000  # left free on the disk, for the scores
+BLOCK_BYTES = 4096  # the least that a file takes up
+
+
+@dataclass
+class Recording:
+    game: str
+    path: Path | None = None  # once it has been written to
+    is_cut: bool = False
+
+
+class Archive:
+    """The folder of replays, held within its budget by dropping the oldest."""
+
+    def __init__(self, data_dir: Path, budget_bytes: float) -> None:
+        self.folder = replay_file.folder(data_dir)
+        self._last_number = 0
+        self.budget_bytes = budget_bytes
+        self.trouble = Trouble("replays", self.folder)
+        self._sizes: dict[Path, int] = {}
+        with suppress(OSError):
+            if self.folder.exists() and not self.folder.is_dir():
+                give_up_on(self.folder, "it is not a folder", "Replays go in a new one.")
+            for self._last_number, path in replay_file.listing(data_dir).items():
+                self._sizes[path] = path.stat().st_size + BLOCK_BYTES
+        self._total_bytes = sum(self._sizes.values())
+
+    def append(self, recording: Recording, content: bytes) -> None:
+        if recording.is_cut:
+            return
+        recording.is_cut = True  # a replay with a hole in it would be worse than a short one
+        path = recording.path or self._next_path(recording.game)
+        cost = len(content) + (0 if path in self._sizes else BLOCK_BYTES)
+        if self._sizes.get(path, 0) + cost > self.budget_bytes:
+            return
+        try:
+            while self._total_bytes + cost > self.budget_bytes:
+                oldest = next(iter(self._sizes))
+                oldest.unlink(missing_ok=True)
+                self._total_bytes -= self._sizes.pop(oldest)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if shutil.disk_usage(self.folder).free < SPARE_BYTES:
+                raise OSError(errno.ENOSPC, "the disk is nearly full")
+            self._sizes[path] = self._sizes.get(path, 0) + cost
+            self._total_bytes += cost
+            with path.open("ab" if recording.path else "xb") as file:
+                file.write(content)
+        except OSError as error:
+            self.trouble.began(error)
+        else:
+            recording.path, recording.is_cut = path, False
+            self.trouble.ended()
+
+    def _next_path(self, game: str) -> Path:
+        self._last_number += 1
+        with suppress(OSError):  # another wall's server may share the folder
+            while any(self.folder.glob(f"{self._last_number:06}-*")):
+                self._last_number += 1
+        stem = re.sub(r"[^\w-]", "_", game)[:40]
+        return self.folder / f"{self._last_number:06}-{stem}{replay_file.SUFFIX}"

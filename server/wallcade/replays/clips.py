@@ -1,0 +1,151 @@
+"""Makes a replay fit to be seen: as ticks, as a `ReplayClip` or as a GIF.
+
+The last two take seconds of work, so the server runs this module as a process of low priority,
+with a `Job` on its input.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from wallcade.arcade.flashes import FlashLimiter
+from wallcade.media import side_process
+from wallcade.replays import gif
+from wallcade.replays.messages import GIF_S, ReplayClip
+from wallcade.replays.replay_file import Holder, Replay, Tick
+from wallcade.wall.censor import Censor
+from wallcade_shared import frames
+from wallcade_shared.frames import Frame
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.protocol import Seated, Show
+
+FRAME_S = 1 / 30  # the least between two frames of a film
+SHOW_S = 0.2  # and between two shows of one phase
+HOLD_S = 1.5  # on the last picture
+MAX_FILM_BYTES = 30_000_000  # of pictures; a longer round loses its start
+
+
+class Job(Struct, frozen=True):
+    path: str
+    kind: Literal["film", "gif"]
+    censor: Censor
+
+
+def censored(replay: Replay, censor: Censor) -> Iterator[tuple[Tick, Frame]]:
+    """The replay without those who were removed, and the names that were reset.
+
+    The results spell names out in their picture, so it stands still if one has changed. Raises
+    Mistake if the game itself may have drawn that name.
+    """
+    holders: dict[int, Holder] = {}
+    is_changed = is_named = in_results = False
+    held: Frame | None = None
+    for tick, frame in replay.ticks():
+        holders.update((holder.seat, holder) for holder in tick.seats)
+        is_changed |= any(censor.touches(holder.visitor) for holder in tick.seats)
+        is_named |= tick.named
+        if show := tick.show:
+            rows = (_row(row, holders.get(row.seat), replay, censor) for row in show.players)
+            players, in_results = tuple(filter(None, rows)), show.phase == "results"
+            is_changed |= players != show.players
+            tick.show = _with_only(show, players) if is_changed else show
+        if is_changed and is_named:
+            raise Mistake("this replay may show a name that has been taken away.")
+        if held is None or not (in_results and is_changed):
+            held = frame
+        yield tick, held
+
+
+def film(replay: Replay, censor: Censor) -> ReplayClip:
+    header, wall = replay.header, replay.wall
+    made = ReplayClip(header.game, header.started, wall.width, wall.height, 0, [], [], [], {})
+    pictures: deque[tuple[float, bytes]] = deque()
+    size, due = 0, 0.0
+    for at, tick, frame in _played(replay, censor):
+        is_last = bool(tick.show and tick.show.phase == "results")
+        if at >= due - replay.dt / 2 or is_last:
+            due, pixels = at + FRAME_S, frames.encode(frame)
+            if not pictures or pixels != pictures[-1][1]:
+                pictures.append((at, pixels))
+                size += len(pixels)
+        while size > MAX_FILM_BYTES:
+            size -= len(pictures.popleft()[1])
+        if show := tick.show:
+            # Of a quick run of shows, the newest takes the place of the one before.
+            since, before = made.shows[-1] if made.shows else (at, None)
+            is_quick = before is not None and before.phase == show.phase and at - since < SHOW_S
+            made.shows[len(made.shows) - is_quick :] = [(since if is_quick else at, show)]
+        made.cues += ((at, sound, mode) for sound, mode in tick.cues)
+        made.sounds.update(tick.sounds)
+        made.seconds = at + HOLD_S
+    start = pictures[0][0]
+    made.seconds -= start
+    made.frames = [(at - start, pixels) for at, pixels in pictures]
+    made.cues = [(at - start, sound, mode) for at, sound, mode in made.cues if at >= start]
+    made.shows = [
+        (max(at - start, 0), replace(show, sounds=tuple(made.sounds), ballot=(), waiting=0))
+        for at, show in made.shows
+    ]
+    return made
+
+
+def ending_as_gif(replay: Replay, censor: Censor) -> bytes:
+    kept: deque[Frame] = deque(maxlen=round(GIF_S / gif.FRAME_S))
+    count = 0
+    for at, _, frame in _played(replay, censor):
+        while count * gif.FRAME_S <= at:
+            kept.append(frame)
+            count += 1
+    kept.extend([frame] * round(HOLD_S / gif.FRAME_S))
+    return gif.encode(kept)
+
+
+def _played(replay: Replay, censor: Censor) -> Iterator[tuple[float, Tick, Frame]]:
+    """Up to the result, with flashes limited."""
+    limiter = FlashLimiter(replay.wall.width, replay.wall.height, replay.dt)
+    last: Frame | None = None
+    for number, (tick, frame) in enumerate(censored(replay, censor)):
+        if last is not None and tick.show and tick.show.phase == "results":
+            yield number * replay.dt, tick, last
+            return
+        last = limiter.limit(frame)
+        yield number * replay.dt, tick, last
+    if last is None:
+        raise Mistake("this replay was cut short before its first frame.")
+
+
+def _row(row: Seated, holder: Holder | None, replay: Replay, censor: Censor) -> Seated | None:
+    if row.bot:
+        return row
+    if holder is None:  # an old replay
+        is_fine = censor.name("", "", row.name) and not censor.was_reset_of_old(row.name)
+        return row if is_fine else replace(row, name=f"#{row.seat + 1}")
+    if censor.is_out_of(holder.visitor, replay.header.tag):
+        return None
+    return replace(row, name=censor.name(holder.visitor, holder.given_name, row.name))
+
+
+def _with_only(show: Show, players: tuple[Seated, ...]) -> Show:
+    seats = {row.seat for row in players}
+    winner = show.winner if show.winner in seats else None
+    winners = tuple(seat for seat in show.winners if seat in seats)
+    return replace(show, players=players, winner=winner, winners=winners, headline="")
+
+
+def _make(job: Job) -> bytes:
+    try:
+        replay = Replay(Path(job.path))
+        if job.kind == "gif":
+            return ending_as_gif(replay, job.censor)
+        return msgspec.msgpack.encode(film(replay, job.censor))
+    except Mistake as mistake:
+        raise Mistake(str(mistake).removeprefix(f"{job.path}: ")) from None
+
+
+if __name__ == "__main__":
+    side_process.serve(Job, _make)

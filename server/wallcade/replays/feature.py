@@ -1,0 +1,154 @@
+"""Records each round, and serves replays: all to the owner, and a round's own to its players."""
+
+from collections.abc import Iterable
+
+import msgspec
+from aiohttp import web
+
+from wallcade.arcade import events
+from wallcade.feature import Feature, Finding, disk_problems
+from wallcade.replays.archive import Archive
+from wallcade.replays.library import ReplayLibrary, Stored
+from wallcade.replays.messages import ListedReplay, ReplayClip, ReplaysState
+from wallcade.replays.playback import ReplayPlayback
+from wallcade.replays.recorder import Recorder
+from wallcade.replays.replay_file import Holder
+from wallcade.runner.messages import TickResult
+from wallcade.settings.model import Settings
+from wallcade.wall.live_wall import LiveWall
+from wallcade.wall.rounds import LiveRound
+from wallcade.web.api import NUMBER, PRIVATE, Routes, answer, read_query
+from wallcade.web.queries import ListQuery
+from wallcade_shared.mistakes import Mistake
+
+ENDING = r"{gif:(\.gif)?}"
+GONE = "there is no such replay. The oldest make way for new ones."
+
+
+class Replays(Feature):
+    """Owns the replay that is being shown on the wall, if there is one."""
+
+    def __init__(self, wall: LiveWall) -> None:
+        self.playback: ReplayPlayback | None = None
+        self._wall = wall
+        self._archive = Archive(wall.data.path, wall.settings.current.replay_megabytes * 1e6)
+        self._recorder = Recorder(self._archive, wall.sounds)
+        self.library = ReplayLibrary(wall, self._recorder)
+        self._seated: tuple[tuple[int, int], ...] = ()  # as the recording knows them
+        wall.ticked.subscribe(self._record)
+        wall.ticked.subscribe(self._advance_playback)
+        wall.rounds.ended.subscribe(self._offer_to_players)
+        wall.rounds.replay_numbers = self._numbers
+        wall.interrupted.subscribe(self._recorder.end)
+        wall.interrupted.subscribe(lambda _: self._stop_playback())
+        wall.censor_changed.subscribe(self._stop_playback)
+        wall.event_sources.append(self._next_frame)
+        wall.settings.followers.append(self._follow)
+
+    def routes(self) -> Routes:
+        return [
+            web.get("/api/replays", self._list),
+            web.get(f"/api/replays/{NUMBER}{ENDING}", self._get),
+            web.delete(f"/api/replays/{NUMBER}", self._delete),
+            web.post(f"/api/replays/{NUMBER}/show", self._show),
+            web.delete("/api/playing/replay", self._stop),
+        ]
+
+    def public_routes(self) -> Routes:
+        return [web.get(f"/replays/{{tag:[0-9a-f]+}}{ENDING}", self._get)]
+
+    def state(self) -> ReplaysState:
+        return ReplaysState(self.playback.replay if self.playback else None)
+
+    def problems(self) -> Iterable[Finding]:
+        return disk_problems([self._archive.trouble])
+
+    async def close(self) -> None:
+        await self.library.close()
+        self._recorder.close()
+
+    def _record(self, result: TickResult) -> None:
+        wall = self._wall
+        seated, known = wall.visitors.standing.seated, wall.visitors.by_number
+        before = () if any(report.opening for report in result.rounds) else self._seated
+        taken = () if seated is before else set(seated).difference(before)
+        self._seated = seated
+        if wall.settings.current.replay_megabytes:
+            seats = [Holder(seat, known[n].key, known[n].names.given) for n, seat in taken]
+            self._recorder.take(result, wall.supervisor.session.settings, seats, wall.clock.time())
+
+    def _offer_to_players(self, ended: LiveRound) -> None:
+        if self._wall.settings.current.replay_megabytes:
+            self._recorder.flush()
+            for number in ended.players:
+                self._wall.visitors.add_to_you(number, replay=f"/replays/{ended.id}")
+
+    def _follow(self, settings: Settings) -> None:
+        self._archive.budget_bytes = settings.replay_megabytes * 1e6
+        if not settings.replay_megabytes:
+            self._recorder.end()
+
+    def _next_frame(self) -> list[events.Event]:
+        return [self.playback.frame(self._wall.dt)] if self.playback else []
+
+    def _advance_playback(self, result: TickResult) -> None:
+        if self.playback and not self.playback.goes_on(result.show, self._wall.dt):
+            self.playback = None
+
+    def _stop_playback(self) -> None:
+        self.playback = None
+
+    async def _numbers(self) -> dict[str, int]:
+        return {each.header.tag: number for number, each in (await self.library.listing()).items()}
+
+    async def _find(self, request: web.Request) -> Stored:
+        if tag := request.match_info.get("tag"):
+            stored = await self.library.tagged(tag)
+        else:
+            stored = (await self.library.listing()).get(int(request.match_info["number"]))
+        if stored is None:
+            raise Mistake(GONE, code="not_found")
+        return stored
+
+    async def _list(self, request: web.Request) -> web.Response:
+        query = read_query(request, ListQuery)
+        found = [
+            ListedReplay(number, header.game, header.started)
+            for number, _, header in reversed((await self.library.listing()).values())
+            if number < query.before
+            and query.game in (None, header.game)
+            and query.since <= header.started < query.until
+        ]
+        return answer(found[: query.limit])
+
+    async def _get(self, request: web.Request) -> web.Response:
+        as_gif, for_owner = request.match_info["gif"], "tag" not in request.match_info
+        stored = await self._find(request)
+        content = await self.library.make(stored, "gif" if as_gif else "film", for_owner)
+        kind = "image/gif" if as_gif else "application/msgpack"
+        return web.Response(body=content, content_type=kind, headers=PRIVATE)
+
+    async def _delete(self, request: web.Request) -> web.Response:
+        stored = await self._find(request)
+        if self.playback and self.playback.replay == stored.number:
+            self._stop_playback()
+        await self.library.delete(stored)
+        return answer()
+
+    async def _show(self, request: web.Request) -> web.Response:
+        """Put a replay on the wall, once no round is on. If it is on already, it carries on."""
+        stored = await self._find(request)
+        header, wall = stored.header, self._wall.settings.current.wall
+        if (header.width, header.height) != (wall.width, wall.height):
+            reason = f"this replay is of a {header.width}x{header.height} wall."
+            raise Mistake(reason, code="not_now")
+        made = await self.library.make(stored, "film", for_owner=True)
+        if not self.playback or self.playback.replay != stored.number:
+            clip = msgspec.msgpack.decode(made, type=ReplayClip)
+            self._wall.sounds.update(clip.sounds)
+            self.playback = ReplayPlayback(stored.number, clip)
+        return answer()
+
+    async def _stop(self, request: web.Request) -> web.Response:
+        self._stop_playback()
+        return answer()

@@ -1,0 +1,31 @@
+"""The bodies of the routes for replays."""
+
+from msgspec import Struct
+
+from wallcade_shared.protocol import CueMode, Show
+
+GIF_S = 30
+
+
+class ReplaysState(Struct):
+    replay: int | None  # the one that is on the wall, or waits for the round to end
+
+
+class ListedReplay(Struct):
+    id: int
+    game: str
+    started: float
+
+
+class ReplayClip(Struct):
+    """A round up to its result. Each list is in order, by the seconds from its start."""
+
+    game: str
+    started: float
+    width: int
+    height: int
+    seconds: float
+    frames: list[tuple[float, bytes]]  # each whole, as `pixels` in `state`
+    shows: list[tuple[float, Show]]
+    cues: list[tuple[float, str, CueMode]]
+    sounds: dict[str, bytes]

@@ -1,0 +1,130 @@
+"""Records rounds as replays. The tick only gathers bytes; a thread writes them."""
+
+from collections import deque
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import msgspec
+
+from wallcade.arcade.seated_round import Opening
+from wallcade.kit import journal
+from wallcade.kit.round import Round
+from wallcade.replays import replay_file
+from wallcade.replays.archive import Archive, Recording
+from wallcade.replays.replay_file import Header, Holder, Tick
+from wallcade.runner.messages import TickResult
+from wallcade.settings.model import Settings
+from wallcade_shared.protocol import Show
+
+FLUSH_S = 1.0  # the most that a crash loses
+MAX_PENDING_WRITES = 10  # beyond which the disk has stalled, and the recording is cut
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Recorder:
+    """Records each round that visitors play. Of a demo it keeps the calls, and only if it fails."""
+
+    def __init__(self, archive: Archive, sounds: Mapping[str, bytes]) -> None:
+        self._archive = archive
+        self._sounds = sounds
+        self._writer = ThreadPoolExecutor(1, "replays")
+        self._writes: deque[Future[None]] = deque()
+        self._opening: Opening | None = None
+        self._recording: Recording | None = None
+        self._buffer = bytearray()
+        self._ticks = 0
+        self._pixels = b""
+        self._show: Show | None = None
+        self._heard: set[str] = set()
+        self._named = False
+
+    def take(
+        self, result: TickResult, settings: Settings, seats: list[Holder], time: float
+    ) -> None:
+        """`settings` are the session's, and `seats` those that have been newly taken."""
+        failed = {fault.game for fault in result.faults}
+        tick = Tick()
+        for report in result.rounds:
+            if report.opening:
+                self._add(tick, failed)
+                self._begin(report.opening, time, settings)
+                tick = Tick()
+            tick.calls += report.calls
+        if self._opening and not self._opening.demo and result.show.phase != "replay":
+            tick.seats = seats
+            tick.named, self._named = result.named and not self._named, result.named
+            pixels = result.picture or result.pixels
+            if pixels != self._pixels:
+                tick.pixels = self._pixels = pixels
+            if result.show != self._show:
+                tick.show = self._show = result.show
+            tick.cues = [(cue.sound, cue.mode) for cue in result.cues]
+            for sound in (*(sound for sound, _ in tick.cues), result.show.loop):
+                if sound and sound not in self._heard:
+                    self._heard.add(sound)
+                    tick.sounds[sound] = self._sounds[sound]
+        self._add(tick, failed)
+        self._ticks += 1
+        if self._ticks * settings.dt >= FLUSH_S:
+            self.flush()
+
+    def end(self, failed: str | None = None) -> None:
+        """End the recording. `failed` is the game whose process has died, if one has."""
+        if failed and self._opening and self._opening.game == failed:
+            # The fatal tick was never reported. Add it, so that a rerun gets as far as the crash.
+            playing = self._show is None or self._show.phase == "play"  # a demo keeps no show
+            self._add(Tick(calls=[journal.stored((Round.tick, ()))] if playing else []), {failed})
+        self.flush()
+        self._opening = self._recording = None
+        self._buffer.clear()
+
+    def flush(self) -> None:
+        self._ticks = 0
+        while self._writes and self._writes[0].done():
+            self._writes.popleft()
+        if self._recording is None or not self._buffer:
+            return
+        if len(self._writes) < MAX_PENDING_WRITES:
+            write = self._writer.submit(self._archive.append, self._recording, bytes(self._buffer))
+            self._writes.append(write)
+        else:
+            self._opening = self._recording = None
+        self._buffer.clear()
+
+    def wait(self) -> None:
+        """In another thread, until all that was flushed has been written."""
+        self._writer.submit(lambda: None).result()
+
+    def close(self) -> None:
+        self.end()
+        self._writer.shutdown()
+
+    def _begin(self, opening: Opening, started: float, settings: Settings) -> None:
+        self.end()
+        wall = settings.shape()
+        header = Header(
+            opening.game,
+            started,
+            wall.width,
+            wall.height,
+            wall.blocked,
+            wall.sides,
+            settings.tick_ms,
+            opening.seed,
+            opening.saved,
+            opening.id,
+        )
+        self._buffer += replay_file.MAGIC % replay_file.VERSION + _encode(header)
+        self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()
+        self._named = False
+
+    def _add(self, tick: Tick, failed: set[str]) -> None:
+        if (opening := self._opening) is None:
+            return
+        if opening.demo and not tick.calls and opening.game not in failed:
+            return
+        if tick.calls != [("pause", [])] or tick.seats or tick.named:
+            self._buffer += _encode(tick)
+        if self._recording is None and (not opening.demo or opening.game in failed):
+            self._recording = Recording(opening.game)

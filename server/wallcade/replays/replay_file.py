@@ -1,0 +1,124 @@
+"""The replay format, and reading it.
+
+A file is a line that gives the format's version, then msgpack maps: a `Header`, and a `Tick` for
+each tick. It holds its own frames and sounds, so playing it needs no game. Nothing refers forward,
+so a file that was cut short plays up to the cut.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgpack
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from wallcade.kit import journal
+from wallcade.kit.game import Game
+from wallcade.kit.round import Round
+from wallcade.kit.wall import Rect, Side, Wall
+from wallcade_shared import frames
+from wallcade_shared.frames import Frame
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.protocol import MAX_WALL_SIDE, CueMode, Show
+
+VERSION = 1
+MAGIC = b"Wallcade replay %d\n"
+SUFFIX = ".replay"
+MAX_RECORD_BYTES = 64_000_000
+
+Length = Annotated[int, Meta(ge=1, le=MAX_WALL_SIDE)]
+
+
+class Header(Struct):
+    game: str
+    started: Annotated[float, Meta(ge=0, le=1e11)]  # seconds since 1970
+    width: Length
+    height: Length
+    blocked: tuple[Rect, ...]
+    sides: tuple[Side, ...]
+    tick_ms: Annotated[float, Meta(ge=1, le=1000)]
+    seed: int
+    saved: bytes = b""  # what the game had saved when the round began, as JSON
+    tag: str = ""  # its round's, in scores.db
+
+
+class Holder(NamedTuple):
+    """Who has a seat, so that a ruling on them reaches the replay."""
+
+    seat: int
+    visitor: str
+    given_name: str
+
+
+class Tick(Struct, omit_defaults=True):
+    pixels: bytes | None = None  # as in `state`, when the picture has changed
+    show: Show | None = None  # when it has changed
+    sounds: dict[str, bytes] = {}  # the files of those first heard in this tick
+    cues: list[tuple[str, CueMode]] = []
+    calls: list[journal.StoredCall] = []  # what was done to the round
+    seats: list[Holder] = []  # those that have changed hands
+    named: bool = False  # the game has read a player's name, so it may be in any picture
+
+
+class Replay:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.header = msgspec.convert(next(self._records(), None), Header)
+        except msgspec.ValidationError:
+            raise Mistake(f"{path}: this replay was cut short before its first frame.") from None
+        header = self.header
+        self.wall = Wall(header.width, header.height, header.blocked, header.sides)
+        self.dt = header.tick_ms / 1000
+
+    def ticks(self) -> Iterator[tuple[Tick, Frame]]:
+        """Each tick with its picture, up to the end or to the first damage."""
+        frame: Frame = np.zeros((self.wall.height, self.wall.width, 3), np.uint8)
+        records = self._records()
+        next(records)
+        with suppress(ValueError):
+            for record in records:
+                tick = msgspec.convert(record, Tick)
+                if tick.pixels is not None:
+                    frame = frames.decode(tick.pixels, self.wall.width, self.wall.height)
+                yield tick, frame
+
+    def rerun(self, game: type[Game]) -> Iterator[Frame]:
+        """Play the round again through the game's code, and pass on what that raises."""
+        round_ = Round(game, self.wall, self.dt, self.header.seed, saved=self.header.saved)
+        for tick, _ in self.ticks():
+            for call in tick.calls:
+                journal.repeat(call, round_)
+            if round_.failure:
+                raise round_.failure
+            round_.take_cues()
+            yield round_.frame
+
+    def _records(self) -> Iterator[object]:
+        try:
+            with self.path.open("rb") as file:
+                line = re.fullmatch(MAGIC.replace(b"%d", rb"(\d+)"), file.readline(64))
+                if line is None:
+                    raise Mistake(f"{self.path}: not a Wallcade replay.")
+                if int(line[1]) > VERSION:
+                    raise Mistake(f"{self.path}: recorded by a newer Wallcade. Upgrade to play it.")
+                with suppress(ValueError, msgpack.UnpackException):
+                    yield from msgpack.Unpacker(file, max_buffer_size=MAX_RECORD_BYTES)
+        except OSError as error:
+            raise Mistake(f"{self.path}: {error.strerror}. Check the path.") from error
+
+
+def folder(data_dir: Path) -> Path:
+    return data_dir / "replays"
+
+
+def listing(data_dir: Path) -> dict[int, Path]:
+    """The recorded replays by number, oldest first. Numbers are used, as a Pi's clock can jump."""
+    paths = filter(os.path.isfile, folder(data_dir).glob(f"*{SUFFIX}"))
+    numbered = ((re.match(r"(\d+)-", path.name), path) for path in paths)
+    return dict(sorted((int(number[1]), path) for number, path in numbered if number))

@@ -1,0 +1,1 @@
+"""Rounds, scores, leaderboards, the night's figures and exports."""

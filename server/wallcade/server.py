@@ -1,0 +1,142 @@
+"""Puts `wallcade serve` together: a wall, its features, and the ports on which they are served."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from typing import NamedTuple
+
+from aiohttp import web
+
+from wallcade.camera.feature import Camera
+from wallcade.data.folder import DataFolder
+from wallcade.feature import Feature
+from wallcade.moderation.feature import Moderation
+from wallcade.nodes.arrangement import sized_for
+from wallcade.nodes.feature import NodesFeature
+from wallcade.owner.feature import Owner
+from wallcade.owner.recent_errors import RecentErrors
+from wallcade.replays.feature import Replays
+from wallcade.runner.process import ArcadeProcess, Launch
+from wallcade.scores.feature import Scores
+from wallcade.settings.live import LiveSettings
+from wallcade.settings.sources import Given
+from wallcade.slides.feature import Slides
+from wallcade.wall.clock import SystemClock
+from wallcade.wall.live_wall import LiveWall
+from wallcade.wall.reloader import Reloader
+from wallcade.web import addresses, internet_checks, pages
+from wallcade.web.api import add_public
+from wallcade.web.app import spectator_app
+from wallcade.web.https import Https
+from wallcade.web.lifetime import run_until_stopped
+from wallcade.web.metrics import registry_for
+from wallcade_shared.outputs import WledSettings
+from wallcade_shared.watchdog import keep_alive
+
+ADDRESS_CHECK_S = 3
+
+
+class Server(NamedTuple):
+    """A wall and its features, ready to be started."""
+
+    wall: LiveWall
+    features: list[Feature]
+    owner: Owner
+    app: web.Application
+    listener: socket.socket
+    https: Https
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.wall.run())
+            for feature in self.features:
+                tasks.create_task(feature.run())
+
+
+@asynccontextmanager
+async def assemble(
+    given: Given,
+    wleds: Sequence[WledSettings] = (),
+    launch: Launch = ArcadeProcess.launch,
+    system: SystemClock | None = None,
+) -> AsyncIterator[Server]:
+    settings = given.settings
+    async with AsyncExitStack() as stack:
+        errors = stack.enter_context(closing(RecentErrors()))  # first, to hear every warning
+        listener = stack.enter_context(addresses.listen(settings.host, settings.port))
+        data = await stack.enter_async_context(DataFolder(settings.data_dir).writing())
+        https = Https(settings, data)
+        wall = LiveWall(LiveSettings(given, data), data, launch, system or SystemClock())
+        registry = registry_for(wall.gateway.fanout)
+
+        features: list[Feature] = [
+            scores := Scores(wall),
+            Replays(wall),
+            Moderation(wall),
+            slides := Slides(wall),
+            NodesFeature(wall, listener.getsockname()[1], wleds),
+            Camera(wall, https),
+        ]
+        if settings.redis:
+            from wallcade.relay.feed import RelayFeed  # redis is an extra
+
+            features.append(RelayFeed(settings.redis, wall, scores.keeper, slides.library))
+        features.append(owner := Owner(wall, features, https, errors, registry))
+
+        for feature in features:
+            stack.push_async_callback(feature.close)
+        stack.push_async_callback(wall.close)
+        app = spectator_app(
+            wall.gateway.sockets,
+            wall.sounds,
+            lambda: wall.join_url,
+            lambda: wall.tick_loop.healthy,
+            registry,
+        )
+        app[pages.GAME_TRANSLATIONS] = lambda: wall.supervisor.session.translations.values()
+        add_public(app, [web.get("/play", pages.page("play")), *internet_checks.ROUTES])
+        for feature in features:
+            feature.mount(app)
+        yield Server(wall, features, owner, app, listener, https)
+
+
+async def serve(
+    given: Given,
+    reload: bool,
+    on_ready: Callable[[str, str], None],
+    wleds: Sequence[WledSettings] = (),
+) -> None:
+    """Serve until stopped. `on_ready` is given the public address, and a link to sign in."""
+    async with assemble(await sized_for(wleds, given), wleds) as server:
+        wall, https, address = server.wall, server.https, server.listener.getsockname()[:2]
+        url = wall.settings.current.public_url or addresses.own_url(*address)
+        if reloader := Reloader(given.settings, wall.supervisor.reload) if reload else None:
+            wall.supervisor.on_files = reloader.watch
+        await asyncio.gather(https.renew(), wall.data.flush())  # a node may look for its key
+        await wall.start(f"{url}/play")
+
+        async def work() -> None:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(server.run())
+                tasks.create_task(keep_alive(lambda: wall.tick_loop.healthy))
+                tasks.create_task(https.keep_in_date())
+                tasks.create_task(follow_address(wall, *address))
+                if reloader:
+                    tasks.create_task(reloader.run())
+
+        await run_until_stopped(
+            server.app,
+            wall.gateway.sockets,
+            {server.listener: None, **https.listeners},
+            work(),
+            lambda: on_ready(url, server.owner.sign_in.link(url)),
+        )
+
+
+async def follow_address(wall: LiveWall, host: str, port: int) -> None:
+    """A Pi often starts before its network is up, and may be given another address later."""
+    while True:
+        await asyncio.sleep(ADDRESS_CHECK_S)
+        own_url = await asyncio.to_thread(addresses.own_url, host, port)
+        wall.move_to(f"{wall.settings.current.public_url or own_url}/play")

@@ -1,1 +1,0 @@
-"""Setting a wall up from the browser."""

@@ -1,0 +1,1 @@
+"""The owner's slides and logo, and fitting pictures to the wall."""

@@ -1,0 +1,138 @@
+"""The owner's pictures and GIFs as runs of frames: read from a file, and fitted to a wall."""
+
+import io
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import ceil
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from PIL import Image, ImageSequence
+
+from wallcade.arcade.screens.slide import Fit
+from wallcade.media import photos
+from wallcade_shared import frames
+from wallcade_shared.mistakes import Mistake
+
+KEPT_SIDE_PX = 1024
+LOGO_SIDE_PX = 512
+MAX_FRAMES = 2000  # of a file
+MAX_MOVING_PIXELS = 500_000_000  # in all of its frames
+KEPT_FRAMES = 300  # of a longer GIF, frames are left out evenly
+KEPT_PIXELS = 4_000_000  # in all of them
+QUICKEST_MS, INSTEAD_MS = 20, 100  # browsers play a GIF whose frames are quicker at this pace
+MOVING_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # a phone's JPEG has more frames too, for HDR
+BLACK_LEVEL = 48  # of 255: ink that is no brighter cannot be seen on a dark wall
+
+
+class SlideFrames(Struct, frozen=True):
+    """Also the form in which a picture is stored, so that it can be fitted to any wall."""
+
+    size: tuple[int, int]
+    frames: list[bytes]  # each encoded
+    ends_ms: list[int]  # of each, from the start
+
+    def frame_at(self, seconds: float) -> bytes:
+        return self.frames[bisect_right(self.ends_ms, seconds * 1000 % self.ends_ms[-1])]
+
+
+class _Times(Struct):
+    ends_ms: list[int]
+
+
+def playing_ms(stored: bytes) -> int:
+    """Of an encoded `SlideFrames`, without copying its frames."""
+    return msgspec.msgpack.decode(stored, type=_Times).ends_ms[-1]
+
+
+def read(content: bytes) -> SlideFrames:
+    """Upright, on black, small, and without the file's metadata. Raises Mistake."""
+    with photos.opened(content) as photo:
+        count = getattr(photo, "n_frames", 1) if photo.format in MOVING_FORMATS else 1
+        if count > MAX_FRAMES:
+            raise Mistake(f"over {MAX_FRAMES:,} frames. Save a shorter copy.")
+        images, lengths_ms = [], []
+        for image, length_ms in _kept_frames(photo, count):
+            lengths_ms.append(length_ms)
+            images.append(image)
+    if any(image.size != images[0].size for image in images):
+        raise Mistake("the picture is damaged (its frames differ in size). Check the file.")
+    flat = [_on_black(image) for image in _visible_on_black(images)]
+    return SlideFrames(images[0].size, [*map(_encode, flat)], [*accumulate(lengths_ms)])
+
+
+def read_logo(content: bytes) -> bytes:
+    """As a small PNG without its empty margins. Raises Mistake."""
+    with photos.opened(content) as photo:
+        image = photos.upright(photo, KEPT_SIDE_PX)
+    if not (inked := image.getbbox()):
+        raise Mistake("the picture is wholly transparent. Check the file.")
+    [logo] = _visible_on_black([image.crop(inked)])
+    logo.thumbnail((LOGO_SIDE_PX, LOGO_SIDE_PX))
+    logo.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def fitted(picture: SlideFrames, size: tuple[int, int], fit: Fit) -> SlideFrames:
+    step = ceil(len(picture.frames) * size[0] * size[1] / KEPT_PIXELS)
+    starts = range(0, len(picture.frames), step)
+    images = (Image.fromarray(frames.decode(picture.frames[at], *picture.size)) for at in starts)
+    ends_ms = [picture.ends_ms[min(at + step, len(picture.frames)) - 1] for at in starts]
+    return SlideFrames(size, [_encode(_fitted(image, size, fit)) for image in images], ends_ms)
+
+
+def _kept_frames(photo: Image.Image, count: int) -> Iterator[tuple[Image.Image, int]]:
+    """Each with its length in milliseconds, which includes those left out after it."""
+    step = ceil(count / KEPT_FRAMES)
+    # A whole divisor keeps enlarged pixel art sharp.
+    shrink = ceil((ceil(count / step) * photo.width * photo.height / KEPT_PIXELS) ** 0.5)
+    side_px = KEPT_SIDE_PX if count == 1 else min(ceil(max(photo.size) / shrink), KEPT_SIDE_PX)
+    length_ms = 0
+    for index, frame in zip(range(count), ImageSequence.Iterator(photo), strict=False):
+        if count * frame.width * frame.height > MAX_MOVING_PIXELS:
+            limit = MAX_MOVING_PIXELS // 10**6
+            raise Mistake(f"over {limit} megapixels in all its frames. Save a smaller copy.")
+        if index % step == 0:
+            image, length_ms = photos.upright(frame, side_px), 0
+        frame.load()  # a WebP tells its frame's length only then
+        given_ms = round(frame.info.get("duration", 0))
+        length_ms += given_ms if given_ms >= QUICKEST_MS else INSTEAD_MS
+        if (index + 1) % step == 0 or index + 1 == count:
+            yield image, length_ms
+
+
+def _visible_on_black(images: Sequence[Image.Image]) -> Sequence[Image.Image]:
+    """A logo of black ink on nothing is meant for paper. It is given white ink instead."""
+    has_ground = all(np.asarray(image.getchannel("A")).min() > 0 for image in images)
+    if has_ground or any(np.asarray(_on_black(image)).max() > BLACK_LEVEL for image in images):
+        return images
+    white = Image.new("L", images[0].size, 255)
+    return [Image.merge("RGBA", (white, white, white, image.getchannel("A"))) for image in images]
+
+
+def _on_black(image: Image.Image) -> Image.Image:
+    flat = Image.new("RGB", image.size)
+    flat.paste(image, mask=image)
+    return flat
+
+
+def _fitted(image: Image.Image, size: tuple[int, int], fit: Fit) -> Image.Image:
+    scale = (max if fit == "fill" else min)(size[0] / image.width, size[1] / image.height)
+    if scale >= 1:  # pixel art, whose pixels should stay square and equal
+        scale = ceil(scale) if fit == "fill" else int(scale)
+    width, height = (max(round(side * scale), 1) for side in image.size)
+    shown = min(width, size[0]), min(height, size[1])
+    left, top = (width - shown[0]) // 2, (height - shown[1]) // 2
+    across, down = image.width / width, image.height / height
+    right, bottom = (left + shown[0]) * across, (top + shown[1]) * down
+    box = left * across, top * down, min(right, image.width), min(bottom, image.height)
+    wall = Image.new("RGB", size)
+    corner = (size[0] - shown[0]) // 2, (size[1] - shown[1]) // 2
+    wall.paste(image.resize(shown, Image.Resampling.BOX, box), corner)
+    return wall
+
+
+def _encode(image: Image.Image) -> bytes:
+    return frames.encode(np.asarray(image))

@@ -1,0 +1,1 @@
+"""One running wall: connections and events in, frames and announcements out."""

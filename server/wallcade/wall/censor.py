@@ -1,0 +1,77 @@
+"""Says which names and scores may be shown. Whatever reads stored ones passes them through it."""
+
+import unicodedata
+from functools import lru_cache
+
+from msgspec import Struct
+
+from wallcade.data.rows import OLD, Entry
+from wallcade.languages.rude_names import is_rude
+
+EVERYONE = ""  # in place of a visitor's key
+
+_is_rude = lru_cache(20_000)(is_rude)
+
+
+class Censor(Struct, frozen=True):
+    """It never changes, so any thread or process may have it. Visitors are given by their keys."""
+
+    removed: frozenset[str] = frozenset()
+    renamed: frozenset[str] = frozenset()  # those who have had a name reset
+    reset_names: frozenset[tuple[str, str]] = frozenset()  # a phone, and a name in lower case
+    hidden_scores: frozenset[tuple[str, str]] = frozenset()  # a visitor, and a score's id
+    hidden_rounds: frozenset[tuple[str, str]] = frozenset()  # a visitor, and a round's id
+    banned_words: tuple[str, ...] = ()
+    names: bool = True  # whether chosen names are shown at all
+
+    def is_removed(self, visitor: str) -> bool:
+        return visitor in self.removed
+
+    def touches(self, visitor: str) -> bool:
+        """Whether this visitor has been removed, or had their name reset."""
+        return visitor in self.removed or visitor in self.renamed
+
+    def is_reset(self, visitor: str, name: str) -> bool:
+        """Whether this name has been taken from this visitor's phone, or from everyone."""
+        folded = name.casefold()
+        return (EVERYONE, folded) in self.reset_names or (
+            phone_of(visitor),
+            folded,
+        ) in self.reset_names
+
+    def was_reset_of_old(self, name: str) -> bool:
+        """For an old replay, which knows people only by the name on show."""
+        return (OLD, name.casefold()) in self.reset_names or self.is_reset(EVERYONE, name)
+
+    def is_out_of(self, visitor: str, tag: str) -> bool:
+        """Whether this visitor's part in a round is not to be shown."""
+        return self.is_removed(visitor) or (visitor, tag) in self.hidden_rounds
+
+    def allowed(self, visitor: str, chosen: str | None) -> str | None:
+        """A chosen name, unless it has been reset or has a banned word."""
+        if not chosen or self.is_reset(visitor, chosen) or _is_rude(chosen, self.banned_words):
+            return None
+        return chosen
+
+    def name(self, visitor: str, given: str, chosen: str | None) -> str:
+        return (self.names and self.allowed(visitor, chosen)) or given
+
+    def vet(self, entry: Entry) -> Entry | None:
+        """A score as it may be shown, or None if it may not."""
+        key = entry.key
+        if key in self.removed or (self.hidden_scores and (key, entry.id) in self.hidden_scores):
+            return None
+        if self.allowed(key, entry.chosen_name) == entry.chosen_name:
+            return entry
+        return entry._replace(chosen_name=None, visitor=key)
+
+
+def phone_of(visitor: str) -> str:
+    """A phone that was removed comes back on a later night as KEY.1, then KEY.2, and so on."""
+    return visitor.partition(".")[0]
+
+
+def searchable(name: str) -> str:
+    """In one case and with no accents, so that "ZOE" finds "Zoë"."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()

@@ -1,0 +1,38 @@
+"""Where events wait for the next tick. All that happens to a wall is posted here."""
+
+import asyncio
+
+from msgspec import Struct
+
+from wallcade.arcade.events import Event
+from wallcade.transport.connection import Connection
+from wallcade_shared.mistakes import Mistake
+
+MAX_WAITING = 50_000  # messages; only a wall that stands still gathers so many
+
+
+class Posted(Struct):
+    event: Event
+    sender: Connection | None = None  # to be told what came of it
+    ack: int | None = None
+
+
+class EventQueue:
+    """Owns the events for the next tick, and whether the tick loop is awake."""
+
+    def __init__(self) -> None:
+        self.awake = asyncio.Event()
+        self._posted: list[Posted] = []
+
+    def __len__(self) -> int:
+        return len(self._posted)
+
+    def post(self, event: Event, sender: Connection | None = None, ack: int | None = None) -> None:
+        if sender and len(self._posted) >= MAX_WAITING:
+            raise Mistake("the wall is busy: try again in a moment", code="busy")
+        self._posted.append(Posted(event, sender, ack))
+        self.awake.set()
+
+    def take(self) -> list[Posted]:
+        posted, self._posted = self._posted, []
+        return posted

@@ -1,0 +1,105 @@
+"""Lets connections in by their role, and turns what they send into events."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from wallcade.arcade import events
+from wallcade.transport import messages
+from wallcade.transport.connection import Connection
+from wallcade.transport.fanout import Fanout
+from wallcade.transport.watcher_handler import WatcherHandler
+from wallcade.wall.event_queue import EventQueue
+from wallcade.wall.signal import Signal
+from wallcade.wall.visitors import KnownVisitor, Visitors
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.protocol import Auth, Hello, Role, Vote
+
+
+class RoleHandler(Protocol):
+    """The feature that lets in and serves the connections of one role."""
+
+    async def admit(self, connection: Connection, claim: Auth) -> None:
+        """Raise Mistake to refuse it. Stations are admitted by the handler of the role `node`."""
+
+    def opened(self, connection: Connection, claim: Auth) -> None: ...
+
+    def closed(self, connection: Connection) -> None: ...
+
+
+class Gateway(WatcherHandler):
+    """Owns the server's connections, which outlast any session. `SocketServer` calls it.
+
+    It serves watchers and phones itself, and the other roles through `roles`. Each of `checks` may
+    refuse what a visitor asks for, by raising Mistake.
+    """
+
+    def __init__(
+        self,
+        hello: Hello,
+        fanout: Fanout,
+        max_connections: int,
+        queue: EventQueue,
+        visitors: Visitors,
+    ) -> None:
+        super().__init__(hello, fanout, max_connections)
+        self.roles: dict[Role, RoleHandler] = {}
+        self.checks: list[Callable[[events.VisitorEvent], None]] = []
+        self.visitor_arrived: Signal[[KnownVisitor]] = Signal()
+        self._queue = queue
+        self._visitors = visitors
+
+    async def admit(self, connection: Connection, claim: Auth) -> None:
+        is_station = claim.role == "player" and (claim.seat is not None or claim.key is not None)
+        role: Role = "node" if is_station else claim.role
+        if role in self.roles:
+            await self.roles[role].admit(connection, claim)
+        elif role not in ("watcher", "player"):
+            raise Mistake(f"this wall takes no {role}", code="unauthorized")
+        elif not (role == "player" and self._visitors.is_expected(claim.token)):
+            self.check_room()
+
+    def opened(self, connection: Connection, claim: Auth) -> None:
+        if claim.role == "player":
+            self.visitor_arrived.emit(self._visitors.arrive(connection, claim))
+        super().opened(connection, claim)
+        if handler := self.roles.get(claim.role):
+            handler.opened(connection, claim)
+        self._queue.awake.set()
+
+    def greeting(self, connection: Connection) -> Hello:
+        if connection.visitor is None:
+            return self.hello
+        return replace(self.hello, token=self._visitors.by_number[connection.visitor].token)
+
+    def received(
+        self, connection: Connection, event: str, payload: object, ack: int | None
+    ) -> None:
+        visitor = connection.visitor
+        if visitor is not None and event == "input":
+            self._queue.post(events.Move(visitor, messages.parse_input(payload)), connection, ack)
+        elif visitor is not None and (happening := _visitor_event(visitor, event, payload)):
+            for check in self.checks:
+                check(happening)
+            self._queue.post(happening, connection, ack)
+        else:
+            super().received(connection, event, payload, ack)
+
+    def closed(self, connection: Connection) -> None:
+        super().closed(connection)
+        if handler := self.roles.get(connection.role):
+            handler.closed(connection)
+        self._visitors.depart(connection)
+
+
+def _visitor_event(visitor: int, event: str, payload: object) -> events.VisitorEvent | None:
+    match event:
+        case "join" | "leave":
+            messages.parse(event, payload, messages.Empty)
+            return events.Join(visitor) if event == "join" else events.Leave(visitor)
+        case "vote":
+            return events.Vote(visitor, messages.parse(event, payload, Vote).game)
+        case "name":
+            return events.Rename(visitor, messages.parse_name(payload))
+    return None

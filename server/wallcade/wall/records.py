@@ -1,0 +1,34 @@
+"""What features keep about a visitor, in the form in which the owner looks it up."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class FoundVisitor(Struct):
+    visitor: str  # their key, as in the operator's `status`
+    given_name: str
+    names: list[str]  # all that they have chosen, also those since reset
+    scores: int  # how many
+    last_seen: float
+    here: bool
+    removed: bool
+
+
+class StoredScore(Struct, frozen=True):
+    id: str
+    game: str
+    name: str
+    score: int
+    at: float
+    round: str  # its tag, as in /replays/TAG; empty if it is from before rounds were stored
+
+
+class VisitorRecords(Protocol):
+    """A feature that keeps something about visitors. Each method may raise Mistake."""
+
+    async def visitors(self, only: str | None = None) -> dict[str, FoundVisitor]:
+        """By key: all who ever joined, or only this one."""
+
+    async def scores_of(self, visitor: str) -> list[StoredScore]:
+        """The newest first."""

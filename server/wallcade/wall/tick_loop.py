@@ -1,0 +1,77 @@
+"""Ticks the wall on absolute deadlines, and sleeps when nobody is there."""
+
+import asyncio
+from typing import Protocol
+
+from wallcade.arcade.events import Reset
+from wallcade.transport.publisher import REPEAT_S
+from wallcade.wall.event_queue import EventQueue, Posted
+from wallcade.wall.signal import Signal
+from wallcade_shared.protocol import HEARTBEAT_S
+
+MAX_CATCH_UP_S = 0.1  # time lost beyond this is let go, rather than played at speed
+STUCK_S = 30.0  # overdue by this much, the loop is not healthy; a new session takes far less
+
+
+class Ticked(Protocol):
+    @property
+    def dt(self) -> float: ...
+
+    @property
+    def needed(self) -> bool:
+        """Whether anyone is there, or has a seat waiting."""
+
+    async def tick(self, posted: list[Posted]) -> None: ...
+
+    def overdue(self, seconds: float) -> None:
+        """The tick under way has taken this long. It is said often enough for a heartbeat."""
+
+    def sleep(self) -> None: ...
+
+
+class TickLoop:
+    """Owns the time of the next tick, and nothing else."""
+
+    def __init__(self, queue: EventQueue, wall: Ticked) -> None:
+        self.timed: Signal[[float, float]] = Signal()  # how long a tick took, and how late it was
+        self._queue = queue
+        self._wall = wall
+        self._loop = asyncio.get_running_loop()
+        self._deadline: float | None = None  # None while asleep
+
+    @property
+    def healthy(self) -> bool:
+        return self._deadline is None or self._loop.time() - self._deadline < STUCK_S
+
+    async def run(self) -> None:
+        while True:
+            await self._queue.awake.wait()
+            await self._run_while_needed()
+            self._queue.awake.clear()
+            self._wall.sleep()
+
+    async def _run_while_needed(self) -> None:
+        self._deadline = self._loop.time()
+        posted = [Posted(Reset()), *self._queue.take()]
+        while True:
+            began = self._loop.time()
+            self._watch(began, HEARTBEAT_S - REPEAT_S)
+            try:
+                await self._wall.tick(posted)
+            finally:
+                self._watching.cancel()
+            now = self._loop.time()
+            self.timed.emit(now - began, max(began - self._deadline, 0))
+            if not self._wall.needed and not self._queue:
+                self._deadline = None
+                return
+            self._deadline = max(self._deadline + self._wall.dt, now - MAX_CATCH_UP_S)
+            await asyncio.sleep(self._deadline - now)
+            posted = self._queue.take()
+
+    def _watch(self, began: float, delay_s: float) -> None:
+        self._watching = self._loop.call_later(delay_s, self._overdue, began)
+
+    def _overdue(self, began: float) -> None:
+        self._wall.overdue(self._loop.time() - began)
+        self._watch(began, REPEAT_S)

@@ -1,0 +1,196 @@
+"""Knows each visitor by their token, from one connection and one session to the next."""
+
+import asyncio
+import re
+import secrets
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+from msgspec.structs import replace
+
+from wallcade.arcade import events
+from wallcade.arcade.handover import Standing
+from wallcade.arcade.seated_round import Score
+from wallcade.arcade.seating.names import Names
+from wallcade.data.rows import digest
+from wallcade.transport import wire
+from wallcade.transport.connection import Connection
+from wallcade.wall.event_queue import EventQueue
+from wallcade_shared.protocol import Auth, You
+
+MAX_VISITORS = 10_000  # remembered; beyond this, those away the longest are forgotten
+ROUND_TRIPS = 5  # the latest, of which the quickest counts, since waiting only ever adds
+MAX_DELAY_S = 0.5
+DELAY_STEP_S = 0.004  # a smaller change is not worth an event
+TOKEN = re.compile(r"[^.]*\.([\w-]{22})(\.[\w-]*)?", re.ASCII)
+
+ADJECTIVES = """
+    Bold Brave Breezy Bright Calm Cheery Clever Cosmic Cosy Daring Dizzy Eager Fancy Fizzy Fuzzy
+    Gentle Happy Jazzy Jolly Keen Kind Lively Lucky Merry Mighty Nifty Nimble Noble Peppy Plucky
+    Proud Quick Shiny Snappy Sunny Swift Turbo Witty Zany Zippy
+"""
+ANIMALS = """
+    Badger Bat Bee Bison Camel Crab Crane Dingo Dodo Eagle Eel Elk Falcon Finch Fox Frog Gecko
+    Goose Hare Heron Ibis Koala Lemur Llama Lynx Mole Moose Moth Newt Otter Owl Panda Puffin Quail
+    Raven Robin Seal Squid Swan Tapir Tiger Walrus Wolf Wombat Wren Yak Zebra
+"""
+
+
+@dataclass(slots=True)
+class KnownVisitor:
+    number: int
+    token: str
+    names: Names  # as the arcade last gave them
+    phone: str  # made from the part of the token that outlasts a restart
+    key: str  # under which they are stored: `phone`, unless that has been removed
+    you: You | None = None  # as the arcade last gave it to this connection
+    added: dict[str, object] = field(default_factory=dict)  # to `you`, by the server
+    renames: int = 0
+    station: int | None = None
+    left_at: float = 0.0
+    round_trips_s: tuple[float, ...] = ()  # of this connection
+    delay_s: float = 0.0  # as the arcade was last told
+
+
+class Visitors:
+    """Owns the tokens, each visitor's connection, and the record of who is seated and who waits.
+
+    The arcade decides names and seats. This is the copy from which another arcade can carry on.
+    """
+
+    def __init__(self, queue: EventQueue) -> None:
+        self.by_number: OrderedDict[int, KnownVisitor] = OrderedDict()  # longest away first
+        self.by_phone: dict[str, KnownVisitor] = {}
+        self.connections: dict[int, Connection] = {}
+        self.standing = Standing()
+        self.points: dict[int, Score] = {}  # to be kept if the round goes no further
+        self._lined_up: set[int] = set()
+        self._queue = queue
+        self._now = asyncio.get_running_loop().time
+        self._numbers = count(1)
+        # Dealt from a shuffled pack, so that no two people in a crowd have the same.
+        names = [f"{a} {b}" for a in ADJECTIVES.split() for b in ANIMALS.split()]
+        secrets.SystemRandom().shuffle(names)
+        self._pack: OrderedDict[str, int] = OrderedDict.fromkeys(names, 0)  # to whom it last went
+
+    def is_expected(self, token: str | None) -> bool:
+        """Whether this token's holder is connected, or has a seat or place waiting."""
+        visitor = self._holder(token)
+        return visitor is not None and self._is_here(visitor.number)
+
+    def arrive(self, connection: Connection, claim: Auth) -> KnownVisitor:
+        """Give the connection to its token's visitor, or else to a new one."""
+        visitor = self._holder(claim.token) or self._new_visitor(claim.token or "")
+        self.by_number.move_to_end(visitor.number)
+        if older := self.connections.get(visitor.number):
+            older.visitor, older.you = None, b""
+            older.send(wire.event("replaced", {}))
+            older.dismiss()
+        connection.visitor, visitor.station = visitor.number, claim.seat
+        connection.on_round_trip, visitor.round_trips_s = self._time_link, ()
+        self.connections[visitor.number], visitor.you = connection, None
+        self._queue.post(_connect(visitor))
+        return visitor
+
+    def depart(self, connection: Connection) -> None:
+        if connection.visitor is not None:
+            del self.connections[connection.visitor]
+            self.by_number.move_to_end(connection.visitor)
+            visitor = self.by_number[connection.visitor]
+            visitor.left_at, visitor.you = self._now(), None
+            self._queue.post(events.Drop(connection.visitor))
+
+    def record(self, renamed: Mapping[int, Names], standing: Standing | None) -> None:
+        """Note what a tick has changed."""
+        for number in renamed.keys() & self.by_number.keys():
+            self.by_number[number].names = renamed[number]
+        if standing:
+            self.standing, self._lined_up = standing, set(standing.lined_up())
+
+    def record_points(self, changes: Mapping[int, Score | None]) -> None:
+        for number, score in changes.items():
+            if score:
+                self.points[number] = score
+            else:
+                self.points.pop(number, None)
+
+    def tell(self, number: int, you: You) -> None:
+        if connection := self.connections.get(number):
+            visitor = self.by_number[number]
+            visitor.you = you
+            connection.you = wire.event("you", replace(you, **visitor.added))
+
+    def add_to_you(self, number: int, **fields: object) -> None:
+        """Set fields of a visitor's `you` of which the arcade knows nothing."""
+        if visitor := self.by_number.get(number):
+            before, visitor.added = visitor.added, visitor.added | fields
+            if visitor.you and replace(visitor.you, **before) != replace(
+                visitor.you, **visitor.added
+            ):
+                self.tell(number, visitor.you)
+
+    def key_of(self, number: int) -> str:
+        return visitor.key if (visitor := self.by_number.get(number)) else ""
+
+    def is_lined_up(self, number: int) -> bool:
+        return number in self._lined_up
+
+    def gone_s(self, visitor: KnownVisitor) -> float:
+        return 0 if visitor.number in self.connections else self._now() - visitor.left_at
+
+    def present(self) -> tuple[events.Connect, ...]:
+        """All who are connected, seated or waiting."""
+        return tuple(_connect(self.by_number[n]) for n in {*self.connections, *self._lined_up})
+
+    def away_s(self) -> dict[int, float]:
+        """For each who has a seat or place but no connection, the time since they had one."""
+        away = self._lined_up - self.connections.keys()
+        return {number: self._now() - self.by_number[number].left_at for number in away}
+
+    def _time_link(self, connection: Connection) -> None:
+        if connection.visitor is None or connection.round_trip_s is None:
+            return
+        visitor = self.by_number[connection.visitor]
+        # On a poor link every ping waits behind pictures. Input goes the other way, and does not.
+        link = connection.link
+        trip_s = link.quickest_s if link.poor else connection.round_trip_s
+        visitor.round_trips_s = (*visitor.round_trips_s, trip_s)[-ROUND_TRIPS:]
+        delay_s = min(min(visitor.round_trips_s) / 2, MAX_DELAY_S)
+        if abs(delay_s - visitor.delay_s) >= DELAY_STEP_S:
+            visitor.delay_s = delay_s
+            self._queue.post(events.Delay(visitor.number, delay_s))
+
+    def _holder(self, token: str | None) -> KnownVisitor | None:
+        return self.by_phone.get(digest(_secret(token or "")))
+
+    def _is_here(self, number: int) -> bool:
+        return number in self.connections or number in self._lined_up
+
+    def _new_visitor(self, old_token: str) -> KnownVisitor:
+        """A token holds the given name and a secret, which so outlast a server that forgets it."""
+        if len(self.by_number) >= MAX_VISITORS:
+            gone = next((v for v in self.by_number.values() if not self._is_here(v.number)), None)
+            if gone:
+                del self.by_number[gone.number], self.by_phone[gone.phone]
+        number = next(self._numbers)
+        name = old_token.partition(".")[0].replace("-", " ")
+        if name not in self._pack or self._is_here(self._pack[name]):
+            name = next(iter(self._pack))
+        self._pack[name] = number
+        self._pack.move_to_end(name)
+        # The last part is new, which tells the page to send its chosen name again.
+        secret = _secret(old_token) or secrets.token_urlsafe(16)
+        token = f"{name.replace(' ', '-')}.{secret}.{secrets.token_urlsafe(3)}"
+        visitor = KnownVisitor(number, token, Names(name), digest(secret), digest(secret))
+        self.by_number[number] = self.by_phone[visitor.phone] = visitor
+        return visitor
+
+
+def _secret(token: str) -> str:
+    return found[1] if (found := TOKEN.fullmatch(token)) else ""
+
+
+def _connect(visitor: KnownVisitor) -> events.Connect:
+    return events.Connect(visitor.number, visitor.names, visitor.station, visitor.delay_s)

@@ -1,0 +1,122 @@
+"""The owner's API, over HTTP to a wall in this process."""
+
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from aiohttp.test_utils import TestClient, TestServer
+
+from tests.support.harness import OPERATOR_KEY, SLIDER, until
+from tests.support.local_wall import local_wall, seat
+from wallcade.nodes.messages import MAX_BODY_BYTES
+from wallcade.owner.feature import settings_routes
+from wallcade.web.api import KEYRING
+
+OWNER = {"Authorization": f"Bearer {OPERATOR_KEY}"}
+
+
+@asynccontextmanager
+async def api(data_dir, **flags):
+    async with local_wall(data_dir, **flags) as wall:
+        app = web.Application()
+        app[KEYRING] = wall.keyring
+        app.add_routes(settings_routes(wall))
+        async with TestClient(TestServer(app)) as client:
+
+            async def ask(method="GET", path="/api/settings", headers=OWNER, **body):
+                response = await client.request(method, path, headers=headers, **body)
+                is_json = response.content_type == "application/json"
+                return response.status, await (response.json() if is_json else response.text())
+
+            yield wall, ask
+
+
+async def test_only_the_operators_key_is_let_in(tmp_path):
+    async with api(tmp_path, game=SLIDER) as (wall, ask):
+        for header in ("", "Bearer", "Bearer wrong", f"Basic {OPERATOR_KEY}"):
+            status, body = await ask("PATCH", headers={"Authorization": header}, json={"volume": 0})
+            assert (status, list(body)) == (401, ["field", "reason"])
+        assert wall.settings.current.volume == 1
+
+
+async def test_the_time_is_taken_only_from_the_owner_and_only_if_it_could_be_now(tmp_path):
+    async with api(tmp_path, game=SLIDER) as (_, ask):
+        assert (await ask("PUT", "/api/time", headers={}, json={"time": 4e9}))[0] == 401
+        for time in (0, 1.8e12, "soon", None):
+            status, body = await ask("PUT", "/api/time", json={"time": time})
+            assert (status, body["field"]) == (400, "time")
+        assert (await ask("PUT", "/api/time", json={"time": 4e9}))[1]["time"].startswith("2096")
+
+
+async def test_the_games_that_can_be_named_include_optional_ones_and_the_owners(tmp_path):
+    (games := tmp_path / "games").mkdir()
+    (games / "mine.py").touch()
+    async with api(tmp_path, game="snake", games=games) as (_, ask):
+        assert {"snake", "mural", "mine"} <= set((await ask(path="/api/games"))[1])
+
+
+async def test_a_refusal_names_its_field_and_changes_nothing(tmp_path):
+    refusals = [
+        ({"wall": {"width": 0}}, 400, "wall.width"),
+        ({"wall": {"width": 2}}, 400, "wall.width"),  # no game fits
+        ({"wall": {"widht": 20}}, 400, "wall.widht"),
+        ({"brihgtness": 1}, 400, "brihgtness"),
+        ({"phone_megabits": 0}, 400, "phone_megabits"),
+        ({"playlist": ["chess"]}, 400, "playlist"),
+        ({"playlist": [SLIDER]}, 400, "playlist"),
+        ({"game": SLIDER}, 400, "game"),
+        ({"games": "/tmp"}, 400, "games"),
+        ({"ar": {"target": "photo.jpg"}}, 400, "ar.target"),
+        ({"redis": "redis://127.0.0.1"}, 400, "redis"),
+        ({"public_url": "wall"}, 400, "public_url"),
+        ({"timezone": "../Mars"}, 400, "timezone"),
+        ({"hours": [{"open": "6pm", "close": "02:00"}]}, 400, "hours[0].open"),
+        ({"tick_ms": 30}, 409, "tick_ms"),
+    ]
+    async with api(tmp_path, tick_ms=50) as (_, ask):
+        await ask("PATCH", json={"playlist": ["snake"]})
+        before = await ask()
+        for change, status, field in refusals:
+            got, body = await ask("PATCH", json={"volume": 0.5} | change)
+            assert (got, body["field"]) == (status, field), body
+        for content in (b"", b"[]", b"{volume: 0}", b'{"message": "\xff"}', b"[" * 100_000):
+            assert (await ask("PATCH", data=content))[0] == 400
+        assert (await ask("PATCH", data=b" " * (MAX_BODY_BYTES + 1)))[0] == 413
+        assert await ask() == before
+
+
+async def test_changes_take_effect_with_a_phone_seated_and_outlast_a_restart(tmp_path):
+    changes = {
+        "wall": {"width": 40},
+        "playlist": ["snake"],
+        "phone_megabits": 2.5,
+        "public_url": "http://wall.test",
+        "wifi": {"name": "Wall"},
+    }
+    async with api(tmp_path) as (wall, ask):
+        [phone] = await seat(wall, 1)
+        status, settings = await ask("PATCH", json=changes)
+        assert (status, settings["wall"]["width"], settings["wall"]["height"]) == (200, 40, 32)
+        await until(lambda: phone.heard["hello"]["width"] == 40)
+        assert phone.heard["hello"]["join_url"] == "http://wall.test/play"
+        assert wall.gateway.fanout.phone_megabits == 2.5
+        _, told = await ask(path="/api/status")
+        assert (told["game"], told["playing"], told["waiting"]) == ("snake", 1, 0)
+    async with api(tmp_path) as (_, ask):
+        assert await ask("PATCH", json=settings) == (200, settings) == await ask()
+
+
+async def test_the_exported_file_gives_the_same_wall(tmp_path):
+    changes = {
+        "wall": {"height": 20, "blocked": [[1, 2, 3, 4]]},
+        "wifi": {"name": 'The "Wall"\\', "password": "pässwörd\x7f"},
+        "hours": [{"days": ["fri"], "open": "18:00", "close": "02:00"}],
+        "timezone": "Europe/Berlin",
+        "banned_words": ["darn"],
+    }
+    async with api(tmp_path / "first", game="snake", redis="redis://:secret@host") as (_, ask):
+        _, settings = await ask("PATCH", json=changes | {"volume": 0.5})
+        _, text = await ask(path="/api/setup/wall.toml")
+    assert "redis" not in text
+    (config := tmp_path / "wall.toml").write_text(text, encoding="utf-8")
+    async with api(tmp_path / "second", config=config) as (_, ask):
+        assert await ask() == (200, settings | {"volume": 1})

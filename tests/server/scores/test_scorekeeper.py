@@ -1,0 +1,123 @@
+"""Scores on their way from a round to the disk and the boards."""
+
+import asyncio
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from tests.support.harness import SLIDER
+from tests.support.local_wall import Launcher, local_wall, seat
+from tests.support.phone import Phone
+from tests.support.skipping_clock import now, on_skipping_clock, until
+from wallcade.data.rows import Entry
+from wallcade.moderation.messages import Unname
+from wallcade.scores.store import Scores
+
+TO_WIN = 10
+
+
+async def tap(phone, times):
+    for pressed in (True, False) * times:
+        await phone.call("input", control="tap", value=pressed)
+
+
+def on_disk(folder):
+    with closing(sqlite3.connect(folder / "scores.db")) as database:
+        return [score for (score,) in database.execute("SELECT score FROM scores")]
+
+
+async def names(wall):
+    return [rank.name for rank in await wall.scores.keeper.best("all")]
+
+
+@pytest.mark.parametrize("disk_s", [0, 3])
+@on_skipping_clock
+async def test_results_show_as_soon_as_their_scores_are_on_the_disk(tmp_path, disk_s):
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        [phone] = await seat(wall, 1)
+        asyncio.get_running_loop().thread_s = disk_s
+        await tap(phone, TO_WIN)
+        won_at = now()
+        await until(lambda: phone.heard["show"]["phase"] == "results")
+        assert on_disk(tmp_path) == [TO_WIN]
+        assert now() - won_at == pytest.approx(disk_s, abs=0.3)
+
+
+@pytest.mark.parametrize("taps", [3, TO_WIN])
+@pytest.mark.parametrize("end", ["crash", "new size", "shutdown"])
+@on_skipping_clock
+async def test_points_are_saved_once_however_a_session_ends(tmp_path, end, taps):
+    async with local_wall(tmp_path, launch := Launcher(), game=SLIDER) as wall:
+        [phone] = await seat(wall, 1)
+        await tap(phone, taps)
+        if end == "crash":
+            launch.runners[0].crash()
+        elif end == "new size":
+            await wall.change_settings({"wall": {"width": 48}})
+        await until(lambda: end == "shutdown" or len(phone.all("hello")) == 2)
+    assert on_disk(tmp_path) == [taps]
+
+
+@on_skipping_clock
+async def test_todays_bests_leave_out_earlier_days(tmp_path):
+    old, new = time.time() - 2 * 86400, time.time() + 60
+    Scores(tmp_path).add([Entry("race", 9, "Owl", None, old), Entry("race", 2, "Newt", None, new)])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        assert [rank.score for rank in await wall.scores.keeper.best("all")] == [9, 2]
+        assert [rank.score for rank in await wall.scores.keeper.best("today")] == [2]
+
+
+@on_skipping_clock
+async def test_chosen_names_are_hidden_while_names_are_off(tmp_path):
+    Scores(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        shown = wall.scores.keeper.ranks
+        await wall.change_settings({"names": False})
+        assert await names(wall) == ["Owl"]
+        await wall.change_settings({"names": True})
+        assert await names(wall) == ["Ada"]
+        assert wall.scores.keeper.ranks is shown, "a switch should not rebuild the boards each time"
+
+
+@on_skipping_clock
+async def test_a_removed_name_leaves_its_player_and_the_boards(tmp_path):
+    Scores(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        [phone] = await seat(wall, 1)
+        phone.send("name", name="Ada")
+        await until(lambda: phone.heard["you"]["name"] == "Ada")
+        operator = Phone(wall.gateway, "operator")
+        assert operator.heard["status"]["score_names"] == ["Ada"]
+        await wall.moderation.rulings.act(Unname(name="Ada"))
+        assert await names(wall) == ["Owl"]
+        await until(lambda: phone.heard["you"]["name"] != "Ada", 1)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+@on_skipping_clock
+async def test_a_name_sent_in_the_results_reaches_that_rounds_score_alone(tmp_path, locked):
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        [phone] = await seat(wall, 1)
+        given = phone.heard["you"]["name"]
+        Scores(tmp_path).add([Entry(phone.heard["show"]["game"], TO_WIN, given, None, 0)])
+        with closing(sqlite3.connect(tmp_path / "scores.db")) as other:
+            other.execute("BEGIN IMMEDIATE" if locked else "SELECT 1")
+            await tap(phone, TO_WIN)
+            await until(lambda: phone.heard["show"]["phase"] == "results")
+            await phone.call("name", name="Ad")
+            await phone.call("name", name="Ada")
+            assert await names(wall) == [given, "Ada"]
+    [board] = Scores(tmp_path).best(0).values()
+    assert [entry.chosen_name for entry in board] == [None, "Ada"]
+
+
+@on_skipping_clock
+async def test_a_banned_word_leaves_the_boards_for_as_long_as_it_is_banned(tmp_path):
+    Scores(tmp_path).add([Entry("slider", 5, "Calm Owl", "Mr Blobby", time.time())])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        await wall.change_settings({"banned_words": ["blobby"]})
+        assert await names(wall) == ["Calm Owl"]
+        await wall.change_settings({"banned_words": []})
+        assert await names(wall) == ["Mr Blobby"]

@@ -1,0 +1,48 @@
+import pytest
+
+from wallcade.transport.connection import Connection
+from wallcade.wall import visitors
+from wallcade.wall.event_queue import EventQueue
+from wallcade_shared.protocol import Auth, You
+
+
+async def test_the_table_of_tokens_is_bounded_and_keeps_those_who_are_here(monkeypatch):
+    monkeypatch.setattr(visitors, "MAX_VISITORS", 10)
+    known = visitors.Visitors(EventQueue())
+    known.arrive(Connection(None, ""), Auth(1, "player"))
+    staying = known.by_number[1].token
+    for _ in range(50):
+        known.arrive(passing := Connection(None, ""), Auth(1, "player"))
+        known.depart(passing)
+    assert len(known.by_number) == 10
+    assert known.is_expected(staying)
+    assert len({visitor.names.given for visitor in known.by_number.values()}) == 10
+
+
+async def test_what_a_phone_was_told_is_not_kept_once_it_has_gone():
+    known = visitors.Visitors(EventQueue())
+    visitor = known.arrive(phone := Connection(None, ""), Auth(1, "player"))
+    known.tell(visitor.number, You(seat=3))
+    assert visitor.you == You(seat=3)
+    known.depart(phone)
+    assert visitor.you is None
+
+
+def after_a_restart(token):
+    known = visitors.Visitors(EventQueue())
+    known.arrive(Connection(None, ""), Auth(1, "player", token))
+    return known.by_number[1]
+
+
+async def test_a_given_name_outlasts_a_restart_though_the_token_is_replaced():
+    first = after_a_restart(None)
+    second = after_a_restart(first.token)
+    assert second.names == first.names == after_a_restart(second.token).names
+    assert second.token != first.token
+
+
+@pytest.mark.parametrize("token", ["Rude-Word.abc", "", ".", "gkP0-x_1"])
+async def test_a_token_brings_no_name_that_the_wall_would_not_give(token):
+    adjective, animal = after_a_restart(token).names.given.split()
+    assert adjective in visitors.ADJECTIVES.split()
+    assert animal in visitors.ANIMALS.split()
