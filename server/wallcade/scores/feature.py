@@ -79,6 +79,9 @@ class Scores(Feature):
     async def scores_of(self, visitor: str) -> list[StoredScore]:
         return await self.keeper.ask(lambda history: history.scores_of(visitor))
 
+    async def erase(self, visitor: str) -> None:
+        await self.keeper.erase(visitor)
+
     def _save_scores(
         self, scores: Sequence[Score], rounds: Mapping[str, LiveRound], tick: int | None
     ) -> None:

@@ -152,6 +152,19 @@ class Scorekeeper:
         await self._up_to_date.wait()
         return await asyncio.get_running_loop().run_in_executor(self._reader, answer)
 
+    async def erase(self, visitor: str) -> None:
+        """Delete a visitor's scores and visits for good. Raises Mistake if the disk refuses."""
+        self._hurry()
+        await self._up_to_date.wait()
+        try:
+            await asyncio.get_running_loop().run_in_executor(
+                self._disk, lambda: self._opening.result().erase(visitor)
+            )
+        finally:
+            self._boards_changed = True
+            self._hurry()
+            await self._up_to_date.wait()
+
     def chosen_names(self) -> list[str]:
         boards = (board for by_game in self._boards.values() for board in by_game.values())
         names = (entry.chosen_name for board in boards for entry in board[:NAMED_RANKS])

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from wallcade.data import score_file
 from wallcade.data.files import Trouble
-from wallcade.data.rows import ChosenNames, Entry, RoundRow, Visit
+from wallcade.data.rows import ChosenNames, Entry, RoundRow, Visit, key_of
 from wallcade.data.score_file import Damaged, TooNew
 from wallcade.scores import boards
 from wallcade.scores.boards import Board, Vet
@@ -60,6 +60,22 @@ class Scores:
             else:
                 self._unsaved[index] = self._unsaved[index]._replace(chosen_name=name)
         self._write()
+
+    def erase(self, visitor: str) -> None:
+        def delete(database: sqlite3.Connection) -> bool:
+            database.create_function("key_of", 3, key_of)
+            with database:
+                for table in ("scores", "visits"):
+                    where = "key_of(visitor, given_name, chosen_name) = ?"
+                    database.execute(f"DELETE FROM {table} WHERE {where}", (visitor,))
+            database.execute("VACUUM")
+            return True
+
+        self._unsaved = deque((e for e in self._unsaved if e.key != visitor), MAX_UNSAVED)
+        self._visits = deque((v for v in self._visits if v.visitor != visitor), MAX_UNSAVED)
+        self._names = {key: name for key, name in self._names.items() if key[1] != visitor}
+        if not self._use(delete, to_write=True):
+            raise Mistake("the disk has refused to erase their scores.", code="not_stored")
 
     def best(
         self, since: float, leaders: bool = False, vet: Vet = lambda entry: entry
