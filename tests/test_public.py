@@ -1,5 +1,6 @@
 """All that is public, and so kept for good. Add to these lists with care; take nothing out."""
 
+import json
 import re
 from importlib.metadata import distribution
 from urllib.error import HTTPError
@@ -14,8 +15,8 @@ import wallcade.kit.physics
 import wallcade_node
 import wallcade_node.cli
 from tests.support.harness import ROOT
+from wallcade.scores.leaderboard_routes import ScoreQuery
 from wallcade.settings.model import OPERATOR_KEYS, Settings
-from wallcade.web.app import ScoreQuery
 from wallcade_node.config.node_file import NodeFile
 from wallcade_shared import protocol
 
@@ -130,7 +131,7 @@ MESSAGES = {
         "place", "rank", "replay", "score", "seat", "side", "team", "vote", "wait_s", "won",
     ],
     "Cue": ["mode", "sound", "tick"],
-    "Refused": ["reason"],
+    "Refused": ["code", "field", "reason"],
     "Stale": ["stale"],
     "Watch": ["fps"],
     "Vote": ["game"],
@@ -225,4 +226,4 @@ def test_the_routes_are_served(serve):
     assert {server.api("GET", route, key="wrong")[0] for route in OWNERS_ROUTES} == {401}
     with pytest.raises(HTTPError) as missing:
         server.get("/sounds/NAME")
-    assert missing.value.read() == b"no such sound\n"
+    assert json.load(missing.value)["reason"] == "there is no such sound."

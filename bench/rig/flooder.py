@@ -1,11 +1,15 @@
 """Each kind of flood that one connection can send, and the connection that sends it."""
 
+import json
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
+from urllib.request import Request, urlopen
 
 from bench.rig.puppets import POLL_S, Puppet
+from tests.support.harness import OPERATOR_KEY
 from wallcade.load.websocket import BINARY, TEXT, Address
 
 FULL_RATE_HZ = 240  # just within the limit
@@ -13,6 +17,8 @@ MAX_BURST_S = 0.1  # what is owed from longer ago is forgotten, to keep within t
 LONG_NAME = "e\u0301" * 1300  # nearly 4 KB, all of which is to be normalised
 GAMES = ("ricochet", "pong")  # in every playlist that is flooded
 JOIN_WAIT_S = 0.1  # a visitor who hangs up waits no longer for a seat
+
+_requests = ThreadPoolExecutor(32)
 
 Send = Callable[[Puppet, int], None]  # sends the message with this number
 
@@ -33,8 +39,16 @@ def event(name: str, payload: Callable[[int], Any] = lambda _: {}) -> Send:
     return lambda puppet, number: puppet.emit(name, payload(number))
 
 
-def command(do: str, fields: Callable[[int], dict[str, Any]] = lambda _: {}) -> Send:
-    return event("command", lambda number: {"do": do, **fields(number)})
+def command(method: str, route: str, body: Callable[[Puppet, int], dict[str, Any]]) -> Send:
+    """The owner's commands go over HTTP, each without waiting for the answer to the last."""
+
+    def send(puppet: Puppet, number: int) -> None:
+        url = f"http://{puppet.address.host}/api/{route}"
+        content = json.dumps(body(puppet, number)).encode()
+        request = Request(url, content, {"Authorization": f"Bearer {OPERATOR_KEY}"}, method=method)
+        _requests.submit(lambda: urlopen(request).close())  # most are refused, which is expected
+
+    return send
 
 
 def raw(kind: int, message: bytes) -> Send:
@@ -56,15 +70,17 @@ def vote(puppet: Puppet, number: int) -> None:
     puppet.emit("vote", {"game": ballot[number % len(ballot)]})
 
 
-# The operator's commands are private and differ between builds, so this has both forms.
-def settings(number: int) -> dict[str, Any]:
-    changes = {
+def settings(puppet: Puppet, number: int) -> dict[str, Any]:
+    return {
         "brightness": 0.5 + number % 50 / 100,
         "volume": number % 10 / 10,
         "names": number % 2 == 0,
         "message": f"Message {number} " * 12,
     }
-    return {"settings": changes, **changes}
+
+
+def skip(puppet: Puppet, number: int) -> dict[str, Any]:
+    return {"skip": puppet.latest.get("status", {}).get("round", 0)}
 
 
 join, leave = event("join"), event("leave")
@@ -93,7 +109,6 @@ FLOODS = {
             event("vote", lambda _: {"game": "none"}),
             event("name", lambda _: [[]] * 3000),
             event("unknown"),
-            command("skip"),
         )
     ),
     "malformed": Flood(
@@ -102,9 +117,9 @@ FLOODS = {
     "reconnect": Flood(lambda *_: None, hangs_up=True),
     "reconnect-anew": Flood(lambda *_: None, hangs_up=True, keeps_token=False),
     "reconnect-leave": Flood(leave, hangs_up=True, keeps_token=False),
-    "pick": Flood(command("pick", lambda number: {"game": GAMES[number % 2]}), "operator"),
-    "skip": Flood(command("skip"), "operator"),
-    "set": Flood(command("set", settings), "operator"),
+    "pick": Flood(command("POST", "playing", lambda _, n: {"pick": GAMES[n % 2]}), "operator"),
+    "skip": Flood(command("POST", "playing", skip), "operator"),
+    "set": Flood(command("PATCH", "settings", settings), "operator"),
 }
 
 

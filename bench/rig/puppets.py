@@ -21,6 +21,7 @@ class Puppet(Connection):
 
     def __init__(self, address: Address, role: str, token: str | None = None) -> None:
         super().__init__(address, role, role == "watcher")
+        self.address = address
         self.latest: dict[str, Any] = {}
         self.states: list[tuple[float, dict[str, Any]]] = []  # a watcher's, and when each came
         self.lost: str | None = None
@@ -58,7 +59,7 @@ class Puppet(Connection):
             super().take(message, now)
 
     def heard(self, event: str, payload: Any, now: float) -> None:
-        self.latest[event] = payload
+        self.latest[event] = self.latest.get(event, {}) | payload if event == "status" else payload
         if event == "state":
             self.states.append((now, payload))
         elif event == "hello" and not self.greeted:

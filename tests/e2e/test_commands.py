@@ -82,3 +82,15 @@ async def test_it_prints_a_qr_code_and_ends_cleanly_with_clients_connected(serve
     server.process.send_signal(number)
     assert server.wait() == 0
     assert "Traceback" not in server.output
+
+
+def test_a_second_server_on_one_data_folder_is_refused(serve, spawn):
+    first = serve()
+    second = spawn(
+        "wallcade", "serve", "--host=127.0.0.1", "--port=0", "--data-dir", first.data_dir
+    )
+    assert second.wait() == 2
+    assert f"another Wallcade is using {first.data_dir}" in second.output
+    first.process.kill()
+    first.process.wait()
+    assert serve().get("/healthz") == b"ok\n"

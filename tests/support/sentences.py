@@ -25,8 +25,8 @@ ELSEWHERE = {
     SERVER / "transport/watcher_handler.py": [
         "the wall is full, with {} connections: try again soon"
     ],
-    SERVER / "session/event_queue.py": ["the wall is busy: try again in a moment"],
-    SERVER / "session/moderation.py": [
+    SERVER / "wall/event_queue.py": ["the wall is busy: try again in a moment"],
+    SERVER / "moderation/rulings.py": [
         "the operator has removed you for tonight",
         "the operator has removed this name, or your last",
     ],

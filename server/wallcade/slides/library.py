@@ -157,7 +157,8 @@ class SlideLibrary:
         except Mistake as mistake:
             self._data.save(file, None, "a slide")
             if mistake.code == "not_stored":
-                reason = "the disk has not taken this picture. Free some room, and add it again."
+                cause = next((each.cause for each in self._data.troubles()), "it does not answer")
+                reason = f"the disk has not taken this picture ({cause}). Add it again later."
                 raise Mistake(reason, code="not_stored") from None
             raise
 

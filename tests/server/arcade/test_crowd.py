@@ -94,7 +94,8 @@ def test_a_tick_looks_at_no_more_of_a_thousand_than_of_a_hundred(monkeypatch):
         looks.clear()
         for _ in range(60):
             scene.step(*touch(7))
-            assert (len(scene.last.report.points), len(scene.last.report.journal)) == (1, 2)
+            [round_] = scene.last.report.rounds
+            assert (len(scene.last.report.points), len(round_.calls)) == (1, 2)
         return len(looks)
 
     you = player_updates.You

@@ -18,8 +18,8 @@ FLOODS = {
 def flood(scene, events):
     """Eight seconds of the events, over and over. Returns how often a seat was taken."""
     scene.connect(1)
-    journal = [call for _ in range(160) for call in scene.step(*events * 6).report.journal]
-    return sum(isinstance(call, tuple) and call[0] == "seat" for call in journal)
+    rounds = [each for _ in range(160) for each in scene.step(*events * 6).report.rounds]
+    return sum(name == "seat" for each in rounds for name, _ in each.calls)
 
 
 @pytest.mark.parametrize("game", [Race, BotRace, LobbyRace])

@@ -89,7 +89,7 @@ def test_the_events_lost_with_a_crash_run_none_of_the_games_code(visitors):
     scene.join(*visitors)
     lost = [Move(1, Input("tap", True)), Leave(2), arrival(3), Join(3), Switch("botrace")]
     step = scene.hand_over(*lost, games=[type("BotRace", (BotRace,), hooks)], crash=True)
-    assert (ran, step.report.journal, step.report.scores) == ([], [], [])
+    assert (ran, step.report.rounds, step.report.scores) == ([], [], [])
     assert (step.show.phase, step.refusals.keys() - {0}) == ("results", set())
     assert 3 in scene.seated()
 

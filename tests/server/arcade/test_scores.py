@@ -7,6 +7,8 @@ from wallcade.arcade.screens.attract import Best
 from wallcade.arcade.seated_round import Score
 from wallcade.arcade.seating.names import Names
 
+ROUND = "2"  # the first is the demo
+
 
 def test_results_wait_until_their_scores_are_saved_and_bots_have_none():
     scene = Scene(BotRace)
@@ -15,7 +17,9 @@ def test_results_wait_until_their_scores_are_saved_and_bots_have_none():
     for _ in range(3):
         scene.tap(1)
     ended = scene.last.tick
-    assert scene.scores == [Score("botrace", Names("Visitor 1"), 3, visitor=1, won=True)]
+    assert scene.scores == [
+        Score("botrace", Names("Visitor 1"), 3, visitor=1, won=True, round=ROUND)
+    ]
     scene.step(Saved(ended - 1))
     scene.wait(2)
     assert (scene.show.phase, scene.show.winner) == ("play", None)
@@ -37,7 +41,7 @@ def test_one_who_leaves_in_play_keeps_their_score_once():
     scene.tap(2)
     scene.leave(1)
     scene.leave(2)
-    assert scene.scores == [Score("race", Names(f"Visitor {n}"), 1, n) for n in (1, 2)]
+    assert scene.scores == [Score("race", Names(f"Visitor {n}"), 1, n, round=ROUND) for n in (1, 2)]
 
 
 @pytest.mark.parametrize(
@@ -77,4 +81,4 @@ def test_a_late_name_reaches_only_a_recent_score_that_had_none(earlier, after_s,
     scene.win(1)
     scene.wait(after_s)
     signed = scene.step(Rename(1, "Ada")).signed
-    assert signed == [Score("race", Names("Visitor 1", "Ada"), 3, 1, won=True)] * signs
+    assert signed == [Score("race", Names("Visitor 1", "Ada"), 3, 1, won=True, round=ROUND)] * signs

@@ -1,23 +1,17 @@
 """Setting up the camera view, over HTTP to a wall in this process."""
 
 import io
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestClient, TestServer
 from PIL import ExifTags, Image
-from wallcade.web.camera_setup_routes import camera_setup_routes
 
 from tests.support.ar_films import FACADE, facade
-from tests.support.harness import OPERATOR_KEY, SLIDER
-from tests.support.local_wall import local_wall
-from wallcade.camera.live_target import FILE_NAME, LiveTarget
+from tests.support.harness import OPERATOR_KEY
+from tests.support.owner import owned_wall
+from wallcade.camera.live_target import FILE_NAME
 from wallcade.commands.poster import poster
-from wallcade.data.files import Saver
 from wallcade.media.photos import MAX_BYTES
-from wallcade.owner.feature import settings_routes
-from wallcade.web.api import KEYRING
 from wallcade_shared.mistakes import Mistake
 
 PHOTO, STATE = "/api/setup/camera/photo", "/api/setup/camera"
@@ -27,20 +21,14 @@ CORNERS = [[100, 60], [1100, 120], [1150, 700], [60, 780]]
 
 @asynccontextmanager
 async def api(data_dir, config=None):
-    async with local_wall(data_dir, config=config, game=SLIDER) as wall:
-        with closing(Saver()) as saver:
-            app = web.Application()
-            app[KEYRING] = wall.keyring
-            app.add_routes(settings_routes(wall))
-            app.add_routes(camera_setup_routes(LiveTarget(wall.settings, saver), wall.settings))
-            async with TestClient(TestServer(app)) as client:
+    async with owned_wall(data_dir, config=config) as owner:
 
-                async def ask(method="GET", path=STATE, key=OPERATOR_KEY, **body):
-                    headers = {"Authorization": f"Bearer {key}"}
-                    response = await client.request(method, path, headers=headers, **body)
-                    return response.status, await response.json()
+        async def ask(method="GET", path=STATE, key=OPERATOR_KEY, **body):
+            headers = {"Authorization": f"Bearer {key}"}
+            response = await owner.client.request(method, path, headers=headers, **body)
+            return response.status, await response.json()
 
-                yield ask
+        yield ask
 
 
 def saved(image, kind="JPEG", **options):

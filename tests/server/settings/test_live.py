@@ -1,5 +1,7 @@
 """Stored choices, the file and the flags, and changes while the server runs."""
 
+import json
+
 import pytest
 
 from wallcade.settings import sources
@@ -7,28 +9,25 @@ from wallcade.settings.live import LiveSettings
 from wallcade_shared.mistakes import Mistake
 
 
-class Store:
-    def __init__(self, **choices):
-        self.choices = choices
-        self.complaints = []
+@pytest.fixture
+def start(tmp_path, data):
+    """Starts from these stored choices."""
 
-    def read(self):
-        return self.choices
+    def live(choices, file="", **flags):
+        (path := tmp_path / "wall.toml").write_text(file)
+        (tmp_path / "operator.json").write_text(json.dumps(choices))
+        return LiveSettings(sources.read(path, **flags), data)
 
-    def write(self, choices):
-        self.choices = dict(choices)
-
-    def set_aside(self, reason):
-        self.complaints.append(reason)
+    return live
 
 
 @pytest.fixture
-def start(tmp_path):
-    def live(store, file="", **flags):
-        (path := tmp_path / "wall.toml").write_text(file)
-        return LiveSettings(sources.read(path, **flags), store)
+def on_disk(tmp_path, data):
+    async def read():
+        await data.flush()
+        return json.loads((tmp_path / "operator.json").read_text())
 
-    return live
+    return read
 
 
 @pytest.mark.parametrize(
@@ -40,28 +39,31 @@ def start(tmp_path):
         ({"tick_ms": 20}, "tick_ms = 30", 40, 40),
     ],
 )
-def test_a_flag_beats_the_file_which_beats_a_stored_choice(start, stored, file, flag, tick_ms):
-    assert start(Store(**stored), file, tick_ms=flag).current.tick_ms == tick_ms
+async def test_a_flag_beats_the_file_which_beats_a_stored_choice(
+    start, stored, file, flag, tick_ms
+):
+    assert start(stored, file, tick_ms=flag).current.tick_ms == tick_ms
 
 
-def test_the_keys_of_the_wall_are_fixed_one_by_one(start):
-    live = start(Store(wall={"width": 10, "height": 20}), "[wall]\nwidth = 50")
+async def test_the_keys_of_the_wall_are_fixed_one_by_one(start):
+    live = start({"wall": {"width": 10, "height": 20}}, "[wall]\nwidth = 50")
     assert (live.current.wall.width, live.current.wall.height) == (50, 20)
     live.change({"wall": {"height": 40}})
     assert (live.current.wall.width, live.current.wall.height) == (50, 40)
 
 
-def test_a_choice_that_a_flag_hid_returns_when_the_flag_is_gone(start):
-    start(store := Store(wall={"width": 10}), size="50x50").change({"volume": 0.5})
-    assert start(store).current.wall.width == 10
+async def test_a_choice_that_a_flag_hid_returns_when_the_flag_is_gone(start, on_disk):
+    start({"wall": {"width": 10}}, size="50x50").change({"volume": 0.5})
+    assert start(await on_disk()).current.wall.width == 10
 
 
-def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release(start):
-    live = start(store := Store(hologram=True), "port = 9000")
+async def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release(start, on_disk):
+    live = start({"hologram": True}, "port = 9000")
     live.change({"wall": {"width": 40}})
     live.change({"wall": {"height": 20}, "paused": True})
-    assert store.choices == {"hologram": True, "wall": {"width": 40, "height": 20}, "paused": True}
-    assert start(store, "port = 9000").current == live.current
+    stored = await on_disk()
+    assert stored == {"hologram": True, "wall": {"width": 40, "height": 20}, "paused": True}
+    assert start(stored, "port = 9000").current == live.current
 
 
 @pytest.mark.parametrize(
@@ -80,24 +82,48 @@ def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release(start
         ({"wall": {"widht": 20}}, "wall.widht", "Did you mean `width`?"),
     ],
 )
-def test_a_bad_change_names_its_key_and_changes_nothing(start, changes, field, words):
-    live = start(store := Store(), "[wall]\nblocked = [[25, 0, 5, 5]]", tick_ms=50)
+async def test_a_bad_change_names_its_key_and_changes_nothing(
+    start, on_disk, changes, field, words
+):
+    live = start({}, "[wall]\nblocked = [[25, 0, 5, 5]]", tick_ms=50)
     before = live.current
     with pytest.raises(Mistake) as caught:
         live.change({"volume": 0.5} | changes)
     assert caught.value.field == field
     assert words in caught.value.reason
-    assert (live.current, store.choices) == (before, {})
+    assert (live.current, await on_disk()) == (before, {})
 
 
 @pytest.mark.parametrize("bad", [{"brightness": "dim"}, {"wall": [32, 32]}, {"tick_ms": 0}])
-def test_a_bad_stored_choice_is_set_aside_and_the_others_apply(start, bad):
-    live = start(store := Store(volume=0.5, **bad))
-    assert live.current == start(Store(volume=0.5)).current
-    assert store.choices == {"volume": 0.5}
-    [complaint] = store.complaints
-    assert complaint.startswith(*bad)
+async def test_a_bad_stored_choice_stays_stored_while_the_others_apply(start, on_disk, bad):
+    live = start({"volume": 0.5, **bad})
+    assert (live.current.volume, live.ignored.keys()) == (0.5, bad.keys())
+    live.change({"paused": True})
+    assert await on_disk() == {"volume": 0.5, "paused": True, **bad}
 
 
-def test_a_stored_choice_cannot_set_what_is_for_the_file_alone(start):
-    assert start(Store(port=1, game="evil.py")).current == start(Store()).current
+ONCE = {"message": "Last orders", "message_once": True}
+
+
+@pytest.mark.parametrize(
+    ("changes", "shown", "standing"),
+    [
+        ([ONCE], ("Last orders", True), "Welcome"),
+        ([ONCE, {"volume": 0.5}], ("Last orders", True), "Welcome"),
+        ([ONCE, {"message_once": False}], ("Welcome", False), "Welcome"),
+        ([ONCE, {"message": ""}], ("Welcome", False), "Welcome"),
+        ([ONCE, {"message": "Bye", "message_once": False}], ("Bye", False), "Bye"),
+        ([{"message_once": True}, {"message": "Bye"}], ("Bye", True), "Welcome"),
+        ([{"message": ""}], ("", False), ""),
+    ],
+)
+async def test_a_message_that_runs_once_is_never_stored(start, on_disk, changes, shown, standing):
+    live = start({"message": "Welcome"})
+    for change in changes:
+        live.change(change)
+    assert (live.current.message, live.current.message_once) == shown
+    assert (await on_disk())["message"] == live.standing_message == standing
+
+
+async def test_a_stored_choice_cannot_set_what_is_for_the_file_alone(start):
+    assert start({"port": 1, "game": "evil.py"}).current == start({}).current

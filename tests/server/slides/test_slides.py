@@ -1,13 +1,12 @@
 """Slides and the logo through the owner's API, from the upload to the wall's picture."""
 
-import errno
 import io
 from contextlib import asynccontextmanager
 
 import pytest
 from PIL import Image, ImageSequence
-from wallcade.session import disk
 
+from tests.support.disk import full_disk
 from tests.support.owner import owned_wall
 from tests.support.phone import Phone
 from tests.support.pictures import BLACK, BLUE, GREEN, RED, exif, moving, quarters, saved
@@ -137,11 +136,7 @@ async def test_a_bad_slide_is_refused_with_its_field(tmp_path, body, field):
         assert (await owner.get("/api/slides"))["slides"] == []
 
 
-async def test_each_refusal_has_its_status_and_changes_nothing(tmp_path, monkeypatch):
-    def full_disk(path, content):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(disk, "write_whole", full_disk)
+async def test_each_refusal_has_its_status_and_changes_nothing(tmp_path):
     async with owned_wall(tmp_path) as owner:
         assert "JPEG or PNG" in (await upload(owner, b"a film", status=400))["reason"]
         assert (await upload(owner, GIF, "?fit=squeeze", 400))["field"] == "fit"
@@ -149,7 +144,8 @@ async def test_each_refusal_has_its_status_and_changes_nothing(tmp_path, monkeyp
             "30 MB"
             in (await upload(owner, io.BytesIO(bytes(photos.MAX_BYTES + 1)), status=413))["reason"]
         )
-        assert "No space left" in (await upload(owner, GIF, status=507))["reason"]
+        with full_disk():
+            assert "No space left" in (await upload(owner, GIF, status=507))["reason"]
         await owner.ask("PATCH", "/api/slides/0123abcd", {}, 404)
         await owner.ask("POST", "/api/slides", {"text": "Hi"}, 401, headers={})
         await owner.ask("PUT", "/api/logo", status=401, headers={}, data=GIF)

@@ -1,6 +1,7 @@
 """The owner's programme on a whole wall, with restarts and a clock of the test's own."""
 
 import asyncio
+import json
 from datetime import datetime
 
 import pytest
@@ -10,6 +11,7 @@ from tests.support.harness import SLIDER
 from tests.support.local_wall import Launcher, local_wall, seat
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
+from wallcade.owner.commands import RoundCommands
 from wallcade_shared.mistakes import Mistake
 
 FESTIVAL = {
@@ -37,7 +39,7 @@ async def test_in_1970_the_wall_stays_open_until_it_is_given_the_time(tmp_path):
         await wall.change_settings(FESTIVAL)
         assert not (await shown(wall))["closed"]
         wall.clock.set(at("2026-10-23T12:00+02:00"))
-        assert not wall.status().open
+        assert wall.clock.opens()
     system.wind(3600)
     async with local_wall(tmp_path, system=system, **SLOW) as wall:
         assert (await shown(wall))["closed"]
@@ -80,10 +82,10 @@ async def test_brightness_dims_the_leds_alone(tmp_path):
 async def test_the_playlist_the_picked_game_and_staying_on_one_outlast_a_restart(tmp_path):
     async with local_wall(tmp_path) as wall:
         await wall.change_settings({"playlist": ["pong", "snake"]})
-        await Phone(wall.gateway, "operator").call("command", do="pick", game="snake")
+        RoundCommands(wall).pick("snake")
     async with local_wall(tmp_path) as wall:
         assert list(wall.supervisor.titles) == ["pong", "snake"]
-        assert wall.status().game == (await shown(wall))["game"] == "snake"
+        assert wall.game == (await shown(wall))["game"] == "snake"
         await wall.change_settings({"game": "pong"})
     async with local_wall(tmp_path) as wall:
         assert list(wall.supervisor.titles) == ["pong"]
@@ -111,6 +113,8 @@ async def test_an_edit_of_the_playlist_lets_the_round_finish_unless_its_game_is_
 @on_skipping_clock
 async def test_a_game_that_does_not_fit_cannot_be_added_or_picked(tmp_path):
     async with local_wall(tmp_path, launch := Launcher(), size="10x10") as wall:
+        await wall.change_settings({"playlist": ["snake"]})
+        await asyncio.sleep(1)
         for change in ({"playlist": ["snake", "starlords"]}, {"picked": "starlords"}):
             with pytest.raises(Mistake, match=f"(?i){next(iter(change))}: .*starlords"):
                 await wall.change_settings(change)
@@ -118,17 +122,32 @@ async def test_a_game_that_does_not_fit_cannot_be_added_or_picked(tmp_path):
 
 
 @on_skipping_clock
-async def test_a_stored_game_that_is_gone_is_forgotten_and_the_size_is_kept(tmp_path):
-    (tmp_path / "operator.json").write_text('{"playlist": ["gone"], "wall": {"width": 40}}')
+async def test_a_game_that_is_gone_keeps_its_place_in_the_stored_playlist(tmp_path):
+    (file := tmp_path / "operator.json").write_text('{"playlist": ["pong", "gone", "snake"]}')
     async with local_wall(tmp_path) as wall:
-        assert (wall.settings.current.playlist, wall.gateway.hello.width) == (None, 40)
+        assert list(wall.supervisor.titles) == ["pong", "snake"]
+        await wall.change_settings({"playlist": ["gone", "snake"]})
+        with pytest.raises(Mistake, match="no game `gonee`"):
+            await wall.change_settings({"playlist": ["gonee", "snake"]})
+    assert json.loads(file.read_text()) == {"playlist": ["gone", "snake"]}
 
 
 @on_skipping_clock
-async def test_a_message_that_has_run_once_is_cleared(tmp_path):
-    async with local_wall(tmp_path, **SLOW) as wall:
-        Phone(wall.gateway, "node")
+async def test_a_game_that_is_too_large_for_now_returns_when_the_wall_grows(tmp_path):
+    async with local_wall(tmp_path) as wall:
+        await wall.change_settings({"wall": {"width": 10, "height": 10}})
+        await wall.change_settings({"playlist": ["starlords", "snake"]})
+        assert list(wall.supervisor.titles) == ["snake"]
+        await wall.change_settings({"wall": {"width": 32, "height": 32}})
+        assert list(wall.supervisor.titles) == ["starlords", "snake"]
+
+
+@on_skipping_clock
+async def test_the_standing_message_returns_after_one_that_runs_once(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        Phone(wall.gateway, "watcher")
+        await wall.change_settings({"message": "Bar open"})
         await wall.change_settings({"message": "Hi", "message_once": True})
-        await asyncio.sleep(2)
         assert wall.settings.current.message == "Hi"
-        await until(lambda: not wall.settings.current.message, 5)
+        await until(lambda: wall.settings.current.message == "Bar open")
+        assert not wall.settings.current.message_once

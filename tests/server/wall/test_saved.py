@@ -10,8 +10,10 @@ from tests.support.flags import INKS, Flags
 from tests.support.local_wall import Launcher, local_wall, seat
 from tests.support.phone import Phone, unframe
 from tests.support.skipping_clock import now, on_skipping_clock, until
+from wallcade.owner.commands import RoundCommands
 from wallcade.replays import replay_file
 from wallcade.replays.replay_file import Replay
+from wallcade_shared.mistakes import Mistake
 
 OLD = b'{"spots":[[1,1,1]]}'
 WALL = {"game": flags.__file__, "size": "16x16"}
@@ -90,8 +92,9 @@ async def test_the_owner_wipes_a_game_that_is_on(tmp_path, file):
         phone, owner = await paint(wall), Phone(wall.gateway, "operator")
         assert owner.heard["status"]["saved"] == [{"game": "flags", "title": "Flags", "size": 27}]
         await phone.call("input", control="spot", value=[7, 7])
-        assert "no game" in (await owner.call("command", do="wipe", game="../x"))["reason"]
-        await owner.call("command", do="wipe", game="flags")
+        with pytest.raises(Mistake, match="no game"):
+            RoundCommands(wall).wipe("../x")
+        RoundCommands(wall).wipe("flags")
         await asyncio.sleep(6)
         assert (phone.heard["show"]["phase"], phone.frame().any()) == ("play", False)
         assert owner.heard["status"]["saved"] == []
@@ -101,7 +104,7 @@ async def test_the_owner_wipes_a_game_that_is_on(tmp_path, file):
 @on_skipping_clock
 async def test_a_game_that_has_left_the_playlist_can_still_be_wiped(tmp_path, file):
     async with local_wall(tmp_path, game="pong") as wall:
-        await Phone(wall.gateway, "operator").call("command", do="wipe", game="flags")
+        RoundCommands(wall).wipe("flags")
     assert file.read_bytes() == b"{}"
 
 

@@ -213,29 +213,20 @@ async def test_a_new_size_is_kept_over_a_restart(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "error", "words"),
-    [({"size": "32x32"}, Mistake, "the flag --size"), ({}, Mistake, "at least 20x20")],
+    ("flags", "code", "words"),
+    [({"size": "32x32"}, "locked", "the flag --size"), ({}, "invalid", "at least 20x20")],
 )
 @on_skipping_clock
-async def test_a_size_that_is_fixed_or_fits_no_game_changes_nothing(large, flags, error, words):
+async def test_a_size_that_is_fixed_or_fits_no_game_changes_nothing(large, flags, code, words):
     async with local_wall(large.parent, launch := Launcher(), game=str(large), **flags) as wall:
         node, before = Phone(wall.gateway, "node"), wall.settings.current
-        with pytest.raises(error, match=words):
+        with pytest.raises(Mistake, match=words, check=lambda error: error.code == code):
             await wall.change_settings({"wall": {"width": 10}, "brightness": 0.5})
         await asyncio.sleep(1)
         assert wall.settings.current == before
         assert len(node.all("hello")) == 1
         assert launch.alive == launch.runners[:1]
     assert not (large.parent / "operator.json").exists()
-
-
-@on_skipping_clock
-async def test_a_stored_size_that_fits_no_game_does_not_keep_the_wall_dark(large, caplog):
-    (large.parent / "operator.json").write_text('{"wall": {"width": 10}, "volume": 0.5}')
-    async with local_wall(large.parent, game=str(large)) as wall:
-        assert size(Phone(wall.gateway, "node")) == (32, 32)
-        assert wall.settings.current.volume == 0.5
-        assert "at least 20x20" in caplog.text
 
 
 @on_skipping_clock

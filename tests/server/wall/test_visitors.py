@@ -46,3 +46,11 @@ async def test_a_token_brings_no_name_that_the_wall_would_not_give(token):
     adjective, animal = after_a_restart(token).names.given.split()
     assert adjective in visitors.ADJECTIVES.split()
     assert animal in visitors.ANIMALS.split()
+
+
+async def test_one_who_returns_after_a_restart_does_not_share_a_given_name_with_anyone_here():
+    known = visitors.Visitors(EventQueue())
+    newcomer = known.arrive(Connection(None, ""), Auth(1, "player"))
+    old_token = f"{newcomer.token.partition('.')[0]}.{'s' * 22}.abcd"
+    returning = known.arrive(Connection(None, ""), Auth(1, "player", old_token))
+    assert returning.names.given != newcomer.names.given

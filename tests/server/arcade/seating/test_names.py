@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.scene import Race, Scene
-from wallcade.arcade.events import Configure, Drop, Leave, Moderate, Rename
+from wallcade.arcade.events import Configure, Connect, Drop, Leave, Moderate, Rename
 from wallcade.arcade.seating.names import Names
 from wallcade.settings.model import OperatorSettings
 
@@ -42,11 +42,27 @@ def test_a_score_is_kept_under_both_names(scene):
 
 
 def test_the_owner_takes_one_visitors_name_and_gives_it_back(scene):
-    step = scene.step(Rename(2, "Zoë"), Moderate(1, None))
-    assert shown(scene) == [scene.you[1].name, scene.you[2].name] == ["Visitor 1", "Zoë"]
+    step = scene.step(Rename(2, "Bo"), Moderate(1, None))
+    assert shown(scene) == [scene.you[1].name, scene.you[2].name] == ["Visitor 1", "Bo"]
     assert step.renamed[1] == Names("Visitor 1")
     scene.step(Moderate(1, "Zoë"))
-    assert shown(scene) == ["Zoë", "Zoë"]
+    assert shown(scene) == ["Zoë", "Bo"]
+
+
+def test_a_name_that_someone_here_has_is_refused_in_any_case(scene):
+    step = scene.step(Rename(2, "ZOË"), Rename(1, "zoë"))
+    assert step.refusals == {0: "someone here has that name already"}
+    assert shown(scene) == ["zoë", "Visitor 2"]
+
+
+def test_a_name_is_free_again_once_its_holder_has_taken_another(scene):
+    scene.step(Rename(1, "Bo"), Rename(2, "Zoë"))
+    assert shown(scene) == ["Bo", "Zoë"]
+
+
+def test_one_who_returns_to_find_their_name_taken_has_their_given_name(scene):
+    step = scene.step(Connect(3, Names("Visitor 3", "Zoë")))
+    assert step.renamed == {3: Names("Visitor 3")}
 
 
 def test_a_removed_name_leaves_the_results_even_if_its_owner_has_gone(scene):
