@@ -112,7 +112,7 @@ OUTPUT_KEYS = {
 ROUTES = ["/", "/api/scores", "/ar", "/healthz", "/metrics", "/operator", "/play", "/sign"]
 OWNERS_ROUTES = ["/api/settings", "/api/status"]
 MESSAGES = {
-    "Auth": ["key", "role", "seat", "token", "v"],
+    "Auth": ["key", "node", "role", "seat", "token", "v"],
     "Hello": ["height", "join_url", "tick_ms", "token", "v", "width"],
     "State": ["pixels", "tick"],
     "Seated": ["bot", "color", "name", "score", "seat"],

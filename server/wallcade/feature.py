@@ -11,7 +11,7 @@ from wallcade.web.api import Routes, add_public
 
 # The gravest first.
 ProblemKind = Literal[
-    "node", "key", "output", "sound", "station", "wall", "game", "disk", "clock", "relays"
+    "node", "output", "sound", "station", "wall", "game", "disk", "clock", "relays"
 ]
 
 

@@ -37,9 +37,11 @@ def parse_key(content: bytes) -> str:
 
 def find_key(name: KeyName, data_dir: Path) -> str | None:
     """The key from the environment, or else from the server's data folder, if either has it."""
-    if key := given_key(name):
-        return key
-    path = key_path(name, data_dir)
+    return given_key(name) or read_key(key_path(name, data_dir))
+
+
+def read_key(path: Path) -> str | None:
+    """The key in a file, or None if it cannot be read."""
     try:
         return parse_key(path.read_bytes()) if path.is_file() else None
     except (OSError, ValueError):

@@ -1,22 +1,27 @@
-"""The private link over which the server sets a node up: a WebSocket, with messages in msgpack.
+"""The private messages by which the server sets a node up, over the node's Socket.IO connection.
 
-The node opens it and says `Introduce`. With the right key it gets `Assign`, now and at each change,
-and sends `Status`; it answers each `Ask` with an `Answer`. With no key, or a wrong one, it gets
-`ShowCode`, and `Admit` once the owner has typed that code.
+The node sends `Introduce` after `hello`. If it connected with a key, it gets `Assign`, now and at
+each change. It then sends `Status`, and answers each `Ask` with an `Answer`. If it connected as a
+watcher, it gets `ShowCode`, and `GiveKey` once the owner has typed that code.
+
+Each message is encoded in msgpack and sent as one or more `Part`s, in the event EVENT. So a large
+one stays within the limits that hold for every connection, and frames pass between its parts.
 
 A node may be root, so nothing here can carry a path, a command, code or a third party's settings.
 """
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
+from wallcade_shared.mistakes import Code
 from wallcade_shared.node_reports import Report
 from wallcade_shared.outputs import MAX_CELLS, MAX_OUTPUTS, OutputTable, Side, file_key
 
-PATH = "/api/setup/link"
-HEARTBEAT_S = 4.0  # a ping after so much silence, and half as long for its answer
+EVENT = "setup"
 MAX_WIRING_FILE_BYTES = 5_000_000
 IDENTIFY_S = 4
 TRIAL_S = 300
@@ -35,34 +40,77 @@ class Message(Struct, frozen=True, tag=True, tag_field="is"):
     pass
 
 
+class Part(Struct, frozen=True):
+    content: bytes
+    first: bool
+    last: bool
+
+
+def split(message: Message, part_bytes: int) -> Iterator[Part]:
+    content = msgspec.msgpack.encode(message)
+    for start in range(0, len(content), part_bytes):
+        end = start + part_bytes
+        yield Part(content[start:end], start == 0, end >= len(content))
+
+
+class PartBuffer:
+    """Collects the parts of one message at a time."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._content = bytearray()
+
+    def add(self, payload: object) -> bytearray | None:
+        """Return the encoded message once it is whole. Raises ValueError for a bad part."""
+        part = msgspec.convert(payload, Part)
+        if part.first:
+            self._content = bytearray()
+        if len(self._content) + len(part.content) > self._max_bytes:
+            raise ValueError(f"it is larger than {self._max_bytes:,} bytes")
+        self._content += part.content
+        if not part.last:
+            return None
+        whole, self._content = self._content, bytearray()
+        return whole
+
+
 class Introduce(Message, frozen=True):
     name: Annotated[str, Meta(max_length=100)]
     origin: Origin
-    instance: str  # new for each process, so that one that reconnects is known for itself
-    report: Report
-    key: str | None
-    may_ask_in: bool  # whether it could keep a key that it was given
+    instance: str  # new for each process, which tells a reconnection from a second copy of the node
+    report: Report = Report()
+    wants_own_key: bool = False  # it has connected with a copy of the server's node.key
 
 
 class Status(Message, frozen=True):
     report: Report
 
 
+class Refusal(Struct, frozen=True):
+    """A `Mistake` that the node has raised."""
+
+    reason: str
+    code: Code = "invalid"
+    field: str = ""
+
+
 class Answer(Message, frozen=True):
     number: int
     result: Any = None
-    refusal: str | None = None
+    refusal: Refusal | None = None
 
 
 class ShowCode(Message, frozen=True):
     code: Annotated[str, Meta(pattern=r"\A[0-9]{1,12}\Z")]
 
 
-class Admit(Message, frozen=True):
+class GiveKey(Message, frozen=True):
     key: Annotated[str, Meta(min_length=1, max_length=4096)]
 
 
 class Dismiss(Message, frozen=True):
+    """The node is still sent the wall, and may introduce itself again later."""
+
     reason: str
 
 
@@ -137,8 +185,8 @@ class Ask(Message, frozen=True):
     request: Request
 
 
-ToNode = ShowCode | Admit | Dismiss | Assign | Ask
-ToServer = Status | Answer
+ToNode = ShowCode | GiveKey | Dismiss | Assign | Ask
+ToServer = Introduce | Status | Answer
 
 
 def _refuse_files(*outputs: OutputTable) -> None:

@@ -31,6 +31,7 @@ class Auth(Struct, frozen=True, omit_defaults=True):
     token: str | None = None
     key: str | None = None
     seat: Annotated[int, Meta(ge=0)] | None = None
+    node: Annotated[str, Meta(min_length=1, max_length=64)] | None = None  # the id of our own node
 
 
 class Hello(Struct, frozen=True, omit_defaults=True):

@@ -95,11 +95,11 @@ async def test_a_node_is_let_in_by_its_code_and_lights_without_the_server(wall, 
     flags = ("--server", server.url, "--name", "porch", "--data-dir", folder)
     node = spawn("wallcade-node", "run", *flags, env={"WALLCADE_NODE_KEY": None})
     code = (await until(lambda: re.search(r"let this node in, type (\d+ \d+)", node.output)))[1]
-    assert (await owner.state())["waiting_nodes"] == [{"name": "porch", "address": "127.0.0.1"}]
+    assert (await owner.state())["waiting_nodes"] == 1
 
     await owner.post("admit", {"code": code})
     await owner.node("porch")
-    assert (folder / "node.key").read_text().strip() == NODE_KEY
+    assert (folder / "node-porch.key").read_text().strip() != NODE_KEY
     await owner.post("admit", {"code": code}, status=401)
 
     with DdpReceiver() as leds:

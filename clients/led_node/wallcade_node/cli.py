@@ -112,7 +112,7 @@ def doctor(
 
     async def count_faults() -> int:
         faults = 0
-        async for finding in examine(found, folder):
+        async for finding in examine(found, folder, name):
             print(finding, flush=True)
             faults += finding.level == "FAULT"
         return faults

@@ -13,13 +13,14 @@ import numpy as np
 from wallcade_node.audio.cue_scheduler import CueScheduler
 from wallcade_node.audio.mixer import Mixer
 from wallcade_node.config.node_config import NodeConfig
+from wallcade_node.connection.auth import Credentials
 from wallcade_node.connection.wall_feed import WallFeed
 from wallcade_node.hardware import DEFAULT_SIZE, running_hardware
 from wallcade_node.outputs.terminal import Terminal
 from wallcade_node.render.driver import OutputDriver
 from wallcade_node.render.idle_animation import idle_frame
 from wallcade_node.setup.kept_programme import KeptProgramme
-from wallcade_node.setup.link import ServerLink
+from wallcade_node.setup.link import SetupLink
 from wallcade_node.setup.live_outputs import LiveOutputs
 from wallcade_node.setup.remote_setup import RemoteSetup, assignment_file
 from wallcade_node.stations.devices import watch_devices
@@ -59,10 +60,10 @@ class Node:
         self._live.want(wleds, config.side_by_side, own=True)
         self._fixed = tuple(o for o in config.outputs if not isinstance(o.settings, WledSettings))
         self._outlines = [output.outline(*DEFAULT_SIZE) for output in self._fixed]
-        self._feed = WallFeed(config.server, data_dir, self)
+        self._credentials = Credentials(data_dir, name, config.source)
+        self._feed = WallFeed(config.server, self._credentials, self)
         self._mixer = Mixer(config.volume)
         self._cues = CueScheduler(config.server, self._mixer)
-        self._data_dir = data_dir
         self._stations = [Station(each, self._light_rings) for each in config.stations]
         self._drivers: list[OutputDriver] = []
         self._rings: OutputDriver | None = None
@@ -81,20 +82,19 @@ class Node:
             jobs = [
                 watch_devices(config.stations, gestures, config.keyboard),
                 self._live.run(),
-                self._feed.run(),
                 self._programme.run(),
                 self._play_idle_animation(),
                 keep_alive(lambda: True),  # it only has to prove that the event loop runs
-                *(station.run(config.server, self._data_dir) for station in self._stations),
+                *(station.run(config.server, self._credentials) for station in self._stations),
             ]
+            link = None
             if name := self._name or self._name_for_reports():
                 setup = RemoteSetup(
                     config, self._kept, self._live, self._report, self._mixer, speaker
                 )
-                jobs.append(
-                    ServerLink(config.server, name, self._origin, self._data_dir, setup).run()
-                )
-            await asyncio.gather(*jobs)
+                link = SetupLink(config.server, name, self._origin, self._credentials, setup)
+                jobs.append(link.run())
+            await asyncio.gather(self._feed.run(link), *jobs)
 
     def on_frame(self, frame: Frame) -> None:
         self._lost.clear()

@@ -1,94 +1,96 @@
-"""The server's end of one node's set-up link, which `wallcade_shared.node_link` describes."""
+"""Carries the messages of `wallcade_shared.node_link` over one node's connection."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
 from itertools import count
-from typing import TypeVar
 
 import msgspec
-from aiohttp import web
 
+from wallcade.transport import wire
+from wallcade.transport.connection import Connection
 from wallcade_shared import node_link
-from wallcade_shared.mistakes import Mistake
-from wallcade_shared.node_reports import Report
+from wallcade_shared.protocol import MAX_MESSAGE_BYTES, Auth
 
-ANSWER_S = 20.0  # a Pi takes seconds over a large wiring file
+ANSWER_S = 20.0  # after the request is sent; a Pi takes seconds over a large wiring file
 MAX_UNSENT = 100
-
-T = TypeVar("T")
+MAX_KEYED_MESSAGE_BYTES = 1_000_000  # from a node that has a key
+PART_BYTES = 16_000
+PART_GAP_S = 0.002
 
 _decoder = msgspec.msgpack.Decoder(node_link.ToServer)
 
 
-class NodeAway(Exception):
-    """The node cannot be asked, or has not answered."""
-
-
 class NodeLink:
-    """Owns the messages that are on their way to one node, and the questions it has to answer."""
+    """Owns the messages that are on their way to one node, and the requests it has to answer."""
 
-    def __init__(self, introduction: node_link.Introduce, address: str) -> None:
-        self.introduction = introduction
-        self.address = address
-        self.on_report: Callable[[Report], None] = lambda report: None
-        self._unsent: asyncio.Queue[node_link.ToNode | None] = asyncio.Queue()
+    def __init__(self, connection: Connection, claim: Auth) -> None:
+        self.connection = connection
+        self.claim = claim
+        self.has_key = claim.role != "watcher"
+        limit = MAX_KEYED_MESSAGE_BYTES if self.has_key else MAX_MESSAGE_BYTES
+        self._parts = node_link.PartBuffer(limit)
+        self._unsent: deque[node_link.ToNode] = deque()
+        self._sending: asyncio.Task[None] | None = None
         self._numbers = count()
         self._asked: dict[int, asyncio.Future[node_link.Answer | None]] = {}
 
+    def read(self, part: object) -> node_link.ToServer | None:
+        """The message that this part completes, if any. Raises ValueError if it is bad."""
+        content = self._parts.add(part)
+        return None if content is None else _decoder.decode(content)
+
     def send(self, message: node_link.ToNode) -> None:
-        """Never waits. A node that takes nothing is cut off by the heartbeat."""
-        self._unsent.put_nowait(message)
+        """Queue a message. A node that has stopped reading them is cut off."""
+        self._unsent.append(message)
+        if len(self._unsent) > MAX_UNSENT:
+            self.connection.transport.abort()
+        elif self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send_all())
 
-    def close(self) -> None:
-        """End the link, after what has been sent."""
-        self._unsent.put_nowait(None)
-
-    async def ask(self, request: node_link.Request, kind: type[T]) -> T:
-        """The node's answer. Raises Mistake if it refuses, or NodeAway."""
-        if self._unsent.qsize() > MAX_UNSENT:
-            raise NodeAway
-        number, answer = next(self._numbers), None
+    async def ask(self, request: node_link.Request) -> node_link.Answer | None:
+        """The node's answer, or None if it leaves or takes too long."""
+        number = next(self._numbers)
         self._asked[number] = asyncio.get_running_loop().create_future()
+        self.send(node_link.Ask(number, request))
         try:
-            self.send(node_link.Ask(number, request))
-            with suppress(TimeoutError):
-                answer = await asyncio.wait_for(self._asked[number], ANSWER_S)
+            return await self._asked[number]
         finally:
             del self._asked[number]
-        if answer is None:
-            raise NodeAway
-        if answer.refusal is not None:
-            raise Mistake(answer.refusal)
-        try:
-            return msgspec.convert(answer.result, kind)
-        except msgspec.ValidationError as error:
-            raise Mistake(f"the node's answer cannot be read ({error}). Upgrade it.") from None
 
-    async def run(self, socket: web.WebSocketResponse) -> None:
-        """Carry messages both ways, until either end closes."""
-        sending = asyncio.create_task(self._send_all(socket))
-        try:
-            async for message in socket:
-                with suppress(msgspec.DecodeError, TypeError, UnicodeError, RecursionError):
-                    self._take(_decoder.decode(message.data))
-        finally:
-            sending.cancel()
-            for number in self._asked:
-                self._settle(number, None)
-
-    def _take(self, message: node_link.ToServer) -> None:
-        if isinstance(message, node_link.Status):
-            self.on_report(message.report)
-        else:
-            self._settle(message.number, message)
-
-    def _settle(self, number: int, answer: node_link.Answer | None) -> None:
+    def settle(self, number: int, answer: node_link.Answer | None) -> None:
         if (future := self._asked.get(number)) and not future.done():
             future.set_result(answer)
 
-    async def _send_all(self, socket: web.WebSocketResponse) -> None:
-        with suppress(ConnectionError):  # the reading end sees that it has closed
-            while message := await self._unsent.get():
-                await socket.send_bytes(msgspec.msgpack.encode(message))
-        await socket.close()
+    def send_last(self, message: node_link.ToNode) -> None:
+        """Send a short message at once, in place of all that is unsent."""
+        self.stop()
+        for part in node_link.split(message, PART_BYTES):
+            self.connection.send(wire.event(node_link.EVENT, part))
+
+    def stop(self) -> None:
+        self._unsent.clear()
+        if self._sending:
+            self._sending.cancel()
+        for number in self._asked:
+            self.settle(number, None)
+
+    async def _send_all(self) -> None:
+        connection, loop, sent = self.connection, asyncio.get_running_loop(), 0
+        while self._unsent:
+            message = self._unsent.popleft()
+            for part in node_link.split(message, PART_BYTES):
+                while not self._has_room(sent):  # noqa: ASYNC110 (a transport has no such event)
+                    await asyncio.sleep(PART_GAP_S)
+                connection.send(wire.event(node_link.EVENT, part))
+                sent = connection.link.sent
+                await asyncio.sleep(PART_GAP_S)
+            if isinstance(message, node_link.Ask):
+                loop.call_later(ANSWER_S, self.settle, message.number, None)
+
+    def _has_room(self, end_of_last_part: int) -> bool:
+        """Frames go first, since the fan-out fills any room as soon as a receipt makes it.
+
+        One part may always be on its way, so that frames cannot starve the set-up either.
+        """
+        connection, now = self.connection, asyncio.get_running_loop().time()
+        return connection.link.arrived >= end_of_last_part or connection.is_free(now)

@@ -59,7 +59,7 @@ class LocalNode:
 
     def _follow(self) -> None:
         (self._online.set if self._node.online else self._online.clear)()
-        if (link := self._node.link) and link.introduction.origin == "flag":
+        if self._node.online and self._node.origin == "flag":
             self._replaced = True
         if self._nodes.assignment(self._node).outputs:
             self._wanted.set()

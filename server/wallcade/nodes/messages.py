@@ -50,13 +50,6 @@ class NodeState(Struct):
     report: Report | None  # while it is online
 
 
-class WaitingNode(Struct):
-    """A node with no key, which asks to be let in. It prints its code where it runs."""
-
-    name: str
-    address: str
-
-
 class GameName(Struct):
     game: str  # for `playlist`
     title: str
@@ -67,7 +60,7 @@ class SetupState(Struct):
     width: int
     height: int
     nodes: list[NodeState]  # LOCAL_NODE is always first, even before `start`
-    waiting_nodes: list[WaitingNode]
+    waiting_nodes: int  # how many show a code; anyone can claim to be one, so none is named
     locked: dict[str, str]  # by a key such as "wall.width" or "wifi.password", the reason
     games: list[GameName]  # those being played
 
@@ -133,7 +126,6 @@ class FileHints(Section, frozen=True, omit_defaults=True):
 class NodeStatus(Struct):
     name: str
     online: bool  # one that is lost stays listed until DELETE /api/nodes/NAME
-    has_key: bool
     address: str  # its last, or empty if it has not come since the server started
     round_trip_ms: float | None
 

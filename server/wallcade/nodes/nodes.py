@@ -1,53 +1,95 @@
-"""The nodes that a wall knows: what the owner chose for each, and how each is doing."""
+"""The nodes that a wall knows: their keys, what the owner chose for each, and how each is doing."""
 
+import hashlib
+import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
+from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from wallcade.data.folder import DataFolder
-from wallcade.nodes.keyless import KeylessNodes
 from wallcade.nodes.link import NodeLink
-from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState
+from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState, NodeStatus
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.node_link import NAME_RULE, Assign, Introduce, is_node_name
+from wallcade_shared.node_link import (
+    NAME_RULE,
+    Assign,
+    Dismiss,
+    Introduce,
+    Origin,
+    Request,
+    is_node_name,
+)
 from wallcade_shared.node_reports import Report
 from wallcade_shared.outputs import WledSettings
+from wallcade_shared.protocol import Auth
 
 FILE_NAME = "nodes.json"
+KEY_BYTES = 16
+MAX_FORGOTTEN = 1000
 UNSET = NodeSettings(output=())
 BY_FLAG = "the flag --wled sets these. Change it there, or take it out and restart."
 BY_NODE = "the node's own file or flags give these. Take them out, and start it with --name."
 
+T = TypeVar("T")
 
-class Stored(msgspec.Struct):
-    """The file `nodes.json`."""
+
+class Stored(msgspec.Struct, frozen=True):
+    """The file `nodes.json`. Each table has a node's name as its key."""
 
     done: bool = False  # whether the owner has finished or skipped the set-up
     nodes: dict[str, NodeSettings] = {}
     equipped: list[str] = []  # the nodes that have outputs or stations of their own
+    ids: dict[str, str] = {}
+    key_digests: dict[str, str] = {}  # of the nodes that have a key of their own
+    forgotten: list[str] = []  # ids that the shared key no longer admits
+
+    def __post_init__(self) -> None:
+        for settings in self.nodes.values():
+            Assign(settings.output)  # it refuses what names a file
 
 
 @dataclass
 class KnownNode:
-    """A node that has settings or hardware of its own, or has been here since the server started.
-
-    Times are of `time.monotonic`, since a Pi's clock steps.
-    """
+    """A node that is stored, or has been here since the server started."""
 
     name: str
     settings: NodeSettings = UNSET
     link: NodeLink | None = None
     since: float = field(default_factory=time.monotonic)  # it came or went, or became known
-    report: Report | None = None  # the last, which stays when it goes
-    address: str = ""  # likewise
-    equipped: bool = False  # with outputs or stations, by its own file or flags
+    # These are as they last were, and stay when it goes.
+    report: Report | None = None
+    address: str = ""
+    origin: Origin = "machine"
+    instance: str = ""
 
     @property
     def online(self) -> bool:
         return self.link is not None
+
+    async def ask(self, request: Request, kind: type[T], field: str = "") -> T:
+        """The node's answer. If it refuses, the key that it names is taken to be inside `field`."""
+        answer = await self.link.ask(request) if self.link else None
+        if answer is None:
+            raise no_answer(self.name)
+        if refusal := answer.refusal:
+            field = ".".join(filter(None, (field, refusal.field)))
+            raise Mistake(refusal.reason, field=field, code=refusal.code)
+        try:
+            return msgspec.convert(answer.result, kind)
+        except msgspec.ValidationError as error:
+            reason = f"the node's answer cannot be read ({error})."
+            raise Mistake(reason, code="unavailable") from None
+
+
+def no_answer(name: str) -> Mistake:
+    reason = f"the node {name} does not answer. Check its power and the network."
+    return Mistake(reason, code="unavailable")
 
 
 class Nodes:
@@ -55,29 +97,36 @@ class Nodes:
 
     `wleds` are those of `wallcade serve --wled`, which take the place of LOCAL_NODE's outputs.
     Each of `followers` is called when a node comes, goes, reports or is given settings.
+    A method that raises Mistake, as for a file that would be too large, has changed nothing.
     """
 
     def __init__(self, data: DataFolder, wleds: Sequence[WledSettings] = ()) -> None:
         self.wleds = tuple(wleds)
-        self.keyless = KeylessNodes()
         self.followers: list[Callable[[], None]] = []
         self._data = data
-        stored = data.read(FILE_NAME, _parse, "The LEDs must be set up again.") or Stored()
-        self._done = stored.done
-        self.known = {LOCAL_NODE: KnownNode(LOCAL_NODE)}
-        self.known |= {name: KnownNode(name, chosen) for name, chosen in stored.nodes.items()}
-        for name in stored.equipped:
-            self.known.setdefault(name, KnownNode(name)).equipped = True
+        outcome = "The LEDs must be set up again, and their nodes paired."
+        self._stored = stored = data.read_json(FILE_NAME, Stored, outcome) or Stored()
+        names = (LOCAL_NODE, *stored.nodes, *stored.equipped, *stored.ids)
+        self.known = {name: KnownNode(name, stored.nodes.get(name, UNSET)) for name in names}
 
     @property
     def is_new(self) -> bool:
-        return not (self._done or self.expected())
+        return not (self._stored.done or self.expected())
 
     def expected(self) -> list[KnownNode]:
-        """Those with LEDs to light or stations, which are missed when they are away."""
+        """Those with LEDs to light or stations, which are a problem while they are offline."""
         return [
-            node for node in self.known.values() if self.assignment(node).outputs or node.equipped
+            node
+            for node in self.known.values()
+            if self.assignment(node).outputs or node.name in self._stored.equipped
         ]
+
+    def with_key(self, key: str | None) -> KnownNode | None:
+        """The node whose own key this is."""
+        return self._find(self._stored.key_digests, _digest(key or ""))
+
+    def is_forgotten(self, node_id: str | None) -> bool:
+        return node_id in self._stored.forgotten
 
     def assignment(self, node: KnownNode) -> Assign:
         if node.name == LOCAL_NODE and self.wleds:
@@ -92,93 +141,141 @@ class Nodes:
 
     def state(self, node: KnownNode) -> NodeState:
         settings = NodeSettings(self.assignment(node).outputs, node.settings.sound_card)
-        address, report = (node.link.address, node.report) if node.link else (None, None)
+        address, report = (node.address, node.report) if node.online else (None, None)
         return NodeState(node.name, node.online, address, settings, self.locked(node), report)
 
+    def statuses(self) -> list[NodeStatus]:
+        """Those that are online, and then those that should be."""
+        return [
+            NodeStatus(node.name, True, node.address, node.link.connection.round_trip_ms)
+            for node in self.known.values()
+            if node.link
+        ] + [NodeStatus(n.name, False, n.address, None) for n in self.expected() if not n.online]
+
     def choose(self, name: str, settings: NodeSettings) -> None:
-        """A node need not have come yet. Raises Mistake for a name that none can have."""
-        node = self._find_or_add(name)
-        node.settings = settings
+        """Give a node its settings. It need not have connected yet."""
+        node = self._known_or_new(name)
+        self._save(nodes=self._stored.nodes | {name: settings})
+        node.settings, self.known[name] = settings, node
         if node.link:
             node.link.send(self.assignment(node))
-        self._save()
+        self._notify()
 
     def forget(self, node: KnownNode) -> None:
-        """One that is online stays known, with no settings."""
-        if not node.online:
-            node.report, node.equipped = None, False
-        self.choose(node.name, UNSET)
-        if not node.online and node.name != LOCAL_NODE:
-            del self.known[node.name]
+        """Revoke its key and drop all that is known of it. LOCAL_NODE stays known."""
+        stored, name = self._stored, node.name
+        if name == LOCAL_NODE and node.online and name not in stored.key_digests:
+            self.choose(name, UNSET)
+            return
+        forgotten = stored.forgotten
+        if name in stored.ids:
+            forgotten = [*forgotten, stored.ids[name]][-MAX_FORGOTTEN:]
+        self._save(
+            nodes=_without(stored.nodes, name),
+            equipped=[each for each in stored.equipped if each != name],
+            ids=_without(stored.ids, name),
+            key_digests=_without(stored.key_digests, name),
+            forgotten=forgotten,
+        )
+        node.settings, node.report = UNSET, None
+        if name != LOCAL_NODE:
+            del self.known[name]
+        self._notify()
 
     def finish_setup(self) -> None:
-        self._done = True
-        self._save()
+        self._save(done=True)
 
-    def arrive(self, link: NodeLink) -> KnownNode:
-        """Take in a node that has the key. Raises Mistake if its name cannot be had."""
-        node = self._find_or_add(self._name_for(link.introduction))
-        if node.link:
-            node.link.close()
-        node.link, node.address, node.since = link, link.address, time.monotonic()
-        self.keyless.has_key_now(link)
+    def pair(self, claim: Auth, introduction: Introduce) -> str:
+        """Make a key for this node, in place of any that its name had, and return it."""
+        node, stored = self._place_for(claim, introduction), self._stored
+        key = secrets.token_hex(KEY_BYTES)
+        self._save(
+            ids=stored.ids | {node.name: claim.node},
+            key_digests=stored.key_digests | {node.name: _digest(key)},
+            forgotten=[each for each in stored.forgotten if each != claim.node],
+        )
+        self.known[node.name] = node
+        return key
+
+    def arrive(self, link: NodeLink, introduction: Introduce) -> None:
+        """Take in a node that has a key."""
+        node = self._place_for(link.claim, introduction)
+        if node.name != LOCAL_NODE and self._stored.ids.get(node.name) != link.claim.node:
+            self._save(ids=self._stored.ids | {node.name: link.claim.node})
+        self.leave(link)  # one connection is only ever one node
+        if node.link and node.instance == introduction.instance:
+            node.link.connection.transport.abort()  # the node has given it up
+        elif node.link:
+            node.link.send(Dismiss(_name_is_taken(node.name)))
+        node.link, node.address, node.since = link, link.connection.address, time.monotonic()
+        node.origin, node.instance = introduction.origin, introduction.instance
+        self.known[node.name] = node
         link.send(self.assignment(node))
-        self.take_report(node, link, link.introduction.report)
+        self.take_report(link, introduction.report)
+
+    def take_report(self, link: NodeLink, report: Report) -> None:
+        if node := self._on(link):
+            node.report, equipped = report, self._stored.equipped
+            if (report.own_outputs or bool(report.stations)) != (node.name in equipped):
+                with suppress(Mistake):  # if the file is full, the next report tries again
+                    self._save(equipped=sorted({*equipped} ^ {node.name}))
+            self._notify()
+
+    def leave(self, link: NodeLink) -> None:
+        if node := self._on(link):
+            node.link, node.since = None, time.monotonic()
+            self._notify()
+
+    def _on(self, link: NodeLink) -> KnownNode | None:
+        return next((node for node in self.known.values() if node.link is link), None)
+
+    def _find(self, table: dict[str, str], value: str | None) -> KnownNode | None:
+        return next((self.known.get(name) for name, each in table.items() if each == value), None)
+
+    def _place_for(self, claim: Auth, newcomer: Introduce) -> KnownNode:
+        """The node that this is, by its key or its id, or else the place that its name asks for."""
+        node = self.with_key(claim.key) or self._find(self._stored.ids, claim.node)
+        if node is None and newcomer.origin == "machine":  # several nodes may run on one
+            name = newcomer.name
+            names = (name if n == 1 else f"{name[:36]} {n}" for n in count(1))
+            return self._known_or_new(next(filter(self._is_free, names)))
+        node = node or self._known_or_new(newcomer.name)
+        # Others make way for a node that was given the name, such as a service that has the pins.
+        takes_over = newcomer.origin == "flag" and node.origin != "flag"
+        if node.online and node.instance != newcomer.instance and not takes_over:
+            raise Mistake(_name_is_taken(node.name), code="not_now")
         return node
 
-    def take_report(self, node: KnownNode, link: NodeLink, report: Report) -> None:
-        if node.link is link:
-            was_equipped, node.report = node.equipped, report
-            node.equipped = report.own_outputs or bool(report.stations)
-            (self._tell if node.equipped == was_equipped else self._save)()
+    def _is_free(self, name: str) -> bool:
+        is_online = name in self.known and self.known[name].online
+        return not (is_online or name == LOCAL_NODE or name in self._stored.key_digests)
 
-    def leave(self, node: KnownNode, link: NodeLink) -> None:
-        if node.link is link:
-            node.link, node.since = None, time.monotonic()
-            self._tell()
+    def _known_or_new(self, name: str) -> KnownNode:
+        if name in self.known:
+            return self.known[name]
+        if not is_node_name(name):
+            raise Mistake(NAME_RULE)
+        if len(self.known) >= MAX_NODES:
+            raise Mistake(f"a wall has at most {MAX_NODES} nodes. Forget one first")
+        return KnownNode(name)
 
-    def _name_for(self, newcomer: Introduce) -> str:
-        name = newcomer.name
-        if newcomer.origin == "machine":  # several nodes may run on one
-            names = (name if n == 1 else f"{name[:36]} {n}" for n in count(1))
-            return next(each for each in names if self._is_free_for_any(each, newcomer))
-        link = self.known[name].link if name in self.known else None
-        # Others make way for a node that was given the name, such as a service that has the pins.
-        is_held = link and (link.introduction.origin == "flag" or newcomer.origin == "server")
-        if link and is_held and link.introduction.instance != newcomer.instance:
-            raise Mistake(f"another node is called {name}. Give this one another --name")
-        return name
+    def _save(self, **changes: object) -> None:
+        changed = replace(self._stored, **changes)
+        self._data.save_json(FILE_NAME, changed, "the nodes' settings")
+        self._stored = changed
 
-    def _is_free_for_any(self, name: str, newcomer: Introduce) -> bool:
-        if (node := self.known.get(name)) is None:
-            return True
-        if node.link:
-            return node.link.introduction.instance == newcomer.instance
-        return name != LOCAL_NODE
-
-    def _find_or_add(self, name: str) -> KnownNode:
-        if name not in self.known:
-            if not is_node_name(name):
-                raise Mistake(NAME_RULE)
-            if len(self.known) >= MAX_NODES:
-                raise Mistake(f"a wall has at most {MAX_NODES} nodes. Forget one first")
-            self.known[name] = KnownNode(name)
-        return self.known[name]
-
-    def _save(self) -> None:
-        chosen = {name: n.settings for name, n in self.known.items() if n.settings != UNSET}
-        equipped = [name for name, node in self.known.items() if node.equipped]
-        content = msgspec.json.encode(Stored(self._done, chosen, equipped))
-        self._data.save(FILE_NAME, content, "the nodes' settings")
-        self._tell()
-
-    def _tell(self) -> None:
+    def _notify(self) -> None:
         for follow in self.followers:
             follow()
 
 
-def _parse(content: bytes) -> Stored:
-    stored = msgspec.json.decode(content.decode("utf-8-sig"), type=Stored)
-    for settings in stored.nodes.values():
-        Assign(settings.output)  # it refuses what names a file
-    return stored
+def _name_is_taken(name: str) -> str:
+    return f"another node is called {name}. Give this one another --name"
+
+
+def _without(table: dict[str, T], name: str) -> dict[str, T]:
+    return {each: value for each, value in table.items() if each != name}
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.strip().encode(errors="replace")).hexdigest()

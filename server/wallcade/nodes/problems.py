@@ -1,64 +1,23 @@
 """What is wrong with the nodes, each as a sentence for the owner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from wallcade.feature import Finding
-from wallcade.nodes.keyless import KeylessNode
-from wallcade.nodes.messages import NodeStatus
-from wallcade.nodes.nodes import KnownNode, Nodes
-from wallcade.transport.connection import Connection
+from wallcade.nodes.nodes import Nodes
 from wallcade_shared.node_reports import Report
 
 STATION_GRACE_S = 3.0  # a station connects a moment after its node
 
 
 def node_problems(nodes: Nodes) -> Iterator[Finding]:
-    keyless = nodes.keyless.all()
     for node in nodes.expected():
-        is_explained = any(each.online and each.name == node.name for each in keyless)
-        if not (node.online or is_explained):
-            yield _lost(node.name, "is lost" if node.address else "has not connected")
-    for each in keyless:
-        yield _without_key(each) if each.online else _lost(each.name, "is lost")
+        if not node.online:
+            how = "is lost" if node.address else "has not connected"
+            text = f"The node {node.name} {how}. Check its power, the network and its key."
+            yield Finding("node", node.name, text)
     for node in nodes.known.values():
         if node.online and node.report:
             yield from _reported(node.name, node.report)
-
-
-def list_nodes(nodes: Nodes, feeds: Iterable[Connection]) -> list[NodeStatus]:
-    """Those that are here or are missed. `feeds` are the connections with the role `node`.
-
-    A feed that no known node accounts for, such as an older release's, goes by its address.
-    """
-    unclaimed, expected = list(feeds), nodes.expected()
-
-    def status(node: KnownNode) -> NodeStatus:
-        if feed := next((each for each in unclaimed if each.address == node.address), None):
-            unclaimed.remove(feed)
-        round_trip_ms = feed.round_trip_ms if feed and node.online else None
-        return NodeStatus(node.name, node.online, True, node.address, round_trip_ms)
-
-    known = sorted(nodes.known.values(), key=lambda node: not node.online)
-    return [
-        *(status(node) for node in known if node.online or node in expected),
-        *(NodeStatus(n.name, n.online, False, n.address, None) for n in nodes.keyless.all()),
-        *(NodeStatus(n.address, True, True, n.address, n.round_trip_ms) for n in unclaimed),
-    ]
-
-
-def _lost(name: str, how: str) -> Finding:
-    return Finding("node", name, f"The node {name} {how}. Check its power and the network.")
-
-
-def _without_key(node: KeylessNode) -> Finding:
-    if node.has_wrong_key:
-        what = "has a wrong key, so it is not sent the wall"
-    elif node.has_outputs:
-        what = "has no key. It shows the wall, but cannot report faults or let stations play"
-    else:
-        what = "has no key, so it cannot be set up"
-    mend = "Let it in on the set-up page" if node.may_ask_in else "Give it the server's node.key"
-    return Finding("key", node.name, f"The node {node.name} {what}. {mend}.")
 
 
 def _reported(name: str, report: Report) -> Iterator[Finding]:

@@ -24,7 +24,7 @@ class VisitorStatus(Struct):
 
 class Problem(Struct):
     kind: ProblemKind
-    subject: str  # which one of its kind; for "node" and "key", the node's name
+    subject: str  # which one of its kind; for "node", the node's name
     text: str  # a sentence or two, with the mend
     seconds: int  # for which it has been so
     since: str  # the same in words, such as "Since 21:14"

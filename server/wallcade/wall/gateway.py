@@ -21,7 +21,7 @@ class RoleHandler(Protocol):
     """The feature that lets in and serves the connections of one role."""
 
     async def admit(self, connection: Connection, claim: Auth) -> None:
-        """Raise Mistake to refuse it. Stations are admitted by the handler of the role `node`."""
+        """Raise Mistake to refuse it."""
 
     def opened(self, connection: Connection, claim: Auth) -> None: ...
 
@@ -31,8 +31,9 @@ class RoleHandler(Protocol):
 class Gateway(WatcherHandler):
     """Owns the server's connections, which outlast any session. `SocketServer` calls it.
 
-    It serves watchers and phones itself, and the other roles through `roles`. Each of `checks` may
-    refuse what a visitor asks for, by raising Mistake.
+    It serves watchers and phones itself, and the other roles through `roles`. The handler of the
+    role `node` also gets stations, and nodes that watch. `events` has the features' own events.
+    Each of `checks` may refuse what a visitor asks for, by raising Mistake.
     """
 
     def __init__(
@@ -45,14 +46,15 @@ class Gateway(WatcherHandler):
     ) -> None:
         super().__init__(hello, fanout, max_connections)
         self.roles: dict[Role, RoleHandler] = {}
+        self.events: dict[str, Callable[[Connection, object], None]] = {}
         self.checks: list[Callable[[events.VisitorEvent], None]] = []
         self.visitor_arrived: Signal[[KnownVisitor]] = Signal()
         self._queue = queue
         self._visitors = visitors
+        self._handlers: dict[Connection, RoleHandler] = {}
 
     async def admit(self, connection: Connection, claim: Auth) -> None:
-        is_station = claim.role == "player" and (claim.seat is not None or claim.key is not None)
-        role: Role = "node" if is_station else claim.role
+        role = _handling_role(claim)
         if role in self.roles:
             await self.roles[role].admit(connection, claim)
         elif role not in ("watcher", "player"):
@@ -64,7 +66,8 @@ class Gateway(WatcherHandler):
         if claim.role == "player":
             self.visitor_arrived.emit(self._visitors.arrive(connection, claim))
         super().opened(connection, claim)
-        if handler := self.roles.get(claim.role):
+        if handler := self.roles.get(_handling_role(claim)):
+            self._handlers[connection] = handler
             handler.opened(connection, claim)
         self._queue.awake.set()
 
@@ -83,14 +86,22 @@ class Gateway(WatcherHandler):
             for check in self.checks:
                 check(happening)
             self._queue.post(happening, connection, ack)
+        elif receive := self.events.get(event):
+            receive(connection, payload)
         else:
             super().received(connection, event, payload, ack)
 
     def closed(self, connection: Connection) -> None:
         super().closed(connection)
-        if handler := self.roles.get(connection.role):
+        if handler := self._handlers.pop(connection, None):
             handler.closed(connection)
         self._visitors.depart(connection)
+
+
+def _handling_role(claim: Auth) -> Role:
+    is_station = claim.role == "player" and (claim.seat is not None or claim.key is not None)
+    is_watching_node = claim.role == "watcher" and claim.node is not None
+    return "node" if is_station or is_watching_node else claim.role
 
 
 def _visitor_event(visitor: int, event: str, payload: object) -> events.VisitorEvent | None:

@@ -11,6 +11,7 @@ from aiohttp.test_utils import TestServer
 
 from tests.support.harness import until
 from wallcade_node.connection import connection, wall_feed
+from wallcade_node.connection.auth import Credentials
 
 pytestmark = pytest.mark.slow
 
@@ -33,9 +34,10 @@ async def wall(tmp_path, monkeypatch):
 
     @sio.event
     async def connect(sid, environ, auth):
+        assert auth.pop("node") == Credentials(tmp_path).id
         wall.auths.append(auth)
         if auth.get("key", "right") != "right":
-            raise socketio.exceptions.ConnectionRefusedError("Wrong key.")
+            raise socketio.exceptions.ConnectionRefusedError("No.", {"code": "unauthorized"})
         await sio.emit("hello", hello(2), to=sid)
         await sio.emit("state", state(2), to=sid)
 
@@ -48,7 +50,9 @@ async def wall(tmp_path, monkeypatch):
     sio.attach(app := web.Application())
     async with TestServer(app) as server:
         url = f"http://127.0.0.1:{server.port}"
-        running = asyncio.create_task(wall_feed.WallFeed(url, tmp_path, listener).run())
+        running = asyncio.create_task(
+            wall_feed.WallFeed(url, Credentials(tmp_path), listener).run()
+        )
         await until(lambda: wall.heard == [2])
         yield wall
         running.cancel()
@@ -62,12 +66,13 @@ async def test_with_no_key_the_node_watches_until_one_turns_up(wall):
     assert wall.auths == [{"v": 1, "role": "watcher"}, {"v": 1, "role": "node", "key": "right"}]
 
 
-async def test_a_wrong_key_is_explained_once_and_read_again_at_each_attempt(wall, caplog):
+async def test_with_a_wrong_key_the_node_says_so_once_and_watches_until_it_is_mended(wall, caplog):
     wall.key_file.write_text("mistyped")
-    await until(lambda: len(wall.auths) > 4)
+    await until(lambda: wall.heard == [2, "lost", 2])
     wall.key_file.write_text("right")
-    await until(lambda: wall.heard[-1] == 2)
-    assert caplog.text.count("refused this node: Wrong key. Run the node with --name") == 1
+    await until(lambda: wall.heard == [2, "lost", 2, "lost", 2])
+    assert [auth.get("key") for auth in wall.auths] == [None, "mistyped", None, "right"]
+    assert caplog.text.count("refused this node: No. Run the node with --name") == 1
     assert "mistyped" not in caplog.text
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.node.stations.hardware import GAMEPAD
 from tests.support.harness import NODE_KEY, until
+from wallcade_node.connection.auth import Credentials
 from wallcade_node.stations.devices import watch_devices
 from wallcade_node.stations.gestures import Press, Push, Turn
 from wallcade_node.stations.settings import StationConfig, StationSettings
@@ -83,7 +84,7 @@ def booth(serve, connect, background, tmp_path, monkeypatch):
         table = table or {"knob": [17, 27], "buttons": {"fire": 22}}
         config = StationConfig("station", msgspec.convert({"seat": SEAT, **table}, StationSettings))
         booth = Booth(server, await connect(server), config)
-        background(booth.station.run(server.url, tmp_path))
+        background(booth.station.run(server.url, Credentials(tmp_path)))
         return booth
 
     return start

@@ -3,7 +3,6 @@
 import socket
 
 from tests.support.harness import free_port, until
-from tests.support.phone import Phone
 from wallcade_shared.node_reports import Report, StationReport
 
 
@@ -12,7 +11,7 @@ def problems(rig):
 
 
 def nodes(rig):
-    return [(node.name, node.online) for node in rig.wall.status().nodes]
+    return [(node.name, node.online) for node in rig.wall.nodes.state().nodes]
 
 
 def own(leds):
@@ -43,22 +42,26 @@ async def test_an_output_that_refuses_connections_is_a_problem_until_it_listens(
         await until(lambda: not problems(rig))
 
 
-async def test_a_node_without_a_key_is_listed_and_is_missed_too(rig, leds, monkeypatch):
+async def test_a_node_without_a_key_shows_the_wall_but_is_neither_listed_nor_missed(
+    rig, leds, monkeypatch
+):
     monkeypatch.delenv("WALLCADE_NODE_KEY")
     task = rig.start_node("porch", own(leds))
-    assert "no key. It shows the wall" in (await until(lambda: problems(rig)))["key", "porch"]
-    assert nodes(rig) == [("porch", True)]
+    await rig.state(lambda state: state["waiting_nodes"] == 1)
+    await until(lambda: leds.frames)
+    assert (problems(rig), nodes(rig), list(rig.nodes.known)) == ({}, [], ["local"])
     task.cancel()
-    await until(lambda: list(problems(rig)) == [("node", "porch")])
-    await rig.call("DELETE", "nodes/porch")
-    assert problems(rig) == {}
+    await rig.state(lambda state: state["waiting_nodes"] == 0)
+    assert (problems(rig), nodes(rig)) == ({}, [])
 
 
-async def test_a_wrong_key_is_a_problem_until_it_is_mended(rig, leds, monkeypatch):
+async def test_a_node_with_a_wrong_key_is_missed_until_that_is_mended(rig, leds, monkeypatch):
+    await rig.put("porch", leds.table)
     with monkeypatch.context() as patch:
         patch.setenv("WALLCADE_NODE_KEY", "not the node key")
-        rig.start_node("porch", own(leds))
-        assert "wrong key" in (await until(lambda: problems(rig)))["key", "porch"]
+        rig.start_node("porch")
+        await rig.state(lambda state: state["waiting_nodes"] == 1)
+        assert "its key" in problems(rig)["node", "porch"]
     await until(lambda: not problems(rig))
 
 
@@ -66,13 +69,8 @@ async def test_sound_and_stations_are_problems_of_their_node(rig):
     rig.start_node("porch")
     node = await until(lambda: rig.nodes.known.get("porch"))
     stations = (StationReport("Station 1", True), StationReport("Station 2", True, "No pad."))
-    rig.nodes.take_report(node, node.link, Report(sound_problem="No card.", stations=stations))
+    rig.nodes.take_report(node.link, Report(sound_problem="No card.", stations=stations))
     assert problems(rig) == {
         ("sound", "porch"): "Sound on porch: No card.",
         ("station", "porch station 2"): "Station 2 on porch: No pad.",
     }
-
-
-async def test_a_node_with_no_link_goes_by_its_address(rig):
-    Phone(rig.wall.gateway, "node")
-    assert nodes(rig) == [("127.0.0.1", True)]

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.harness import until
 from tests.support.setup_owner import SetupOwner, stand_in_wled
+from wallcade.nodes.messages import NodeSettings
+from wallcade.nodes.node_tables import parse
 from wallcade_node.config.node_file import read_config
 from wallcade_shared.outputs import wled_flags
 
@@ -30,7 +32,6 @@ async def test_each_change_reaches_the_leds_at_once(rig, leds):
         await rig.put("porch", leds.table | {"width": width, "height": 4})
         await until(lambda: leds.picture(width, 4) is not None)  # noqa: B023
     await rig.call("DELETE", "nodes/porch")
-    await rig.node("porch", lambda node: node["report"]["outputs"] == [])
     await until(lambda: not leds.frames[-1].any())
 
 
@@ -71,7 +72,7 @@ async def test_a_name_that_could_be_a_path_is_refused(rig):
     assert list(rig.nodes.known) == ["local"]
 
 
-async def test_every_route_but_the_link_needs_the_key(rig):
+async def test_every_route_needs_the_key(rig):
     stranger = SetupOwner(rig.url, key="")
     stranger._headers.clear()
     for method, paths in {
@@ -117,14 +118,14 @@ async def test_a_size_given_by_a_flag_stays(open_rig):
 
 
 async def test_an_arrangement_that_fits_no_game_is_a_problem_until_mended(rig):
-    def is_told(state):
-        return any("cannot become 2x2" in problem for problem in state["problems"])
+    def is_told():
+        return any("cannot become 2x2" in each.text for each in rig.wall.nodes.problems())
 
     await rig.put("a", DDP | {"region": [0, 0, 2, 2]})
-    assert is_told(state := await rig.state())
-    assert size(state) == (32, 32)
+    assert is_told()
+    assert size(await rig.state()) == (32, 32)
     await rig.put("a", DDP | {"region": [0, 0, 32, 32]})
-    assert not is_told(await rig.state())
+    assert not is_told()
 
 
 async def test_the_wall_follows_wleds_that_answer_late(open_rig):
@@ -166,7 +167,7 @@ async def test_a_limit_that_dims_the_wall_is_reported(rig, leds):
     await rig.put("porch", leds.table | {"max_milliamps": 32 * 32 + 20})
     await rig.node("porch", lambda n: n["report"] and 0 < _limited_to(n) < 0.5)
     await rig.put("porch", leds.table | {"max_milliamps": 32 * 32})
-    await until(lambda: "stays dark" in str(rig.wall.status().problems))
+    await until(lambda: "stays dark" in str(list(rig.wall.nodes.problems())))
 
 
 def _limited_to(node):
@@ -190,3 +191,27 @@ async def test_released_leds_can_be_identified_and_are_then_left_alone_again(rig
     await rig.post("resume")
     await rig.node("local", lambda node: node["report"]["outputs"][0]["state"] == "waiting")
     assert not leds.frames[-1].any()
+
+
+async def test_a_change_too_large_to_read_back_changes_nothing(open_rig, monkeypatch):
+    monkeypatch.setattr("wallcade.data.folder.MAX_FILE_BYTES", 3000)
+    listed = DDP | {"width": 20, "height": 20, "wiring": list(range(400))}
+    async with open_rig() as rig:
+        await rig.put("a", listed)
+        before = (await rig.state())["nodes"]
+        for name, outputs in (("a", [listed] * 2), ("b", [listed])):
+            assert (await rig.put(name, *outputs, status=413))["code"] == "too_large"
+        assert (await rig.state())["nodes"] == before
+        await rig.post("done")
+    async with open_rig() as rig:
+        assert (await rig.state())["nodes"] == before
+
+
+async def test_an_assignment_of_over_a_megabyte_arrives_whole(rig, leds):
+    rig.start_node("porch")
+    await rig.node("porch")
+    listed = leds.table | {"width": 256, "height": 256, "wiring": list(range(65_536))}
+    link = rig.nodes.known["porch"].link
+    rig.nodes.choose("porch", parse({"output": [listed] * 7}, NodeSettings))
+    await rig.node("porch", lambda node: len(node["report"]["outputs"]) == 7)
+    assert rig.nodes.known["porch"].link is link

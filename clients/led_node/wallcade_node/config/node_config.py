@@ -28,6 +28,7 @@ class NodeConfig:
     keyboard: bool = False  # the terminal's keys stand in for the stations' pins
     side_by_side: bool = False  # the outputs stand left to right, whatever their sizes
     own_outputs: bool = True  # or else the server gives them
+    source: str = ""  # its file and --wled flags, which tell unnamed nodes on one machine apart
 
     @property
     def all_outputs(self) -> tuple[OutputConfig, ...]:

@@ -67,6 +67,7 @@ def read_config(
         keyboard,
         side_by_side=len(wleds) > 1,
         own_outputs=bool(outputs),
+        source=" ".join([str(path.resolve()) if path else "", *wleds]),
     )
 
 

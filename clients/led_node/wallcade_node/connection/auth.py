@@ -1,13 +1,61 @@
-"""How the node introduces itself, and what to tell an owner whose key is missing or wrong."""
+"""The node's id and keys, and what to tell an owner whose key is missing or wrong."""
 
+import asyncio
+import hashlib
+import logging
+import socket
 from pathlib import Path
 
-from wallcade_shared.keys import given_key, key_path, key_variable
+from wallcade_node.setup.kept_files import write_whole
+from wallcade_shared.keys import find_key, given_key, key_path, key_variable, read_key
 from wallcade_shared.protocol import VERSION, Auth
 
+MACHINE_ID = Path("/etc/machine-id")
 
-def node_auth(key: str | None) -> Auth:
-    return Auth(VERSION, "node" if key else "watcher", key=key)
+log = logging.getLogger(__name__)
+
+
+class Credentials:
+    """Owns the node's id and its own key, and remembers which keys the server has refused.
+
+    Nodes that share a data folder differ by `name`, or else by `source`, which says where their
+    outputs come from. The id is worked out and not stored, so it needs no writable disk.
+    """
+
+    def __init__(self, data_dir: Path, name: str | None = None, source: str = "") -> None:
+        self.data_dir = data_dir
+        self.refused: set[str] = set()
+        # Cloned SD cards may have one machine id, but are given different names or host names.
+        machine = read_key(MACHINE_ID) or socket.gethostname()
+        label = name or (socket.gethostname(), source)
+        self.id = _fingerprint((machine, str(data_dir.resolve()), label))
+        self._own_key_file = data_dir / f"node-{name or _fingerprint(source)[:8]}.key"
+        self._unsaved_key: str | None = None
+
+    def key(self) -> str | None:
+        """Its own key, or else the shared one, leaving out those that have been refused."""
+        keys = (self._unsaved_key or read_key(self._own_key_file), find_key("node", self.data_dir))
+        return next((key for key in keys if key and key not in self.refused), None)
+
+    def auth(self, key: str | None) -> Auth:
+        return Auth(VERSION, "node" if key else "watcher", key=key, node=self.id)
+
+    def is_copy_of_shared_key(self, key: str | None) -> bool:
+        """Whether it is from a node.key that is not the server's own file, or a link to that."""
+        file = key_path("node", self.data_dir)
+        is_the_servers = file.is_symlink() or key_path("operator", self.data_dir).exists()
+        return key is not None and key == read_key(file) and not is_the_servers
+
+    async def keep_own_key(self, key: str) -> None:
+        path = self._own_key_file
+        try:
+            await asyncio.to_thread(write_whole, path, f"{key}\n".encode())
+            self._unsaved_key = None
+            log.info("This node is paired. Its own key is in %s.", path)
+        except OSError as error:
+            self._unsaved_key = key
+            text = "Cannot save %s: %s. That key is lost when the node stops."
+            log.warning(text, path, error.strerror)
 
 
 def key_mend(data_dir: Path) -> str:
@@ -18,3 +66,7 @@ def key_mend(data_dir: Path) -> str:
         "Run the node with --name, and type the code that it shows on the server's set-up page. "
         f"Or put the server's key in {key_path('node', data_dir)} or {variable}."
     )
+
+
+def _fingerprint(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]

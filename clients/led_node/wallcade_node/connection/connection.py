@@ -11,7 +11,7 @@ import aiohttp
 import msgspec
 import socketio
 
-from wallcade_shared.protocol import HEARTBEAT_S, Auth, Hello
+from wallcade_shared.protocol import HEARTBEAT_S, Auth, Hello, Refused
 
 RETRY_S = 0.25
 REFUSED_RETRY_S = 1.0
@@ -35,7 +35,7 @@ class Connection:
 
     def __init__(self, on_message: Callable[[str, object], None]) -> None:
         self.hello: Hello | None = None
-        self.refusal: str | None = None
+        self.refusal: Refused | None = None
         self._on_message = on_message
         self._heard_at = time.monotonic()
         self._answered = asyncio.Event()
@@ -72,8 +72,9 @@ class Connection:
     async def send(
         self, event: str, payload: object, on_answer: Callable[..., None] | None = None
     ) -> None:
+        data = msgspec.to_builtins(payload, builtin_types=[bytes])
         with suppress(socketio.exceptions.BadNamespaceError):  # closed: `is_alive` says so
-            await self._client.emit(event, msgspec.to_builtins(payload), callback=on_answer)
+            await self._client.emit(event, data, callback=on_answer)
 
     def is_alive(self) -> bool:
         heartbeat_s = max(HEARTBEAT_S, self.hello.tick_ms / 1000 if self.hello else 0)
@@ -95,7 +96,12 @@ class Connection:
 
     def _on_connect_error(self, error: object = None) -> None:
         if isinstance(error, dict):  # a refusal; the library's own errors are strings
-            self.refusal = str(error.get("message", "no reason given"))
+            reason = str(error.get("message", "no reason given"))
+            match error.get("data"):
+                case {"code": str(code)}:
+                    self.refusal = Refused(reason, code)
+                case _:
+                    self.refusal = Refused(reason)
         self._on_end()
 
     def _on_end(self, reason: object = None) -> None:

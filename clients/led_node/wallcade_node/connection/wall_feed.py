@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Protocol
 
 import msgspec
 
-from wallcade_node.connection.auth import key_mend, node_auth
+from wallcade_node.connection.auth import Credentials, key_mend
 from wallcade_node.connection.connection import CHECK_S, REFUSED_RETRY_S, RETRY_S, Connection
-from wallcade_shared import frames
-from wallcade_shared.keys import find_key
-from wallcade_shared.protocol import Cue, Hello, Show, State
+from wallcade_node.setup.link import SetupLink
+from wallcade_shared import frames, node_link
+from wallcade_shared.protocol import Cue, Hello, Refused, Show, State
 
 log = logging.getLogger(__name__)
 
@@ -26,58 +26,68 @@ class WallListener(Protocol):
 
 
 class WallFeed:
-    """Owns the connection that carries the wall, and replaces it whenever it ends.
+    """Owns the node's connection, and replaces it whenever it ends.
 
-    It decodes each message for its listener, and logs each kind of failure only once.
+    It tries the node's own key, then the shared key, and then connects as a watcher. It decodes
+    the wall for its listener, passes the rest to `setup`, and logs each kind of failure only once.
     """
 
-    def __init__(self, server: str, data_dir: Path, listener: WallListener) -> None:
+    def __init__(self, server: str, credentials: Credentials, listener: WallListener) -> None:
         self.is_dimmed = False  # the server applies the owner's brightness, but only for a node
         self._server = server
-        self._data_dir = data_dir
+        self._credentials = credentials
         self._listener = listener
+        self._setup: SetupLink | None = None
         self._logged: set[str] = set()
         self._has_watched = False
         self._hello: Hello | None = None
 
-    async def run(self) -> None:
+    async def run(self, setup: SetupLink | None = None) -> None:
+        self._setup, credentials = setup, self._credentials
         while True:
-            key = find_key("node", self._data_dir)
+            key = credentials.key()
             self.is_dimmed = key is not None
             connection = Connection(self._on_message)
             try:
-                await connection.open(self._server, node_auth(key))
+                await connection.open(self._server, credentials.auth(key))
                 if connection.hello:
                     await self._follow(connection, connection.hello, key)
                 else:
                     self._explain(connection.refusal, key)
             finally:
                 await connection.close()
-            await asyncio.sleep(REFUSED_RETRY_S if connection.refusal else RETRY_S)
+            refusal = connection.refusal
+            if key and refusal and refusal.code == "unauthorized":
+                credentials.refused.add(key)
+            else:
+                credentials.refused.clear()  # the next server to answer may take them
+                await asyncio.sleep(REFUSED_RETRY_S if refusal else RETRY_S)
 
     async def _follow(self, connection: Connection, hello: Hello, key: str | None) -> None:
         self._logged.clear()
         role, size = "node" if key else "watcher", f"{hello.width}x{hello.height}"
         log.info("Connected to %s as a %s. The wall is %s.", self._server, role, size)
-        if key is None and not self._has_watched:
+        if key is None and not self._has_watched and not self._credentials.refused:
             self._has_watched = True
-            mend = key_mend(self._data_dir)
+            mend = key_mend(self._credentials.data_dir)
             log.warning("No node key was found, so this node only watches. %s", mend)
-        while connection.is_alive():
-            if key is None and find_key("node", self._data_dir):
-                log.info("Found the node key.")
-                break
-            await connection.wait(CHECK_S)
-        else:
-            log.warning("Lost the server. Reconnecting.")
-            self._logged.add(self._no_answer())
+        with self._setup.using(connection, key) if self._setup else nullcontext():
+            while connection.is_alive():
+                if key is None and self._credentials.key():
+                    log.info("Found the node key.")
+                    break
+                await connection.wait(CHECK_S)
+            else:
+                log.warning("Lost the server. Reconnecting.")
+                self._logged.add(self._no_answer())
         self._listener.on_lost()
 
-    def _explain(self, refusal: str | None, key: str | None) -> None:
+    def _explain(self, refusal: Refused | None, key: str | None) -> None:
         message = self._no_answer()
         if refusal:
-            mend = f" {key_mend(self._data_dir)}" if key and "key" in refusal.lower() else ""
-            message = f"The server refused this node: {refusal.rstrip('.')}.{mend} Still trying."
+            is_key_wrong = key and refusal.code == "unauthorized"
+            mend = key_mend(self._credentials.data_dir) if is_key_wrong else "Still trying."
+            message = f"The server refused this node: {refusal.reason.rstrip('.')}. {mend}"
         if message not in self._logged:
             self._logged.add(message)
             log.warning("%s", message)
@@ -96,3 +106,5 @@ class WallFeed:
                 self._listener.on_show(msgspec.convert(payload, Show))
             case "cue":
                 self._listener.on_cue(msgspec.convert(payload, Cue))
+            case node_link.EVENT if self._setup:
+                self._setup.on_part(payload)

@@ -12,7 +12,7 @@ from wallcade_node import machine
 from wallcade_node.audio.cards import choose_card, list_cards
 from wallcade_node.config.node_config import NodeConfig
 from wallcade_node.config.wled import ask_wled
-from wallcade_node.connection.auth import key_mend, node_auth
+from wallcade_node.connection.auth import Credentials, key_mend
 from wallcade_node.connection.connection import Connection
 from wallcade_node.discovery import ASK_S
 from wallcade_node.hardware import DEFAULT_SIZE
@@ -20,7 +20,6 @@ from wallcade_node.render.levels import CHANNEL_MA, IDLE_MA
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.stations import pads
 from wallcade_node.stations.gpio import load_gpiozero
-from wallcade_shared.keys import find_key
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import NetworkSettings, OpcSettings, StripSettings
 from wallcade_shared.protocol import Hello
@@ -46,9 +45,11 @@ class Finding:
         return f"{self.level:7}{self.text}" + (f"\n{'':7}Mend: {self.mend}" if self.mend else "")
 
 
-async def examine(config: NodeConfig, data_dir: Path) -> AsyncIterator[Finding]:
+async def examine(
+    config: NodeConfig, data_dir: Path, name: str | None = None
+) -> AsyncIterator[Finding]:
     yield Finding("ok", f"The config is valid. This is {machine.board() or 'not a Raspberry Pi'}.")
-    hello, finding = await _check_server(config, data_dir)
+    hello, finding = await _check_server(config, Credentials(data_dir, name, config.source))
     yield finding
     size = (hello.width, hello.height) if hello else DEFAULT_SIZE
     outputs = []
@@ -78,15 +79,23 @@ async def examine(config: NodeConfig, data_dir: Path) -> AsyncIterator[Finding]:
         yield finding
 
 
-async def _check_server(config: NodeConfig, data_dir: Path) -> tuple[Hello | None, Finding]:
-    key, connection = find_key("node", data_dir), Connection(lambda event, payload: None)
+async def _check_server(
+    config: NodeConfig, credentials: Credentials
+) -> tuple[Hello | None, Finding]:
+    key, connection = credentials.key(), Connection(lambda event, payload: None)
+    data_dir = credentials.data_dir
     try:
-        await connection.open(config.server, node_auth(key))
+        await connection.open(config.server, credentials.auth(key))
     finally:
         await connection.close()
     if refusal := connection.refusal:
-        mend = key_mend(data_dir) if "key" in refusal.lower() else "Update Wallcade on both."
-        return None, Finding("FAULT", f"{config.server} refuses this node: {refusal}", mend)
+        mend = "Update Wallcade on both."
+        if key and refusal.code == "unauthorized":
+            credentials.refused.add(key)
+            if credentials.key():
+                return await _check_server(config, credentials)
+            mend = key_mend(data_dir)
+        return None, Finding("FAULT", f"{config.server} refuses this node: {refusal.reason}", mend)
     if not (hello := connection.hello):
         text = "No answer from {}, so the wall is taken to be {}x{}."
         mend = "Start `wallcade serve`, or give its address with --server or `server`."

@@ -92,7 +92,7 @@ class RemoteSetup:
             case node_link.ReadWiring():
                 return await asyncio.to_thread(_read_wiring, request)
             case node_link.Check(output):
-                await asyncio.to_thread(built_in_output, "", output)
+                await asyncio.to_thread(_check_wiring, output)
             case node_link.Identify(output):
                 await self._try(trials.blinking(output))
             case node_link.ShowCard(output):
@@ -118,7 +118,7 @@ class RemoteSetup:
 
     async def _try(self, trial: trials.Trial) -> None:
         if trial.output and self._config.own_outputs:
-            raise Mistake("This node's own file or flags give its outputs.")
+            raise Mistake("This node's own file or flags give its outputs.", code="locked")
         await self._outputs.try_out(trial)
 
 
@@ -152,6 +152,13 @@ async def _ask_address(host: str) -> list[Found]:
     except ValueError as error:
         raise Mistake(f"{error}.") from None
     return [found] if found else []
+
+
+def _check_wiring(output: OutputTable) -> None:
+    try:
+        built_in_output("", output)
+    except Mistake as mistake:
+        raise Mistake(mistake.reason, field=mistake.field or "wiring") from None
 
 
 def _read_wiring(file: node_link.ReadWiring) -> ListedWiring:

@@ -4,10 +4,10 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import msgspec
 
+from wallcade_node.connection.auth import Credentials
 from wallcade_node.connection.connection import CHECK_S, REFUSED_RETRY_S, RETRY_S, Connection
 from wallcade_node.stations.bindings import bind
 from wallcade_node.stations.gestures import CENTRE, Gesture, Plug, Press, Push, Turn
@@ -15,7 +15,6 @@ from wallcade_node.stations.mapper import GestureMapper
 from wallcade_node.stations.outbox import Outbox
 from wallcade_node.stations.ring import RingState
 from wallcade_node.stations.settings import StationConfig
-from wallcade_shared.keys import find_key
 from wallcade_shared.node_reports import StationReport
 from wallcade_shared.protocol import HEARTBEAT_S, VERSION, Auth, Input, Show, Watch, You
 
@@ -85,11 +84,11 @@ class Station:
             self._wants_to_join = True
         self._wake.set()
 
-    async def run(self, server: str, data_dir: Path) -> None:
+    async def run(self, server: str, credentials: Credentials) -> None:
         """Stay connected until cancelled. Failures to connect are logged by the WallFeed."""
         warned = False
         while True:
-            if not (key := find_key("node", data_dir)):
+            if not (key := credentials.key()):
                 if not warned:
                     log.warning("%s cannot play until there is a node key.", self._name)
                 warned = True
@@ -97,7 +96,9 @@ class Station:
                 continue
             connection = Connection(self._on_message)
             try:
-                auth = Auth(VERSION, "player", self._token, key, self._settings.seat)
+                auth = Auth(
+                    VERSION, "player", self._token, key, self._settings.seat, credentials.id
+                )
                 await connection.open(server, auth)
                 if connection.hello:
                     await self._play(connection, connection.hello.token)

@@ -273,12 +273,6 @@ export interface StationReport {
   problem: string | null;
 }
 
-/** A node with no key, which asks to be let in. It prints its code where it runs. */
-export interface WaitingNode {
-  name: string;
-  address: string;
-}
-
 export interface GameName {
   game: string;
   title: string;
@@ -289,7 +283,7 @@ export interface SetupState {
   width: number;
   height: number;
   nodes: NodeState[];
-  waiting_nodes: WaitingNode[];
+  waiting_nodes: number;
   locked: Record<string, string>;
   games: GameName[];
 }
@@ -361,7 +355,6 @@ export interface FileHints {
 export interface NodeStatus {
   name: string;
   online: boolean;
-  has_key: boolean;
   address: string;
   round_trip_ms: number | null;
 }

@@ -22,6 +22,7 @@ export interface Auth {
   token?: string | null;
   key?: string | null;
   seat?: number | null;
+  node?: string | null;
 }
 
 export interface Hello {

@@ -20,9 +20,9 @@ export function showOtherNodes(setup: WallSetup): void {
   });
   setup.watch(() => {
     const { nodes, waiting_nodes } = setup.state;
-    const waiting = waiting_nodes.map(({ name, address }) => `${name} (${address})`);
-    byId("admit").hidden = waiting.length === 0;
-    write(byId("waiting"), `Asking to be let in: ${waiting.join(", ")}`);
+    const who = waiting_nodes === 1 ? "A node is" : `${waiting_nodes} nodes are`;
+    byId("admit").hidden = waiting_nodes === 0;
+    write(byId("waiting"), `${who} asking to be let in.`);
     rows.show(nodes.filter(({ name }) => name !== LOCAL_NODE));
   });
 }
@@ -31,7 +31,7 @@ function row(setup: WallSetup, name: string): Row<NodeState> {
   const detail = make("small", "");
   const forget = carefulButton(
     "Forget",
-    () => `Forget ${name} and its displays?`,
+    () => `Forget ${name} and its displays? It will have to be let in again.`,
     () => setup.change("DELETE", nodePath(name)),
   );
   const element = make("li", "", make("span", "who", makeName(name), detail), forget);

@@ -1,0 +1,201 @@
+"""The routes by which the owner sets nodes up."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from wallcade.nodes import messages, node_tables, wiring_quiz
+from wallcade.nodes.arrangement import Arrangement
+from wallcade.nodes.connections import NodeConnections
+from wallcade.nodes.local_node import LocalNode
+from wallcade.nodes.messages import LOCAL_NODE, NodeSettings
+from wallcade.nodes.nodes import KnownNode, Nodes, no_answer
+from wallcade.wall.live_wall import LiveWall
+from wallcade.web.api import PRIVATE, Routes, answer, read_body, read_json
+from wallcade_shared import config, node_link
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.node_reports import Found, ListedWiring
+from wallcade_shared.outputs import StripSettings
+
+T = TypeVar("T")
+
+
+class NodeRoutes:
+    """Each handler returns the body of its answer, or raises Mistake."""
+
+    def __init__(
+        self,
+        wall: LiveWall,
+        nodes: Nodes,
+        connections: NodeConnections,
+        local_node: LocalNode,
+        arrangement: Arrangement,
+    ) -> None:
+        self._wall = wall
+        self._nodes = nodes
+        self._connections = connections
+        self._local_node = local_node
+        self._arrangement = arrangement
+
+    def routes(self) -> Routes:
+        node = "/api/setup/nodes/{name}"
+        return [
+            web.put("/api/nodes/{name}", _route(self.put_node)),
+            web.delete("/api/nodes/{name}", _route(self.forget_node)),
+            web.post("/api/setup/admit", _route(self.pair)),
+            web.post("/api/setup/start", _route(self.start)),
+            web.post("/api/setup/done", _route(self.done)),
+            web.post("/api/setup/card", _route(self.card)),
+            web.post("/api/setup/resume", _route(self.resume)),
+            web.post(f"{node}/search", _route(self.search)),
+            web.post(f"{node}/identify", _route(self.identify)),
+            web.post(f"{node}/card", _route(self.output_card)),
+            web.post(f"{node}/quiz", _route(self.quiz)),
+            web.post(f"{node}/wiring", _route(self.wiring)),
+            web.post(f"{node}/sound", _route(self.sound)),
+            web.get(f"{node}/node.toml", self.node_toml),
+        ]
+
+    async def put_node(self, request: web.Request) -> NodeSettings:
+        name, wanted = request.match_info["name"], await _read_outputs(request, NodeSettings)
+        if node := self._nodes.known.get(name):
+            wanted = self._within_locks(node, wanted)
+            await self._check_wirings(node, wanted)
+        self._nodes.choose(name, wanted)
+        await self._arrangement.follow()
+        return wanted
+
+    async def forget_node(self, request: web.Request) -> None:
+        self._connections.forget(self._node(request))
+        await self._arrangement.follow()
+
+    def setup_state(self) -> messages.SetupState:
+        wall, nodes = self._wall, self._nodes
+        titles = wall.supervisor.session.titles
+        return messages.SetupState(
+            new=nodes.is_new,
+            width=wall.settings.current.wall.width,
+            height=wall.settings.current.wall.height,
+            nodes=[nodes.state(node) for node in nodes.known.values()],
+            waiting_nodes=self._connections.waiting,
+            locked=wall.settings.locked,
+            games=[messages.GameName(game, title) for game, title in titles.items()],
+        )
+
+    async def start(self, request: web.Request) -> messages.SetupState:
+        await self._local_node.start()
+        if not self._nodes.known[LOCAL_NODE].online:
+            raise no_answer(LOCAL_NODE)
+        return self.setup_state()
+
+    async def done(self, request: web.Request) -> None:
+        self._nodes.finish_setup()
+
+    async def pair(self, request: web.Request) -> None:
+        self._connections.pair((await read_json(request, messages.Code)).code)
+
+    async def card(self, request: web.Request) -> None:
+        await self._ask_all(node_link.ShowCard())
+
+    async def resume(self, request: web.Request) -> None:
+        await self._ask_all(node_link.Resume())
+
+    async def search(self, request: web.Request) -> messages.SearchResult:
+        host = (await read_json(request, messages.Search)).host
+        found = await self._node(request).ask(node_link.Search(host), list[Found], "host")
+        return messages.SearchResult(found)
+
+    async def identify(self, request: web.Request) -> None:
+        output = (await _read_outputs(request, messages.OneOutput)).output
+        await self._start_trial(request, node_link.Identify(output))
+
+    async def output_card(self, request: web.Request) -> None:
+        output = (await _read_outputs(request, messages.OneOutput)).output
+        await self._start_trial(request, node_link.ShowCard(output))
+
+    async def quiz(self, request: web.Request) -> messages.QuizStep:
+        given = await _read_outputs(request, messages.QuizAnswers)
+        if not isinstance(given.output, StripSettings):
+            raise Mistake("this kind of output has no wiring to find.", field="output.type")
+        try:
+            step = wiring_quiz.next_step(given.answers)
+        except Mistake as mistake:
+            raise Mistake(str(mistake), field="answers") from None
+        if isinstance(step, wiring_quiz.Contradiction):
+            return messages.QuizContradiction(step.text, step.keep)
+        if isinstance(step, wiring_quiz.Wiring):
+            return messages.QuizResult(node_tables.rewired(given.output, step.keys))
+        lights = {led: (r, g, b) for led, (r, g, b) in step.lights.items()}
+        await self._start_trial(request, node_link.LightLeds(given.output, lights, step.rgbw))
+        return messages.QuizQuestion(step.topic, step.text, list(step.choices))
+
+    async def wiring(self, request: web.Request) -> ListedWiring:
+        node = self._node(request)
+        query = {
+            key: int(text) if key != "model" and text.isdecimal() and len(text) < 10 else text
+            for key, text in request.query.items()
+            if text
+        }
+        hints = config.convert(query, messages.FileHints, None)
+        content = await read_body(request, messages.MAX_WIRING_FILE_BYTES)
+        file = node_link.ReadWiring(content, hints.width, hints.height, hints.model)
+        return await node.ask(file, ListedWiring)
+
+    async def sound(self, request: web.Request) -> None:
+        await self._node(request).ask(node_link.Chime(), object, "sound_card")
+
+    async def node_toml(self, request: web.Request) -> web.Response:
+        node = self._node(request)
+        if node.report and node.report.own_outputs:
+            raise Mistake("this node has a file or flags of its own.", code="locked")
+        server = self._wall.gateway.hello.join_url.removesuffix("/play")
+        if node.name == LOCAL_NODE:
+            server = self._local_node.server_url
+        text = node_tables.as_toml(server, self._nodes.assignment(node), node.report)
+        return web.Response(text=text, headers=PRIVATE)
+
+    def _node(self, request: web.Request) -> KnownNode:
+        if node := self._nodes.known.get(name := request.match_info["name"]):
+            return node
+        raise Mistake(f"there is no node called {name}.", code="not_found")
+
+    def _within_locks(self, node: KnownNode, wanted: NodeSettings) -> NodeSettings:
+        """A node whose outputs are fixed may still be given a sound card."""
+        is_new_card = wanted.sound_card not in (None, node.settings.sound_card)
+        if is_new_card and node.report and node.report.own_sound_card:
+            raise Mistake("the node's own file sets this.", field="sound_card", code="locked")
+        if not (reason := self._nodes.locked(node)):
+            return wanted
+        if wanted.output not in ((), self._nodes.assignment(node).outputs):
+            raise Mistake(reason, field="output", code="locked")
+        return NodeSettings(node.settings.output, wanted.sound_card)
+
+    async def _check_wirings(self, node: KnownNode, wanted: NodeSettings) -> None:
+        """Only a node can lay a wiring out. One that is away will report what is wrong."""
+        for number, output in enumerate(wanted.output):
+            if node.online and output not in node.settings.output:
+                await node.ask(node_link.Check(output), object, f"output[{number}]")
+
+    async def _start_trial(self, request: web.Request, trial: node_link.Request) -> None:
+        node = self._node(request)
+        if node.report and node.report.own_outputs:
+            raise Mistake(self._nodes.locked(node) or "", field="output", code="locked")
+        await node.ask(trial, object, "output")
+
+    async def _ask_all(self, order: node_link.Request) -> None:
+        asked = [node.ask(order, object) for node in self._nodes.known.values()]
+        await asyncio.gather(*asked, return_exceptions=True)
+
+
+def _route(handler: Callable[[web.Request], Awaitable[object]]) -> Handler:
+    async def route(request: web.Request) -> web.Response:
+        return answer(await handler(request))
+
+    return route
+
+
+async def _read_outputs(request: web.Request, kind: type[T]) -> T:
+    return node_tables.parse(await read_json(request, dict[str, Any]), kind)
