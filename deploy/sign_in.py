@@ -8,23 +8,28 @@ from pathlib import Path
 
 import segno
 
-from wallcade.owner.sign_in import SignIn
+from wallcade.data.folder import DataFolder
+from wallcade.owner.sign_in import link_advice, sign_in_link, stored_salt
 from wallcade.settings import sources
 from wallcade.web.addresses import own_url
+from wallcade.web.https import DEFAULT_PORT, owners_url
 from wallcade_shared.keys import find_key, key_path
 
 
 def show(config: str, data_dir: str, url: str = "") -> None:
-    settings = sources.load(Path(config))
+    settings, folder = sources.load(Path(config)), Path(data_dir)
     url = url or settings.public_url or own_url(settings.host, settings.port)
-    key = find_key("operator", Path(data_dir))
-    if key and sys.stdout.isatty():  # anything else may be a log
-        link = SignIn(key, Path(data_dir)).link(url)
+    base = owners_url(url, (settings.https_port or DEFAULT_PORT) if settings.https else None)
+    key, salt = find_key("operator", folder), stored_salt(DataFolder(folder))
+    if key and salt and sys.stdout.isatty():  # anything else may be a log
+        link = sign_in_link(base, key, salt)
         print("Scan this to sign in and set the wall up. It works once; show it to nobody else.\n")
         segno.make(link, micro=False).terminal(compact=sys.stdout.encoding == "utf-8", border=2)
-        print(f"\n{link}")
+        print(f"\n{link}\n")
     else:
-        print(f"Open {url}/operator, with the key in {key_path('operator', Path(data_dir))}.")
+        print(f"Open {base}/operator, with the key in {key_path('operator', folder)}.")
+    for line in link_advice(url, base, is_self_signed=not settings.cert):
+        print(line)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from wallcade.nodes.arrangement import sized_for
 from wallcade.nodes.feature import NodesFeature
 from wallcade.owner.feature import Owner
 from wallcade.owner.recent_errors import RecentErrors
+from wallcade.owner.sign_in import link_advice
 from wallcade.replays.feature import Replays
 from wallcade.runner.process import ArcadeProcess, Launch
 from wallcade.scores.feature import Scores
@@ -28,13 +29,20 @@ from wallcade.wall.reloader import Reloader
 from wallcade.web import addresses, internet_checks, pages
 from wallcade.web.api import add_public
 from wallcade.web.app import spectator_app
-from wallcade.web.https import Https
+from wallcade.web.https import Https, owners_url
 from wallcade.web.lifetime import run_until_stopped
 from wallcade.web.metrics import registry_for
 from wallcade_shared.outputs import WledSettings
 from wallcade_shared.watchdog import keep_alive
 
 ADDRESS_CHECK_S = 3
+
+
+class Addresses(NamedTuple):
+    visitors: str
+    owner: str
+    sign_in_link: str
+    advice: tuple[str, ...]  # lines on what a browser will make of the owner's address
 
 
 class Server(NamedTuple):
@@ -104,10 +112,10 @@ async def assemble(
 async def serve(
     given: Given,
     reload: bool,
-    on_ready: Callable[[str, str], None],
+    on_ready: Callable[[Addresses], None],
     wleds: Sequence[WledSettings] = (),
 ) -> None:
-    """Serve until stopped. `on_ready` is given the public address, and a link to sign in."""
+    """Serve until stopped. `on_ready` is told where the wall can be found."""
     async with assemble(await sized_for(wleds, given), wleds) as server:
         wall, https, address = server.wall, server.https, server.listener.getsockname()[:2]
         url = wall.settings.current.public_url or addresses.own_url(*address)
@@ -115,6 +123,8 @@ async def serve(
             wall.supervisor.on_files = reloader.watch
         await asyncio.gather(https.renew(), wall.data.flush())  # a node may look for its key
         await wall.start(f"{url}/play")
+        owners = owners_url(url, https.port)
+        advice = link_advice(url, owners, https.is_self_signed)
 
         async def work() -> None:
             async with asyncio.TaskGroup() as tasks:
@@ -130,7 +140,7 @@ async def serve(
             wall.gateway.sockets,
             {server.listener: None, **https.listeners},
             work(),
-            lambda: on_ready(url, server.owner.sign_in.link(url)),
+            lambda: on_ready(Addresses(url, owners, server.owner.access.link(), advice)),
         )
 
 

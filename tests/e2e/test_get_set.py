@@ -108,6 +108,16 @@ def test_the_record_is_read_moderated_and_restored_from_a_shell(serve, tmp_path,
     assert get("moderation") == [ruling]
 
 
+def test_set_fails_if_the_disk_does_not_take_the_change(serve, tmp_path):
+    (blocked := tmp_path / "blocked").write_text("a file, where the folder should be")
+    server = serve("--game", "snake", data_dir=blocked)
+    command = Command("wallcade", "set", "blackout=on", "--server", server.url)
+    assert command.wait() == 2
+    assert command.output.startswith("error: the disk has not taken this change")
+    assert "a restart will undo it" in command.output
+    assert server.api("GET", "/api/settings")[1]["blackout"]
+
+
 def test_a_terminal_alone_is_shown_a_link_that_signs_in_once(serve, tmp_path):
     ours, theirs = pty.openpty()
     where = ["--host", "127.0.0.1", "--port", str(free_port()), "--data-dir", tmp_path / "data"]
@@ -123,10 +133,11 @@ def test_a_terminal_alone_is_shown_a_link_that_signs_in_once(serve, tmp_path):
     code = {"code": re.search(r"/operator#code=(\S+)", screen.decode())[1]}
 
     server = serve("--game", "snake", data_dir=tmp_path / "data")
-    assert server.api("POST", "/api/setup/sign-in", code, key=None) == (200, {"key": OPERATOR_KEY})
+    token = server.api("POST", "/api/sign-in", code, key=None)[1]["token"]
     server.restart()
-    assert server.api("POST", "/api/setup/sign-in", code, key=None)[0] == 401
+    assert server.api("GET", "/api/status", key=token)[0] == 200
+    assert server.api("POST", "/api/sign-in", code, key=None)[0] == 401
     assert server.api("POST", "/api/setup/links", key=None)[0] == 401
     code = {"code": server.api("POST", "/api/setup/links")[1]["url"].partition("#code=")[2]}
-    assert server.api("POST", "/api/setup/sign-in", code, key=None)[0] == 200
+    assert server.api("POST", "/api/sign-in", code, key=None)[0] == 200
     assert "code=" not in server.output

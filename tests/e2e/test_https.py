@@ -74,6 +74,11 @@ async def test_the_proxy_config_in_the_docs_works_with_nginx(serve, tmp_path):
     config = f"pid pid; events {{}} http {{ access_log off; {temp} {block} }}"
     with nginx(tmp_path, config, port):
         assert (await hello_over(url, trusting(server)))["join_url"] == f"{url}/play"
+        async with aiohttp.ClientSession() as session:
+            link = server.api("POST", "/api/setup/links")[1]["url"]
+            code = {"code": link.removeprefix(f"{url}/operator#code=")}
+            signed_in = await session.post(f"{url}/api/sign-in", json=code, ssl=trusting(server))
+            assert "token" in await signed_in.json()
     assert json.loads(server.get("/ar/target.json"))["secure_url"] == f"{url}/ar"
 
 
@@ -83,14 +88,11 @@ def test_the_camera_view_follows_a_public_url_that_is_set_while_the_wall_runs(se
     assert json.loads(server.get("/ar/target.json"))["secure_url"] == "https://localhost:1/ar"
 
 
-async def test_https_starts_once_the_disk_takes_the_certificate(serve, tmp_path):
+async def test_https_is_served_while_the_disk_refuses_the_certificate(serve, tmp_path):
     (blocked := tmp_path / "blocked").write_text("a file, where the folder should be")
     server = serve("--game", SLIDER, data_dir=blocked)
-
-    def secure_url():
-        return json.loads(server.get("/ar/target.json"))["secure_url"]
-
-    assert secure_url() is None
+    url = server.api("GET", "/api/sign-in", key=None)[1]["secure_url"]
+    assert await hello_over(url, False)
     blocked.unlink()
-    url = await until(secure_url)
-    assert await hello_over(url.removesuffix("/ar"), trusting(server))
+    await until((blocked / "https.pem").exists)
+    assert await hello_over(url, trusting(server))

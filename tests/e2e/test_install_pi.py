@@ -12,7 +12,8 @@ from tests.support.harness import NODE_KEY, OPERATOR_KEY, ROOT, until
 from tests.support.receivers import DdpReceiver
 from tests.support.scratch_pi import ScratchPi
 from tests.support.setup_owner import SetupOwner
-from wallcade.owner.sign_in import SignIn
+from wallcade.data.folder import DataFolder
+from wallcade.owner.sign_in import SignInCodes
 
 BOTH = {"wallcade.service", "wallcade-node.service"}
 
@@ -80,8 +81,9 @@ def test_the_code_on_a_terminal_signs_the_owner_in(pi):
     (pi.root / "var/lib/wallcade").mkdir(parents=True)
     (pi.root / "var/lib/wallcade/operator.key").write_text("my own key & more\n")
     screen = pi.install_at_a_terminal("--access-point=Wall")
-    sign_in = SignIn("my own key & more", pi.root / "var/lib/wallcade")
-    assert scan(screen) == sign_in.link("http://10.42.0.1:8080")
+    sign_in = SignInCodes("my own key & more", DataFolder(pi.root / "var/lib/wallcade"))
+    assert scan(screen) == sign_in.link("https://10.42.0.1:8443")
+    assert "will warn once" in screen
     assert "own key" not in pi.calls
 
 

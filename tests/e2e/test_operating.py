@@ -11,10 +11,6 @@ from tests.support.harness import NODE_KEY, OPERATOR_KEY, PATIENCE_S, SLIDER, Cl
 from wallcade.transport.keyring import GUESS_S
 
 
-def do(operator, what, **details):
-    return operator.sio.call("command", {"do": what, **details})
-
-
 async def test_the_operator_sees_everyone_and_runs_the_wall(serve, connect):
     server = serve()
     operator, node = await connect(server, "operator"), await connect(server, "node")
@@ -22,14 +18,15 @@ async def test_the_operator_sees_everyone_and_runs_the_wall(serve, connect):
     await until(lambda: operator.status["nodes"] and operator.status["nodes"][0]["round_trip_ms"])
     [visitor] = operator.status["visitors"]
     assert (visitor["name"], visitor["seat"]) == (player.you["name"], 0)
-    await do(operator, "pick", game="pong")
+    await operator.pick("pong")
     await until(lambda: node.show["game"] == "pong")
     server.api("POST", "/api/moderation", {"do": "remove", "visitor": visitor["key"]})
     await until(lambda: player.you["seat"] is None)
-    assert "reason" in await do(operator, "pick", game="chess")
-    assert "reason" in await do(operator, "set", brightness=float("nan"))
-    assert "reason" in await do(player, "skip")
-    assert "reason" in await do(node, "skip")
+    assert (await operator.pick("chess"))["code"] == "invalid"
+    assert (await operator.set(brightness=float("nan")))["code"] == "invalid"
+    assert server.api("POST", "/api/playing", {"skip": 1}, key=NODE_KEY)[0] == 401
+    for client in (player, operator):
+        assert "reason" in await client.sio.call("command", {"do": "skip"})
     metrics = server.get("/metrics").decode()
     assert 'wallcade_clients{role="node"} 1.0' in metrics
     for name in ("tick_seconds_count", "tick_lateness_seconds_count", "skipped_frames_total"):
@@ -47,7 +44,7 @@ async def test_settings_survive_a_restart(serve, connect):
         "language": "de",
         "banned_words": ["blobby"],
     }
-    await do(await connect(server, "operator"), "set", **settings)
+    await (await connect(server, "operator")).set(**settings)
     server.restart()
     operator = await connect(server, "operator")
     await until(lambda: operator.state and operator.status)
@@ -61,7 +58,7 @@ async def test_a_new_size_keeps_everyone_where_they_were(serve, connect):
     operator = await connect(server, "operator")
     first, second = [await (await connect(server, "player")).join() for _ in range(2)]
     await first.sio.call("leave", {})
-    assert await do(operator, "set", wall={"width": 20, "height": 10}) == {}
+    assert (await operator.set(wall={"width": 20, "height": 10}))["wall"]["width"] == 20
     await until(lambda: second.hello["width"] == 20 and {"you", "state"} <= {*second.since_hello()})
     assert (second.you["seat"], second.frame().shape) == (1, (10, 20, 3))
     await asyncio.to_thread(server.restart)
@@ -84,7 +81,7 @@ async def test_a_name_can_be_hidden_or_removed_everywhere(serve, connect):
             await player.tap("tap")
     assert names() == {"Rude"}
     for allowed, shown in [(False, given), (True, "Rude")]:
-        await do(operator, "set", names=allowed)
+        await operator.set(names=allowed)
         await until(lambda shown=shown: names() == {shown})
     server.api("POST", "/api/moderation", {"do": "unname", "name": "Rude"})
     await until(lambda: names() == {given})
@@ -100,10 +97,10 @@ async def test_guessing_is_slowed_but_locks_nobody_out_and_shows_no_key(serve, c
         with pytest.raises(socketio.exceptions.ConnectionError):
             await client.connect(server.url, "operator", key=f"guess-{number}")
         await client.close()
-        return client.connect_error["message"]
+        return client.connect_error["data"]["code"]
 
     answers = await asyncio.gather(*map(guess, range(40)))
-    assert all("wrong operator key" in answer for answer in answers)
+    assert set(answers) == {"unauthorized"}
     began = time.monotonic()
     await guess(40)
     assert time.monotonic() - began >= GUESS_S

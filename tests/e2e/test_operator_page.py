@@ -43,7 +43,7 @@ async def next_status(operator):
     return operator.status
 
 
-async def test_a_wrong_key_is_tried_once_and_a_right_one_is_kept_until_signing_out(server, browser):
+async def test_a_wrong_key_is_tried_once_and_a_right_one_lasts_until_signing_out(server, browser):
     page = (await browser.phone(server, SIGNED_IN)).page
     dashboard, key = page.locator("#dashboard"), page.get_by_label("Operator key")
     assert page.url == f"http://{HOST}:{server.port}/operator"
@@ -54,8 +54,8 @@ async def test_a_wrong_key_is_tried_once_and_a_right_one_is_kept_until_signing_o
     async with page.expect_navigation():
         await confirm(page, "Sign out")
     await expect(page.locator("body")).to_have_attribute("data-view", "signed-out")
-    sockets = []
-    page.on("websocket", lambda socket: sockets.append(socket))
+    tries = []
+    page.on("request", lambda request: request.method == "POST" and tries.append(request))
     await key.fill("guess")
     await key.press("Enter")
     await expect(page.locator("#key-problem")).to_contain_text("not this wall")
@@ -65,7 +65,8 @@ async def test_a_wrong_key_is_tried_once_and_a_right_one_is_kept_until_signing_o
     await key.fill(f" {OPERATOR_KEY} ")
     await key.press("Enter")
     await expect(dashboard).to_be_visible()
-    assert len(sockets) == 2
+    assert len(tries) == 2
+    assert OPERATOR_KEY not in await page.evaluate("JSON.stringify(localStorage)")
 
 
 async def test_the_operator_runs_the_wall_from_a_phone(server, browser, connect):
@@ -155,6 +156,25 @@ async def test_signing_out_signs_out_every_tab(server, browser):
         await expect(tab.locator("body")).to_have_attribute("data-view", "signed-out")
     await expect(sign.locator("#hint")).to_contain_text("sign in")
     assert "open sesame" not in await sign.content()
+
+
+async def test_signing_everyone_out_reaches_another_browser(server, browser):
+    mine, lost = [(await browser.phone(server, SIGNED_IN)).page for _ in range(2)]
+    await confirm(mine, "Sign everyone out")
+    for page in (mine, lost):
+        await expect(page.locator("body")).to_have_attribute("data-view", "signed-out")
+
+
+async def test_a_message_that_runs_once_leaves_the_standing_one(server, browser):
+    page = (await browser.phone(server, SIGNED_IN)).page
+    for text, button in (("Bar closes at ten", "Between rounds"), ("Lost keys " * 9, "Once, now")):
+        await page.get_by_label("Message on the wall").fill(text)
+        await page.get_by_role("button", name=button).tap()
+        await expect(page.locator("#message")).to_have_text(text)
+    await expect(page.locator("#standing-message")).to_contain_text("Bar closes at ten")
+    await page.get_by_role("button", name="Stop").tap()
+    await expect(page.locator("#message")).to_have_text("Bar closes at ten")
+    await expect(page.locator("#standing-message")).to_be_hidden()
 
 
 async def test_a_double_tap_counts_once(serve, browser, connect, tmp_path):

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import time
 from datetime import UTC, datetime
 
@@ -9,7 +10,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import SIGNED_IN
-from tests.support.harness import PATIENCE_S, until
+from tests.support.harness import PATIENCE_S, SLIDER, until
 
 
 async def open_programme(browser, server, **device):
@@ -49,6 +50,20 @@ async def test_games_are_added_dropped_reordered_and_stayed_on(serve, browser, c
     await expect(page.locator("#playlist")).to_be_hidden()
     await page.get_by_role("combobox", name="Play").select_option(index=0)
     await expect(page.locator("#playlist-rows li:has(:checked)")).to_have_text(["Mural", "Pong"])
+
+
+async def test_saving_the_playlist_keeps_a_game_that_did_not_load(serve, browser, tmp_path):
+    (games := tmp_path / "games").mkdir()
+    shutil.copy(SLIDER, games / "mine.py")
+    server = serve("--games", games)
+    assert server.api("PATCH", "/api/settings", {"playlist": ["snake", "mine", "pong"]})[0] == 200
+    (games / "mine.py").write_text("class (")
+    await asyncio.to_thread(server.restart)
+    page = await open_programme(browser, server)
+    await page.get_by_role("checkbox", name="Pong").tap()
+    await page.get_by_role("button", name="Save playlist").tap()
+    await expect(page.get_by_role("button", name="Save playlist")).to_be_hidden()
+    assert settings(server)["playlist"] == ["snake", "mine"]
 
 
 async def test_hours_go_by_the_time_that_the_phone_gives(serve, browser, connect):

@@ -169,7 +169,7 @@ def test_each_ruling_can_be_undone(start):
 def test_only_the_sign_in_link_that_was_not_used_works(start):
     server = start()
     for code, status in ((USED_CODE, 401), (UNUSED_CODE, 200)):
-        assert server.api("POST", "/api/setup/sign-in", {"code": code}, None)[0] == status
+        assert server.api("POST", "/api/sign-in", {"code": code}, None)[0] == status
 
 
 async def test_a_visitor_returns_to_what_the_game_saved(start, connect):

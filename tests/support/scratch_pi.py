@@ -28,7 +28,8 @@ STAND_INS = {
     "systemctl": f"""case "$*" in
         daemon-reload | show* | "restart wallcade-node") ;;
         restart*) mkdir -p /var/lib/wallcade && cd /var/lib/wallcade
-            [ -e operator.key ] || echo {OPERATOR_KEY} >operator.key ;;
+            [ -e operator.key ] || echo {OPERATOR_KEY} >operator.key
+            [ -e sign-in.salt ] || echo salt >sign-in.salt ;;
         *) exec /usr/bin/systemctl --root=/ $(echo "$*" | sed s/--now//) ;;
         esac""",
 }

@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import ssl
+import sys
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +13,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import quote
 
+from wallcade.web import addresses
 from wallcade_shared.keys import default_data_dir, find_key, key_path, key_variable
 from wallcade_shared.mistakes import Mistake
 
@@ -32,6 +35,10 @@ class OwnerClient:
         self._authorization = f"Bearer {key}".encode().decode("latin-1")
         base = server.strip().rstrip("/").removesuffix("/play").removesuffix("/operator")
         self._base = base if base.lower().startswith(("http://", "https://")) else f"http://{base}"
+        self._tls: ssl.SSLContext | None = None
+        with self._reaching():
+            if self._base.lower().startswith("http:") and not addresses.is_loopback(self._base):
+                self._cross_to_https()
 
     def table(self, route: str) -> dict[str, Any]:
         """What a route that every wall has gives."""
@@ -70,13 +77,30 @@ class OwnerClient:
         except (OSError, EOFError, http.client.HTTPException):
             raise Mistake(f"the answer from {self._base} was cut short. Try again.") from None
 
+    def _cross_to_https(self) -> None:
+        """Hide the key from those who listen. A self-signed certificate cannot be checked."""
+        channel = json.load(self._send(urllib.request.Request(f"{self._base}/api/sign-in")))
+        if channel["private"]:
+            return
+        if not channel["https_port"]:
+            print("warning: this wall's HTTPS is off, so the key goes in clear.", file=sys.stderr)
+            return
+        self._base = addresses.https_url(self._base, channel["https_port"])
+        self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._tls.check_hostname, self._tls.verify_mode = False, ssl.CERT_NONE
+
     def _request(
         self, method: str, route: str, body: bytes | None = None
     ) -> http.client.HTTPResponse:
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         url = f"{self._base}/api/{quote(route, safe='/?&=%+')}"
         request = urllib.request.Request(url, body, method=method)
         request.add_unredirected_header("Authorization", self._authorization)
+        return self._send(request)
+
+    def _send(self, request: urllib.request.Request) -> http.client.HTTPResponse:
+        direct = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=self._tls)
+        )
         response: http.client.HTTPResponse = direct.open(request, timeout=PATIENCE_S)
         return response
 

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import segno
 from typer import Option
@@ -15,6 +15,9 @@ from wallcade.settings import sources
 from wallcade_shared.keys import key_path, key_variable
 from wallcade_shared.launch import importing
 from wallcade_shared.outputs import wled_flags
+
+if TYPE_CHECKING:
+    from wallcade.server import Addresses
 
 
 def serve(
@@ -44,7 +47,7 @@ def serve(
             metavar="N",
             min=0,
             max=65535,
-            help="The port for HTTPS, which /ar needs.",
+            help="The port for HTTPS, which /ar and the owner's pages need.",
             show_default="8443",
         ),
     ] = None,
@@ -79,8 +82,8 @@ def serve(
     pacing.run(server.serve(given, reload, partial(_welcome, given.settings.data_dir), wleds))
 
 
-def _welcome(data_dir: Path, url: str, sign_in_link: str) -> None:
-    variable = key_variable("operator")
+def _welcome(data_dir: Path, addresses: "Addresses") -> None:
+    url, variable = addresses.visitors, key_variable("operator")
     key_place = variable if os.environ.get(variable) else key_path("operator", data_dir)
     with suppress(OSError):  # a full disk under the log is no reason to stop the wall
         print()
@@ -88,11 +91,13 @@ def _welcome(data_dir: Path, url: str, sign_in_link: str) -> None:
         print(f"\n  Play     {url}/play")
         print(f"  Camera   {url}/ar")
         print(f"  Watch    {url}/")
-        print(f"  Operate  {url}/operator  (the key is in {key_place})\n", flush=True)
+        print(f"  Operate  {addresses.owner}/operator  (the key is in {key_place})")
         if sys.stdout.isatty():  # anything else may be a log
-            _print_qr(sign_in_link)
-            print(f"\n  Sign in  {sign_in_link}")
-            print("           For you alone, to set the wall up. It works once.\n", flush=True)
+            print()
+            _print_qr(addresses.sign_in_link)
+            print(f"\n  Sign in  {addresses.sign_in_link}")
+            print("           For you alone, to set the wall up. It works once.")
+        print(*(f"           {line}\n" for line in addresses.advice), sep="", flush=True)
 
 
 def _print_qr(text: str) -> None:

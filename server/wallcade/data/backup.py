@@ -110,6 +110,8 @@ def restore(file: Path, data_dir: Path, force: bool) -> tuple[int, Path | None]:
 
 def _is_left_out(name: PurePosixPath) -> bool:
     """Drafts are hidden, as is what a restore has replaced."""
+    if str(name) == "sign-in.salt":  # an old one would make a used link work again
+        return True
     return str(name) in JOURNALS or any(part[0] == "." or part in LITTER for part in name.parts)
 
 

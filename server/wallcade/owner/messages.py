@@ -1,8 +1,6 @@
 """The bodies of the owner's routes, and the wall's own part of the owner's state."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from wallcade.feature import ProblemKind
 from wallcade.settings.hours import OpenHours
@@ -106,16 +104,27 @@ class Time(Section, frozen=True):
     time: float  # now, in seconds since 1970
 
 
-class Key(Struct):
-    key: str
+class Channel(Struct):
+    """Whether secrets may be sent in the way that this request came, and where else they may."""
+
+    private: bool
+    secure_url: str | None  # for a browser
+    https_port: int | None  # the server's own, even behind a proxy
+
+
+class Token(Struct):
+    token: str
 
 
 class SignInLink(Struct):
     url: str  # works once
 
 
-class SignInCode(Section, frozen=True):
-    code: Annotated[str, Meta(max_length=100)]
+class Credentials(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Give the operator's `key`, or the `code` of a link."""
+
+    key: str | None = None
+    code: str | None = None
 
 
 class Playing(Struct):

@@ -1,39 +1,78 @@
 """The link that signs the owner in. It works once, so a browser's history keeps nothing of use.
 
-Its code is made from the operator's key and a stored salt. So it outlasts the reboot that follows
-an installation, and ends when the key is changed.
+Its code is made from the operator's key and a random salt. The salt is stored, so that the link
+outlasts the reboot that follows an installation. A link works only while its own salt is there, so
+a salt that is lost can end a link, but can never bring one back. Backups leave the salt out.
 """
 
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
+from contextvars import Context
 
 from wallcade.data.folder import DataFolder
+from wallcade.web.addresses import is_loopback
 
 FILE_NAME = "sign-in.salt"
+WHAT = "the link to sign in"
 CODE_BYTES = 15
+CERTIFICATE_ADVICE = (
+    "Your browser will warn once that the connection is not private, because",
+    "the wall made its own certificate. Choose Advanced or Show Details, and",
+    "go on. HTTPS hides your sign-in from the others on the Wi-Fi.",
+)
+NO_HTTPS_ADVICE = ("HTTPS is off, so only a browser on this machine can sign in.",)
 
 
-class SignIn:
+class SignInCodes:
     """Owns `sign-in.salt`, which is replaced whenever the link is used."""
 
     def __init__(self, key: str, data: DataFolder) -> None:
         self._key = key
         self._data = data
-        self._salt = data.read(FILE_NAME, bytes, "There is a new link to sign in.") or b""
+        stored = stored_salt(data)
+        self._salt = stored or _new_salt()
+        if not stored:
+            data.save(FILE_NAME, self._salt, WHAT)
 
     def link(self, base_url: str) -> str:
-        return f"{base_url}/operator#code={self._code()}"
+        return sign_in_link(base_url, self._key, self._salt)
 
-    def redeem(self, code: str) -> str | None:
-        """The operator's key, if this is the code."""
-        if not hmac.compare_digest(code.strip().encode(), self._code().encode()):
-            return None
-        self._salt = secrets.token_hex().encode()
-        self._data.save(FILE_NAME, self._salt, "the link to sign in")
-        return self._key
+    def is_right(self, code: str) -> bool:
+        return hmac.compare_digest(code.strip().encode(), _code(self._key, self._salt).encode())
 
-    def _code(self) -> str:
-        key = self._key.encode(errors="replace")
-        digest = hmac.digest(key, b"sign-in" + self._salt, "sha256")
-        return urlsafe_b64encode(digest[:CODE_BYTES]).decode()
+    async def replace(self) -> None:
+        """End the link for good, or raise Mistake.
+
+        The old salt is deleted first, since a full disk allows that but takes no new file.
+        """
+        self._salt = _new_salt()
+        try:
+            async with self._data.confirming():
+                self._data.save(FILE_NAME, None, WHAT)
+        finally:  # in no request's context, since nothing is undone if the disk refuses this
+            Context().run(self._data.save, FILE_NAME, self._salt, WHAT)
+
+
+def stored_salt(data: DataFolder) -> bytes | None:
+    return data.read(FILE_NAME, bytes, "There is a new link to sign in.")
+
+
+def sign_in_link(base_url: str, key: str, salt: bytes) -> str:
+    return f"{base_url}/operator#code={_code(key, salt)}"
+
+
+def link_advice(visitors_url: str, owners_url: str, is_self_signed: bool) -> tuple[str, ...]:
+    """The lines to print under the owner's address, which say what a browser will make of it."""
+    if owners_url != visitors_url:
+        return CERTIFICATE_ADVICE if is_self_signed else ()
+    return () if owners_url.startswith("https:") or is_loopback(owners_url) else NO_HTTPS_ADVICE
+
+
+def _new_salt() -> bytes:
+    return secrets.token_hex().encode()
+
+
+def _code(key: str, salt: bytes) -> str:
+    digest = hmac.digest(key.encode(errors="replace"), b"sign-in" + salt, "sha256")
+    return urlsafe_b64encode(digest[:CODE_BYTES]).decode()

@@ -1,10 +1,11 @@
 """The one stream that carries the owner's state to every open page."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from wallcade.owner.access import Access
 from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade_shared.protocol import Auth
@@ -19,26 +20,26 @@ class StateStream:
     """Serves the role `operator`. Owns those connections, and what each was last sent.
 
     The first `status` on a connection is the whole state. Each later one has only the fields that
-    have changed, as some are large.
+    have changed, as some are large. A browser that is signed out is sent no more.
     """
 
-    def __init__(
-        self, state: Callable[[], State], check_key: Callable[[str | None, str], Awaitable[None]]
-    ) -> None:
+    def __init__(self, state: Callable[[], State], access: Access) -> None:
         self._state = state
-        self._check_key = check_key
+        self._access = access
+        self._secrets: dict[Connection, str] = {}
         self._sent: dict[Connection, State] = {}
         self._changed = asyncio.Event()
 
     async def admit(self, connection: Connection, claim: Auth) -> None:
-        await self._check_key(claim.key, connection.address)
+        await self._access.check_connection(connection, claim.key or "")
 
     def opened(self, connection: Connection, claim: Auth) -> None:
-        self._sent[connection] = {}
+        self._secrets[connection], self._sent[connection] = claim.key or "", {}
         self._send(connection, self._state())
 
     def closed(self, connection: Connection) -> None:
-        del self._sent[connection]
+        self._secrets.pop(connection, None)
+        self._sent.pop(connection, None)
 
     def send_soon(self) -> None:
         self._changed.set()
@@ -51,8 +52,11 @@ class StateStream:
             await asyncio.sleep(SETTLE_S)
             self._changed.clear()
             state = self._state() if self._sent else {}
-            for connection in self._sent:
-                if not connection.transport.get_write_buffer_size():
+            for connection, secret in list(self._secrets.items()):
+                if self._access.is_revoked(secret):
+                    self.closed(connection)
+                    connection.dismiss()
+                elif not connection.transport.get_write_buffer_size():
                     self._send(connection, state)
 
     def _send(self, connection: Connection, state: State) -> None:

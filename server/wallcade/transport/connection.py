@@ -1,7 +1,7 @@
 """One connection, and how far it has been served."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from wallcade.transport import wire
@@ -25,6 +25,7 @@ class Connection:
     visitor: int | None = None  # the arcade's number for them, if the role is player
     station: bool = False  # a player at a node's knobs, and so not a phone
     link: Link = field(default_factory=Link)
+    headers: Mapping[str, str] = field(default_factory=dict)  # of the request that opened it
 
     # Given by the fan-out.
     budget: Budget | None = None  # if it is a phone

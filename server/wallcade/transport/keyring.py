@@ -44,20 +44,27 @@ class Keyring:
         While someone is guessing, the right key waits too. If only wrong ones were slow, silence
         would tell a guesser to move on.
         """
-        name, now = self._name, asyncio.get_running_loop().time()
-        slowed = self._guesses.left(now) < 1
-        right = hmac.compare_digest(_digest(key or ""), self._digest)
-        if not right:
-            self._guesses.take(now)
-            self._log_wrong(address, now)
-        if slowed:
+        if hmac.compare_digest(_digest(key or ""), self._digest):
+            if self._is_slowed():
+                await asyncio.sleep(GUESS_S)
+            return
+        await self.count_wrong(address)
+        raise Mistake(
+            f"wrong {self._name} key: it is the server's {key_variable(self._name)}, "
+            f"or is in {self._name}.key in the server's data folder",
+            code="unauthorized",
+        )
+
+    async def count_wrong(self, address: str) -> None:
+        """Log a wrong try, and wait if there have been many."""
+        is_slowed, now = self._is_slowed(), asyncio.get_running_loop().time()
+        self._guesses.take(now)
+        self._log_wrong(address, now)
+        if is_slowed:
             await asyncio.sleep(GUESS_S)
-        if not right:
-            raise Mistake(
-                f"wrong {name} key: it is the server's {key_variable(name)}, "
-                f"or is in {name}.key in the server's data folder",
-                code="unauthorized",
-            )
+
+    def _is_slowed(self) -> bool:
+        return self._guesses.left(asyncio.get_running_loop().time()) < 1
 
     def _log_wrong(self, address: str, now: float) -> None:
         self._wrong += 1

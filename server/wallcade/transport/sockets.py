@@ -67,7 +67,7 @@ class SocketServer:
     async def handle(self, request: web.Request) -> web.StreamResponse:
         upgrade = web.WebSocketResponse().can_prepare(request)
         if not upgrade or "sid" in request.query or request.transport is None:
-            raise web.HTTPBadRequest(text='Connect with transports: ["websocket"].\n')
+            raise Mistake('connect with transports: ["websocket"].')
         request[TRANSPORT] = request.transport
         self._garbage.suit(len(self._drivers))
         if not self._patrolling:

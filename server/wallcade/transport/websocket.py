@@ -106,7 +106,7 @@ class WebSocketDriver:
     async def __call__(self, environ: dict[str, Any]) -> web.StreamResponse:
         request: web.Request = environ["aiohttp.request"]
         request[DRIVER] = self
-        self.connection = Connection(request[TRANSPORT], _address(request))
+        self.connection = Connection(request[TRANSPORT], _address(request), headers=request.headers)
         with suppress(AttributeError, OSError):  # Windows has no such option
             self.connection.transport.get_extra_info("socket").setsockopt(
                 socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_LOW_WATER_BYTES

@@ -3,6 +3,7 @@
 import errno
 import socket
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 
@@ -37,6 +38,21 @@ def own_url(host: str | None, port: int) -> str:
     if not host or host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1")
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def is_loopback(url: str) -> bool:
+    """Whether what is sent to this address stays on the machine that sends it."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def https_url(url: str, port: int) -> str:
+    """The address of the same host's HTTPS."""
+    host = urlsplit(url).hostname or ""
+    return f"https://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def own_addresses() -> list[str]:

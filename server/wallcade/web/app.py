@@ -12,7 +12,7 @@ from wallcade.runner.sound_library import CONTENT_TYPES
 from wallcade.transport.sockets import SocketServer
 from wallcade.web.api import FRESH, PUBLIC_ROUTES, add_public, guard_and_refuse
 from wallcade.web.https import tell_scheme
-from wallcade.web.pages import STATIC, page
+from wallcade.web.pages import page, static_file
 from wallcade_shared.mistakes import Mistake
 
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -52,14 +52,9 @@ def spectator_app(
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return web.Response(body=generate_latest(registry), headers=headers)
 
-    async def revalidate(request: web.Request, response: web.StreamResponse) -> None:
-        if request.path.startswith("/static/"):
-            response.headers.update(FRESH)
-
     without_slash = web.normalize_path_middleware(append_slash=False, remove_slash=True)
     app = web.Application(middlewares=[without_slash, guard_and_refuse, tell_scheme])
     app[PUBLIC_ROUTES] = set()
-    app.on_response_prepare.append(revalidate)
     add_public(
         app,
         [
@@ -69,7 +64,7 @@ def spectator_app(
             web.get("/metrics", metrics),
             web.get("/qr.svg", qr),
             web.get("/sounds/{name}", sound),
-            web.static("/static", STATIC),
+            web.get("/static/{name}", static_file),
         ],
     )
     return app

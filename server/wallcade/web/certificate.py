@@ -5,6 +5,8 @@ import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from cryptography import x509
@@ -16,6 +18,7 @@ from wallcade.data.folder import DataFolder
 from wallcade.web import addresses
 
 FILE_NAME = "https.pem"
+MEMORY_FOLDER = Path("/dev/shm")  # on Linux; elsewhere, the usual temporary folder is used
 NAME = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Wallcade")])
 VALID_FOR = timedelta(days=800)  # iPhones take no more than 825
 RENEW_BEFORE = timedelta(days=7)
@@ -33,11 +36,10 @@ class SelfSigned:
     def __init__(self, data: DataFolder) -> None:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.sni_callback = self._choose
-        self._path = data.path / FILE_NAME
         self._data = data
-        self._made: x509.Certificate | None = None
+        self._made: bytes | None = None
         outcome = "There is a new certificate, which each phone warns about once."
-        self._loaded = data.read(FILE_NAME, lambda _: self._load(), outcome)
+        self._loaded = data.read(FILE_NAME, lambda _: _load(data.path / FILE_NAME), outcome)
 
     @property
     def is_loaded(self) -> bool:
@@ -47,30 +49,35 @@ class SelfSigned:
         """Replace a certificate that is missing or out of date."""
         if self._loaded and _will_do(self._loaded.certificate):
             return
-        if not (self._made and _will_do(self._made)):
-            pem = await asyncio.to_thread(_make)
-            self._made = x509.load_pem_x509_certificate(pem)
-            self._data.save(FILE_NAME, pem, "the certificate for HTTPS")
+        if not (self._made and _will_do(x509.load_pem_x509_certificate(self._made))):
+            self._made = await asyncio.to_thread(_make)
+            self._data.save(FILE_NAME, self._made, "the certificate for HTTPS")
             await self._data.flush()
-        # OpenSSL loads only from a file, so a new certificate is served once the disk has taken it.
-        if FILE_NAME not in self._data.unsaved():
-            with suppress(OSError, ValueError):
-                self._loaded = await asyncio.to_thread(self._load)
+        with suppress(OSError):
+            self._loaded = await asyncio.to_thread(_load_from_memory, self._made)
 
     def _choose(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
         if self._loaded:
             connection.context = self._loaded.context
 
-    def _load(self) -> Loaded:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        try:
-            context.load_cert_chain(self._path, password="")
-            certificate = _served_by(context)
-            if NAME in (certificate.subject, certificate.issuer):  # else the owner put it there
-                certificate.verify_directly_issued_by(certificate)
-        except Exception as error:  # damage raises many kinds, which share no other base
-            raise ValueError("it is not a certificate with its key") from error
-        return Loaded(certificate, context)
+
+def _load(path: Path) -> Loaded:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(path, password="")
+        certificate = _served_by(context)
+        if NAME in (certificate.subject, certificate.issuer):  # else the owner put it there
+            certificate.verify_directly_issued_by(certificate)
+    except Exception as error:  # damage raises many kinds, which share no other base
+        raise ValueError("it is not a certificate with its key") from error
+    return Loaded(certificate, context)
+
+
+def _load_from_memory(pem: bytes) -> Loaded:
+    """OpenSSL loads only from a file, and the owner must be able to sign in on a full disk."""
+    with TemporaryDirectory(dir=MEMORY_FOLDER if MEMORY_FOLDER.is_dir() else None) as folder:
+        (path := Path(folder, FILE_NAME)).write_bytes(pem)
+        return _load(path)
 
 
 def _served_by(context: ssl.SSLContext) -> x509.Certificate:

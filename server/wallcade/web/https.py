@@ -1,8 +1,10 @@
-"""HTTPS beside plain http, since browsers lend the camera only to a secure page."""
+"""HTTPS beside plain http, for the owner's pages and because only a secure page gets the camera."""
 
 import asyncio
 import socket
 import ssl
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import hdrs, web
@@ -15,6 +17,7 @@ from wallcade.web.certificate import SelfSigned
 from wallcade_shared.mistakes import Mistake
 
 DEFAULT_PORT = 8443
+SPARE_PORTS = 10  # after the default, tried in order, as a browser's sign-in belongs to one port
 RENEW_CHECK_S = 2
 
 
@@ -40,22 +43,60 @@ class Https:
             await asyncio.sleep(RENEW_CHECK_S)
             await self.renew()
 
+    @property
+    def is_self_signed(self) -> bool:
+        return self._self_signed is not None
+
+    @property
+    def port(self) -> int | None:
+        """None while HTTPS is not served."""
+        if self._self_signed and not self._self_signed.is_loaded:
+            return None
+        return next((listener.getsockname()[1] for listener in self.listeners), None)
+
     def url(self, request: web.Request, public_url: str | None) -> str | None:
         """The secure address of this server, for the browser that made this request."""
         if public_url and public_url.startswith("https:"):
             return public_url
-        if self._self_signed and not self._self_signed.is_loaded:
-            return None
-        for listener in self.listeners:
-            origin = request.url.origin().with_scheme("https")
-            return str(origin.with_port(listener.getsockname()[1]))
-        return None
+        return addresses.https_url(str(request.url), self.port) if self.port else None
+
+
+def owners_url(visitors_url: str, https_port: int | None) -> str:
+    """Where the owner signs in to the wall that visitors find at this address."""
+    if not https_port or visitors_url.startswith("https:") or addresses.is_loopback(visitors_url):
+        return visitors_url
+    return addresses.https_url(visitors_url, https_port)
+
+
+def is_private(
+    transport: asyncio.BaseTransport | None, headers: Mapping[str, str], public_url: str | None
+) -> bool:
+    """Whether a request came over HTTPS or from this machine, so that nobody else has read it.
+
+    A proxy is believed if it is on this machine, or if an https `public_url` says that there is
+    one. Someone who forges its header exposes only what they send themselves.
+    """
+    if transport is None:
+        return False
+    is_encrypted = transport.get_extra_info("ssl_object") is not None
+    is_local = _is_from_this_machine(transport)
+    if hdrs.X_FORWARDED_PROTO in headers or hdrs.X_FORWARDED_FOR in headers:
+        is_believed = is_encrypted or is_local or (public_url or "").startswith("https:")
+        return is_believed and headers.get(hdrs.X_FORWARDED_PROTO, "").startswith("https")
+    return is_encrypted or is_local
+
+
+def _is_from_this_machine(transport: asyncio.BaseTransport) -> bool:
+    peer, own = transport.get_extra_info("peername"), transport.get_extra_info("sockname")
+    if not (peer and own):  # it has just been closed
+        return False
+    return peer[0] == own[0] or peer[0].startswith(("127.", "::ffff:127."))
 
 
 @web.middleware
 async def tell_scheme(request: web.Request, handler: Handler) -> web.StreamResponse:
     """Engine.IO checks a page's origin, and takes ours for plain http unless this header is set."""
-    if request.secure:
+    if request.secure and hdrs.X_FORWARDED_PROTO not in request.headers:
         request = request.clone(headers={**request.headers, hdrs.X_FORWARDED_PROTO: "https"})
     return await handler(request)
 
@@ -63,10 +104,10 @@ async def tell_scheme(request: web.Request, handler: Handler) -> web.StreamRespo
 def _listen(settings: Settings) -> socket.socket:
     if settings.https_port is not None:
         return addresses.listen(settings.host, settings.https_port, "--https-port")
-    try:
-        return addresses.listen(settings.host, DEFAULT_PORT)
-    except Mistake:
-        return addresses.listen(settings.host, 0)  # any will do, as the page links across
+    for port in range(DEFAULT_PORT, DEFAULT_PORT + 1 + SPARE_PORTS):
+        with suppress(Mistake):
+            return addresses.listen(settings.host, port)
+    return addresses.listen(settings.host, 0)
 
 
 def _owners_context(cert: Path, key: Path) -> ssl.SSLContext:

@@ -1,6 +1,7 @@
 """Serves each page with the visitor's language written into it, so no English shows first."""
 
 import asyncio
+import os
 import re
 from collections.abc import Callable, Iterable
 from importlib.resources import files
@@ -11,6 +12,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from wallcade.languages.phrasebook import ENGLISH, LANGUAGES, Phrasebook, Translations
+from wallcade.web.api import FRESH
+from wallcade_shared.mistakes import Mistake
 
 STATIC = Path(str(files("wallcade_web"))) / "static"
 HEADERS = {
@@ -40,6 +43,14 @@ def page(name: str) -> Handler:
         return response
 
     return serve
+
+
+async def static_file(request: web.Request) -> web.StreamResponse:
+    """A script, style sheet or picture. Only a name that the folder lists is ever opened."""
+    name = request.match_info["name"]
+    if name not in await asyncio.to_thread(os.listdir, STATIC):
+        raise Mistake("there is no such file.", code="not_found")
+    return web.FileResponse(STATIC / name, headers=FRESH)
 
 
 def choose_language(accept_language: str) -> str:

@@ -1,40 +1,34 @@
 """The owner's API, over HTTP to a wall in this process."""
 
+import tomllib
 from contextlib import asynccontextmanager
 
-from aiohttp import web
-from aiohttp.test_utils import TestClient, TestServer
-
+from tests.support.disk import full_disk
 from tests.support.harness import OPERATOR_KEY, SLIDER, until
-from tests.support.local_wall import local_wall, seat
-from wallcade.nodes.messages import MAX_BODY_BYTES
-from wallcade.owner.feature import settings_routes
-from wallcade.web.api import KEYRING
-
-OWNER = {"Authorization": f"Bearer {OPERATOR_KEY}"}
+from tests.support.local_wall import seat
+from tests.support.owner import OWNER, owned_wall
+from wallcade.settings.export import as_toml
+from wallcade.settings.model import Settings
+from wallcade.web.api import MAX_BODY_BYTES
 
 
 @asynccontextmanager
-async def api(data_dir, **flags):
-    async with local_wall(data_dir, **flags) as wall:
-        app = web.Application()
-        app[KEYRING] = wall.keyring
-        app.add_routes(settings_routes(wall))
-        async with TestClient(TestServer(app)) as client:
+async def api(data_dir, game=None, **flags):
+    async with owned_wall(data_dir, game, **flags) as owner:
 
-            async def ask(method="GET", path="/api/settings", headers=OWNER, **body):
-                response = await client.request(method, path, headers=headers, **body)
-                is_json = response.content_type == "application/json"
-                return response.status, await (response.json() if is_json else response.text())
+        async def ask(method="GET", path="/api/settings", headers=OWNER, **body):
+            response = await owner.client.request(method, path, headers=headers, **body)
+            is_json = response.content_type == "application/json"
+            return response.status, await (response.json() if is_json else response.text())
 
-            yield wall, ask
+        yield owner.wall, ask
 
 
 async def test_only_the_operators_key_is_let_in(tmp_path):
     async with api(tmp_path, game=SLIDER) as (wall, ask):
         for header in ("", "Bearer", "Bearer wrong", f"Basic {OPERATOR_KEY}"):
             status, body = await ask("PATCH", headers={"Authorization": header}, json={"volume": 0})
-            assert (status, list(body)) == (401, ["field", "reason"])
+            assert (status, body["code"]) == (401, "unauthorized")
         assert wall.settings.current.volume == 1
 
 
@@ -113,10 +107,25 @@ async def test_the_exported_file_gives_the_same_wall(tmp_path):
         "timezone": "Europe/Berlin",
         "banned_words": ["darn"],
     }
-    async with api(tmp_path / "first", game="snake", redis="redis://:secret@host") as (_, ask):
+    async with api(tmp_path / "first", game="snake") as (_, ask):
         _, settings = await ask("PATCH", json=changes | {"volume": 0.5})
         _, text = await ask(path="/api/setup/wall.toml")
-    assert "redis" not in text
+    assert "pässwörd" not in text
+    assert "wifi" not in tomllib.loads(text)
     (config := tmp_path / "wall.toml").write_text(text, encoding="utf-8")
     async with api(tmp_path / "second", config=config) as (_, ask):
-        assert await ask() == (200, settings | {"volume": 1})
+        assert await ask() == (200, settings | {"volume": 1, "wifi": None})
+
+
+def test_the_exported_file_has_no_address_of_redis_which_may_hold_a_password():
+    assert "secret" not in as_toml(Settings(redis="redis://:secret@127.0.0.1"))
+
+
+async def test_a_change_that_the_disk_refuses_is_in_effect_and_is_stored_later(tmp_path):
+    async with api(tmp_path, game=SLIDER) as (wall, ask):
+        with full_disk():
+            status, body = await ask("PATCH", json={"blackout": True})
+        assert (status, body["code"]) == (507, "not_stored")
+        assert wall.settings.current.blackout
+    async with api(tmp_path, game=SLIDER) as (wall, _):
+        assert wall.settings.current.blackout

@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from cryptography import x509
 
-from tests.support.disk import NOT_FILES, full_disk, wait_until
+from tests.support.disk import NOT_FILES, full_disk
+from tests.support.harness import until
 from wallcade.web import certificate
 from wallcade.web.certificate import SelfSigned
 
@@ -25,8 +26,12 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def start(tmp_path, saver):
-    return lambda: SelfSigned(tmp_path, saver)
+def start(data):
+    async def started():
+        await (own := SelfSigned(data)).renew()
+        return own
+
+    return started
 
 
 def served(own, trusted=None):
@@ -51,48 +56,45 @@ def served(own, trusted=None):
     ids=["in 1970", "nearly expired", "in the future"],
 )
 @pytest.mark.parametrize("running", [True, False])
-def test_a_certificate_out_of_date_is_replaced(start, set_clock, path, made, running):
+async def test_a_certificate_out_of_date_is_replaced(start, set_clock, path, made, running):
     set_clock(made)
-    own = start()
+    own = await start()
     old = served(own)
     set_clock(NOW)
     if running:
-        own.renew()
+        await own.renew()
     else:
-        own = start()
+        own = await start()
     assert served(own, trusted=path) != old
 
 
-def test_a_good_certificate_outlasts_a_start_in_1970(start, set_clock, path):
-    good = served(start())
+async def test_a_good_certificate_outlasts_a_start_in_1970(start, set_clock, path):
+    good = served(await start())
     set_clock(EPOCH)
-    own = start()
+    own = await start()
     set_clock(NOW)
-    own.renew()
+    await own.renew()
     assert served(own, trusted=path) == good
 
 
-def test_a_certificate_that_met_a_full_disk_is_written_later(start, path, caplog):
+async def test_a_certificate_that_met_a_full_disk_is_served_and_is_written_later(
+    start, path, caplog
+):
     with full_disk():
-        own = start()
-        own.renew()
-        assert not own.is_loaded
-    wait_until(path.exists)
-    own.renew()
-    assert served(own, trusted=path) == served(start())
+        own = await start()
+        early = served(own)
+    await until(path.exists)
+    assert early == served(own, trusted=path) == served(await start())
     assert caplog.text.count("Cannot save the certificate") == 1
 
 
-def test_the_old_certificate_is_served_until_the_disk_takes_the_new(start, set_clock, path):
+async def test_a_full_disk_does_not_hold_up_a_renewal(start, set_clock):
     set_clock(EPOCH)
-    own = start()
-    old = served(own)
+    own = await start()
     set_clock(NOW)
     with full_disk():
-        own.renew()
-        assert served(own) == old
-    wait_until(lambda: own.renew() or served(own) != old)
-    assert served(own, trusted=path).not_valid_after_utc > NOW
+        await own.renew()
+        assert served(own).not_valid_after_utc > NOW
 
 
 @pytest.mark.parametrize(
@@ -105,28 +107,28 @@ def test_the_old_certificate_is_served_until_the_disk_takes_the_new(start, set_c
     ],
     ids=["empty", "cut short", "no key", "another's key"],
 )
-def test_a_damaged_certificate_is_set_aside(start, path, caplog, damage):
-    start()
+async def test_a_damaged_certificate_is_set_aside(start, path, caplog, damage):
+    await start()
     other = path.read_bytes()
     path.unlink()
-    start()
+    await start()
     path.write_bytes(damaged := damage(path.read_bytes(), other))
-    assert served(start(), trusted=path)
+    assert served(await start(), trusted=path)
     assert path.with_name("https.damaged-1.pem").read_bytes() == damaged
     assert "kept as https.damaged-1.pem" in caplog.text
 
 
 @pytest.mark.parametrize("make", NOT_FILES)
-def test_what_is_not_a_file_makes_way_for_the_certificate(start, path, make):
+async def test_what_is_not_a_file_makes_way_for_the_certificate(start, path, make):
     make(path)
-    assert served(start(), trusted=path)
+    assert served(await start(), trusted=path)
 
 
-def test_no_flipped_bit_spoils_the_handshake(start, path):
-    start()
+async def test_no_flipped_bit_spoils_the_handshake(start, path):
+    await start()
     good = path.read_bytes()
     for bit in random.Random(1).sample(range(len(good) * 8), 150):
         content = bytearray(good)
         content[bit // 8] ^= 1 << bit % 8
         path.write_bytes(content)
-        assert served(start(), trusted=path), content
+        assert served(await start(), trusted=path), content

@@ -12,7 +12,8 @@ const RETRY_MAX_MS = 1300;
 const REFUSED_BACKOFF = 8;
 
 export type ConnectionStatus =
-  { is: "connecting" | "live" | "lost" | "replaced" } | { is: "refused"; reason: string };
+  | { is: "connecting" | "live" | "lost" | "replaced" }
+  | { is: "refused"; reason: string; code: string };
 
 interface Events extends FromServer {
   /** A new connection, before its first message. */
@@ -70,10 +71,11 @@ export class Connection {
     this.socket = socket;
     socket.on("connect", () => this.notify("opened", undefined));
     socket.on("disconnect", () => this.fail({ is: "lost" }));
-    socket.on("connect_error", (error) =>
+    socket.on("connect_error", ({ message, data }: Error & { data?: { code?: string } }) => {
+      const refused = { is: "refused", reason: message, code: data?.code ?? "" } as const;
       // A socket stays active when the network failed it, but not when the server refused it.
-      this.fail(socket.active ? { is: "lost" } : { is: "refused", reason: error.message }),
-    );
+      this.fail(socket.active ? { is: "lost" } : refused);
+    });
     socket.onAny((event, message) => {
       if (event === "replaced") {
         this.stop();

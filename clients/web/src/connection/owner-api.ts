@@ -22,9 +22,9 @@ export class Refusal extends Error implements Refused {
   }
 }
 
-/** Makes requests with the operator's key. Each gives the answer, or throws a Refusal. */
+/** Makes requests with a browser's token. Each gives the answer, or throws a Refusal. */
 export class OwnerApi {
-  constructor(private readonly key: string) {}
+  constructor(private readonly token: string) {}
 
   /** `path` is what follows /api/. A Blob is sent as it is, and any other body as JSON. */
   async call<Answer = object>(method: Method, path: string, body?: object): Promise<Answer> {
@@ -50,7 +50,7 @@ export class OwnerApi {
       response = await fetch(`/api/${path}`, {
         method,
         headers: {
-          Authorization: `Bearer ${asBytes(this.key)}`,
+          Authorization: `Bearer ${this.token}`,
           "Content-Type": isFile ? "application/octet-stream" : "application/json",
         },
         body: isFile ? body : JSON.stringify(body),
@@ -72,11 +72,6 @@ export class OwnerApi {
 export function withQuery(path: string, keys: object): string {
   const given = Object.entries(keys).filter(([, value]) => (value ?? "") !== "");
   return `${path}?${new URLSearchParams(given)}`;
-}
-
-/** A header holds bytes, and an owner's own key may be in any script. */
-function asBytes(text: string): string {
-  return String.fromCharCode(...new TextEncoder().encode(text));
 }
 
 /** A proxy in front of the server may refuse too, in words of its own. */

@@ -120,16 +120,25 @@ export interface Time {
   time: number;
 }
 
-export interface Key {
-  key: string;
+/** Whether secrets may be sent in the way that this request came, and where else they may. */
+export interface Channel {
+  private: boolean;
+  secure_url: string | null;
+  https_port: number | null;
+}
+
+export interface Token {
+  token: string;
 }
 
 export interface SignInLink {
   url: string;
 }
 
-export interface SignInCode {
-  code: string;
+/** Give the operator's `key`, or the `code` of a link. */
+export interface Credentials {
+  key?: string | null;
+  code?: string | null;
 }
 
 export interface Playing {

@@ -3,7 +3,7 @@
 import { Connection } from "../connection/connection";
 import { OwnerApi } from "../connection/owner-api";
 import { followState, type OwnerState } from "../connection/owner-state";
-import { isWrongKey, signInForSetup, signOutWithOtherTabs } from "../operator/key";
+import { isSignedOut, ownerToken, signInForSetup, signOutWithOtherTabs } from "../operator/token";
 import { ArrangeStep } from "../setup/arrange/arrange-step";
 import { mountCameraStep } from "../setup/camera/camera-step";
 import { showDone } from "../setup/done-step";
@@ -18,14 +18,13 @@ import { runSteps } from "../setup/steps";
 import { WallSetup } from "../setup/wall-setup";
 import { showConnectionStatus } from "../ui/connection-notice";
 import { byId } from "../ui/dom";
-import { recall } from "../ui/storage";
 import { showWall } from "../wall/wall";
 
 const WALL_FPS = 15;
 
-const key = recall("key");
-const api = new OwnerApi(key);
-const connection = new Connection(() => ({ role: "operator", key }));
+const token = ownerToken();
+const api = new OwnerApi(token);
+const connection = new Connection(() => ({ role: "operator", key: token }));
 
 function mount(state: OwnerState): WallSetup {
   const setup = new WallSetup(api, state);
@@ -53,10 +52,10 @@ followState(connection, (state) => {
   if (setup) setup.take(state);
   else setup = mount(state);
 });
-connection.on("changed", (status) => isWrongKey(status) && signInForSetup());
+connection.on("changed", (status) => isSignedOut(status) && signInForSetup());
 signOutWithOtherTabs();
 showWall(byId("wall"), connection, WALL_FPS);
 showWall(byId("finished-wall"), connection, WALL_FPS);
 showConnectionStatus(byId("notice"), connection);
-if (key) connection.connect();
+if (token) connection.connect();
 else signInForSetup();

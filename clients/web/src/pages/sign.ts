@@ -3,12 +3,11 @@
 import type { PhotoDescription } from "../ar/photo";
 import { Connection } from "../connection/connection";
 import { followState } from "../connection/owner-state";
-import { isWrongKey, signOutWithOtherTabs } from "../operator/key";
+import { isSignedOut, ownerToken, signOutWithOtherTabs } from "../operator/token";
 import { unreachable } from "../operator/unreachable";
 import { shortAddress } from "../ui/captions";
 import { showConnectionStatus } from "../ui/connection-notice";
 import { byId, make, write } from "../ui/dom";
-import { recall } from "../ui/storage";
 
 const WORD = [
   "####..#......###..#...#",
@@ -20,8 +19,10 @@ const WORD = [
   "#.....#####.#...#...#..",
 ];
 
-let key = recall("key");
-const connection = new Connection(() => (key ? { role: "operator", key } : { role: "watcher" }));
+let token = ownerToken();
+const connection = new Connection(() =>
+  token ? { role: "operator", key: token } : { role: "watcher" },
+);
 
 function drawWord(svg: Element): void {
   svg.setAttribute("viewBox", `-0.5 -0.5 ${WORD[0]?.length} ${WORD.length}`);
@@ -55,7 +56,7 @@ connection.on("hello", ({ join_url }) => {
   write(byId("address"), shortAddress(join_url));
   byId("qr").setAttribute("src", "/qr.svg");
   write(byId("warning"), unreachable(join_url));
-  if (!key) finish("To put the Wi-Fi on this sign, sign in as the operator first.");
+  if (!token) finish("To add the Wi-Fi, sign in at /operator and choose “Print a sign” there.");
 });
 followState(connection, ({ wifi, wifi_password, wifi_qr }) => {
   if (!wifi || !wifi_qr) return finish("The set-up names no Wi-Fi, so the sign has none.");
@@ -70,8 +71,8 @@ followState(connection, ({ wifi, wifi_password, wifi_qr }) => {
 });
 showConnectionStatus(byId("notice"), connection);
 connection.on("changed", (status) => {
-  if (!isWrongKey(status)) return;
-  key = "";
+  if (!isSignedOut(status)) return;
+  token = "";
   connection.connect();
 });
 byId("print").addEventListener("click", () => window.print());

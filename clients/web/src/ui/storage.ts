@@ -2,14 +2,19 @@
 //
 // A browser set to block cookies throws on any use of storage; things then last for the page.
 
-type Item = "token" | "name" | "key" | "dials" | "marked";
+type Item = "token" | "name" | "owner" | "dials" | "marked";
 
 const known = new Map<Item, string>();
 
-/** Empty if nothing is kept. */
-export function recall(item: Item): string {
+// The owner's pages once kept the operator's key here, where any page of the wall can read it.
+try {
+  localStorage.removeItem("wallcade.key");
+} catch {}
+
+/** Empty if nothing is kept. It is what this tab last knew, unless it is read `afresh`. */
+export function recall(item: Item, { afresh = false } = {}): string {
   try {
-    if (!known.has(item)) known.set(item, localStorage.getItem(`wallcade.${item}`) ?? "");
+    if (afresh || !known.has(item)) known.set(item, localStorage.getItem(`wallcade.${item}`) ?? "");
   } catch {}
   return known.get(item) ?? "";
 }

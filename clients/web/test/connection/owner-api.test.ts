@@ -11,11 +11,10 @@ function answering(context: TestContext, status: number, text: string): Request[
   return requests;
 }
 
-test("a key in any script is sent as UTF-8", async (context) => {
+test("the token goes in the Authorization header", async (context) => {
   const requests = answering(context, 200, "{}");
-  await new OwnerApi("鍵é").call("GET", "status");
-  const header = requests[0]?.headers.get("Authorization") ?? "";
-  assert.equal(Buffer.from(header, "latin1").toString(), "Bearer 鍵é");
+  await new OwnerApi("token").call("GET", "status");
+  assert.equal(requests[0]?.headers.get("Authorization"), "Bearer token");
 });
 
 test("a file is sent as it is, and anything else as JSON", async (context) => {

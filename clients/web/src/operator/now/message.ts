@@ -11,13 +11,17 @@ export function showMessage(wall: OperatedWall): void {
     await wall.set({ message: field.value.trim(), message_once });
     field.value = "";
   });
-  onTap(byId("stop-message"), () => wall.set({ message: "" }));
+  /** The message that returns after the one that is scrolling once. */
+  const waiting = () => (wall.status.settings.message_once ? wall.status.standing_message : "");
+  onTap(byId("stop-message"), () => wall.set({ message: waiting(), message_once: false }));
   wall.watch(() => {
     const { message, message_once } = wall.status.settings;
     const lacking = [...wall.status.unwritable].join(" ");
     byId("scrolling").hidden = !message;
     write(byId("message"), message);
     write(byId("message-when"), message_once ? "Scrolling once" : "Scrolling between rounds");
+    byId("standing-message").hidden = !waiting();
+    write(byId("standing-message"), `Afterwards, between rounds: ${waiting()}`);
     write(byId("unwritable"), lacking && `This wall cannot show ${lacking}, and writes ? instead.`);
   });
 }
