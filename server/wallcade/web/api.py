@@ -61,6 +61,8 @@ async def guard_and_refuse(request: web.Request, handler: Handler) -> web.Stream
         raise Mistake("nobody can sign in here.", code="unauthorized")
     except Mistake as mistake:
         return _refusal(mistake)
+    except web.HTTPBadRequest as error:  # aiohttp's own, as for a WebSocket that asks no upgrade
+        return _refusal(Mistake(" ".join((error.text or error.reason).split())))
 
 
 def download_headers(file_name: str) -> dict[str, str]:

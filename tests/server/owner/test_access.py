@@ -84,7 +84,8 @@ async def test_the_oldest_token_makes_way(data):
 @pytest.mark.parametrize("content", [None, b""], ids=["lost", "emptied"])
 async def test_a_used_link_stays_used_without_its_salt(tmp_path, content):
     async with owned_wall(tmp_path) as owner:
-        assert await works(owner, await sign_in(owner, code=(code := await link_code(owner))))
+        code = await link_code(owner)
+        assert await works(owner, await sign_in(owner, code=code))
         await sign_in(owner, 401, code=code)
     salt = tmp_path / "sign-in.salt"
     salt.unlink() if content is None else salt.write_bytes(content)

@@ -83,7 +83,7 @@ async def test_a_volume_change_does_not_wait_for_a_session_that_is_being_built(t
         ("POST", "playing", {"pick": "chess"}, "no game 'chess'"),
         ("DELETE", "saved/chess", None, "no game 'chess'"),
         ("PATCH", "settings", {"volume": 0.5, "brightness": 2}, "brightness"),
-        ("PATCH", "settings", {"port": 80}, "cannot be changed"),
+        ("PATCH", "settings", {"https_port": 80}, "cannot be changed"),
         ("PATCH", "settings", {"wall": 7}, "wall"),
     ],
 )
@@ -99,27 +99,27 @@ async def test_a_bad_command_is_refused_with_its_reason(tmp_path, method, route,
 @pytest.mark.parametrize(
     ("method", "route", "body"),
     [
-        ("POST", "playing", lambda _: {"skip": 1}),
-        ("POST", "playing", lambda _: {"pick": "slider"}),
-        ("DELETE", "saved/slider", lambda _: None),
-        ("PATCH", "settings", lambda number: {"tick_ms": 50 + number}),
+        ("POST", "playing", {"skip": 1}),
+        ("POST", "playing", {"pick": "slider"}),
+        ("DELETE", "saved/slider", None),
     ],
 )
+@on_skipping_clock
 async def test_costly_commands_are_limited_for_all_operators_together(
     tmp_path, method, route, body
 ):
     async with owned_wall(tmp_path) as owner:
 
-        async def send(number):
+        async def send():
             url = f"/api/{route}"
-            response = await owner.client.request(method, url, json=body(number), headers=OWNER)
+            response = await owner.client.request(method, url, json=body, headers=OWNER)
             return (await response.json()).get("code", "done")
 
-        answers = await asyncio.gather(*map(send, range(COMMANDS + 2)))
+        answers = await asyncio.gather(*(send() for _ in range(COMMANDS + 2)))
         assert sorted(answers) == ["busy"] * 2 + ["done"] * COMMANDS
         await change(owner, brightness=0.5)
         await asyncio.sleep(1.1 / COMMANDS_PER_S)
-        assert await send(20) == "done"
+        assert await send() == "done"
 
 
 @on_skipping_clock

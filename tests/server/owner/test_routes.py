@@ -14,6 +14,37 @@ from wallcade_shared.mistakes import Code
 
 PUBLIC = {
     "GET /",
+    "GET /play",
+    "GET /ar",
+    "GET /operator",
+    "GET /setup",
+    "GET /sign",
+    "GET /static/{name}",
+    "GET /sounds/{name}",
+    "GET /qr.svg",
+    "GET /logo.png",
+    "GET /socket.io/",
+    "GET /healthz",
+    "GET /metrics",
+    "GET /ar/target.json",
+    "GET /ar/target.jpg",
+    "GET /ar/qr.svg",
+    "GET /api/scores",
+    "GET /api/leaders",
+    "GET /api/sign-in",
+    "GET /api/setup/link",
+    "GET /replays/{tag}.gif",
+    "GET /generate_204",
+    "GET /gen_204",
+    "GET /hotspot-detect.html",
+    "GET /library/test/success.html",
+    "GET /connecttest.txt",
+    "GET /ncsi.txt",
+    "GET /canonical.html",
+    "GET /success.txt",
+    "POST /api/sign-in",
+    "POST /ar/tickets",
+    "DELETE /ar/tickets/{ticket}",
 }
 
 
@@ -46,7 +77,7 @@ async def test_every_route_needs_the_key_unless_it_is_listed_here(tmp_path):
                     open_to_all.add(name)
                 elif method != "HEAD":
                     assert await refusal_code(response) == "unauthorized"
-        assert open_to_all == PUBLIC
+        assert (open_to_all - PUBLIC, PUBLIC - open_to_all) == (set(), set())
 
 
 async def test_a_route_that_is_added_with_no_declaration_needs_the_key(tmp_path):
