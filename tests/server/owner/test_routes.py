@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestClient, TestServer
 from tests.support.harness import SLIDER
 from tests.support.local_wall import local_wall
 from tests.support.owner import OWNER, owned_wall
+from tests.support.skipping_clock import on_skipping_clock
 from wallcade.web.api import answer
 from wallcade_shared.mistakes import Code
 
@@ -33,7 +34,7 @@ PUBLIC = {
     "GET /api/leaders",
     "GET /api/sign-in",
     "GET /api/setup/link",
-    "GET /replays/{tag}.gif",
+    "GET /replays/{tag}{gif}",
     "GET /generate_204",
     "GET /gen_204",
     "GET /hotspot-detect.html",
@@ -53,7 +54,7 @@ def routes(app):
     for route in app.router.routes():
         pattern = route.resource.canonical
         name = f"{route.method.replace('HEAD', 'GET')} {pattern}"
-        yield name, route.method, re.sub(r"\{\w+\}", "1", pattern)
+        yield name, route.method, re.sub(r"\{\w+\}", "1", pattern.replace("{gif}", ""))
 
 
 async def refusal_code(response):
@@ -92,6 +93,7 @@ async def test_a_route_that_is_added_with_no_declaration_needs_the_key(tmp_path)
                 assert (await client.request(method, path, headers=OWNER)).status == 200
 
 
+@on_skipping_clock
 async def test_every_refusal_has_a_code_a_field_and_a_reason(tmp_path):
     async with owned_wall(tmp_path) as owner:
         codes = set()
