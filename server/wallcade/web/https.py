@@ -90,7 +90,7 @@ def _is_from_this_machine(transport: asyncio.BaseTransport) -> bool:
     peer, own = transport.get_extra_info("peername"), transport.get_extra_info("sockname")
     if not (peer and own):  # it has just been closed
         return False
-    return peer[0] == own[0] or peer[0].startswith(("127.", "::ffff:127."))
+    return bool(peer[0] == own[0] or peer[0].startswith(("127.", "::ffff:127.")))
 
 
 @web.middleware

@@ -33,7 +33,6 @@ PUBLIC = {
     "GET /api/scores",
     "GET /api/leaders",
     "GET /api/sign-in",
-    "GET /api/setup/link",
     "GET /replays/{tag}{gif}",
     "GET /generate_204",
     "GET /gen_204",
