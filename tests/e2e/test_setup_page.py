@@ -263,7 +263,7 @@ async def test_a_node_is_let_in_by_its_code(server, owner, browser, spawn, tmp_p
     node = spawn("wallcade-node", "run", *flags, env={"WALLCADE_NODE_KEY": None})
     page = await open_setup(browser, server)
     code = (await until(lambda: re.search(r"type (\d{3}.\d{3})", node.output)))[1]
-    await expect(page.locator("#waiting")).to_contain_text("garden")
+    await expect(page.locator("#waiting")).to_contain_text("A node is asking")
     await enter(page, "The code that it shows", "12")
     await expect(page.locator("#admit .problem")).to_contain_text("no node shows this code")
     await check_usable(page)

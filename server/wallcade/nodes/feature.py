@@ -44,4 +44,6 @@ class NodesFeature(Feature):
         yield from (Finding("wall", "size", text) for text in self.arrangement.problems())
 
     async def run(self) -> None:
-        await asyncio.gather(self._local_node.run(), self.arrangement.run())
+        async with asyncio.TaskGroup() as tasks:  # which, when cancelled, waits for the child's end
+            tasks.create_task(self._local_node.run())
+            tasks.create_task(self.arrangement.run())

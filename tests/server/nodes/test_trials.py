@@ -103,6 +103,13 @@ async def test_a_wiring_file_is_refused_past_its_limit(porch):
     await porch("wiring", bytes(messages.MAX_WIRING_FILE_BYTES), 400)
 
 
+async def test_the_largest_wiring_goes_there_and_back_on_the_same_connection(rig, porch):
+    link, cells = rig.nodes.known["porch"].link, list(range(messages.MAX_LISTED_LEDS))
+    file = json.dumps({"map": cells}).encode().ljust(messages.MAX_WIRING_FILE_BYTES)
+    assert (await porch("wiring?width=256", file))["wiring"] == cells
+    assert rig.nodes.known["porch"].link is link
+
+
 async def test_a_silent_node_says_so_when_its_sound_is_tested(porch):
     assert "No sound device" in (await porch("sound", status=400))["reason"]
 
