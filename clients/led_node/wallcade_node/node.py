@@ -14,13 +14,13 @@ from wallcade_node.audio.cue_scheduler import CueScheduler
 from wallcade_node.audio.mixer import Mixer
 from wallcade_node.config.node_config import NodeConfig
 from wallcade_node.connection.auth import Credentials
+from wallcade_node.connection.setup_link import SetupLink
 from wallcade_node.connection.wall_feed import WallFeed
 from wallcade_node.hardware import DEFAULT_SIZE, running_hardware
 from wallcade_node.outputs.terminal import Terminal
 from wallcade_node.render.driver import OutputDriver
 from wallcade_node.render.idle_animation import idle_frame
 from wallcade_node.setup.kept_programme import KeptProgramme
-from wallcade_node.setup.link import SetupLink
 from wallcade_node.setup.live_outputs import LiveOutputs
 from wallcade_node.setup.remote_setup import RemoteSetup, assignment_file
 from wallcade_node.stations.devices import watch_devices

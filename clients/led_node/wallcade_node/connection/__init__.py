@@ -1,1 +1,1 @@
-"""The node's end of Socket.IO: connecting, the key, and the wall's frames and cues."""
+"""The node's end of Socket.IO: its keys, the wall's frames and cues, and the set-up's messages."""

@@ -6,7 +6,7 @@ import logging
 import socket
 from pathlib import Path
 
-from wallcade_node.setup.kept_files import write_whole
+from wallcade_node.kept_files import write_whole
 from wallcade_shared.keys import find_key, given_key, key_path, key_variable, read_key
 from wallcade_shared.protocol import VERSION, Auth
 

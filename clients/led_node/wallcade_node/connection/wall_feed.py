@@ -9,7 +9,7 @@ import msgspec
 
 from wallcade_node.connection.auth import Credentials, key_mend
 from wallcade_node.connection.connection import CHECK_S, REFUSED_RETRY_S, RETRY_S, Connection
-from wallcade_node.setup.link import SetupLink
+from wallcade_node.connection.setup_link import SetupLink
 from wallcade_shared import frames, node_link
 from wallcade_shared.protocol import Cue, Hello, Refused, Show, State
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from wallcade_node.setup.kept_files import read_kept, write_whole
+from wallcade_node.kept_files import read_kept, write_whole
 from wallcade_shared.protocol import Show
 
 WRITE_INTERVAL_S = 1.0  # a slider that is dragged must not wear an SD card out

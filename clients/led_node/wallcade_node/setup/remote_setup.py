@@ -17,8 +17,8 @@ from wallcade_node.audio.speaker import Speaker
 from wallcade_node.config.node_config import NodeConfig
 from wallcade_node.config.output_table import built_in_output
 from wallcade_node.discovery import discover, find_wled
+from wallcade_node.kept_files import read_kept, write_whole
 from wallcade_node.setup import trials
-from wallcade_node.setup.kept_files import read_kept, write_whole
 from wallcade_node.setup.live_outputs import LiveOutputs
 from wallcade_node.setup.offers import find_offers
 from wallcade_node.wiring.files import decode, parse_layout
