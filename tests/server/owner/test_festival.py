@@ -73,7 +73,7 @@ class Festival:
         await asyncio.sleep(1)
 
     def is_open(self):
-        return self.owner.wall.status().open  # at this instant: a request would take some ticks
+        return self.owner.wall.clock.opens() is None  # now: a request would take some ticks
 
     async def opens(self, moment):
         await self.wait_for(at(moment) - TICK_S)

@@ -4,16 +4,17 @@ import asyncio
 
 from prometheus_client import generate_latest
 
-from tests.support.disk import full_disk, wait_until
+from tests.support.disk import full_disk
 from tests.support.fake_system_clock import FakeSystemClock
 from tests.support.harness import SLIDER
+from tests.support.harness import until as eventually
 from tests.support.local_wall import Launcher, local_wall, seat
+from tests.support.owner import owned_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
 from wallcade.arcade.events import Switch
 from wallcade.arcade.playlist import MAX_STRIKES
 from wallcade.nodes.messages import NodeSettings
-from wallcade.web.metrics import registry_for
 from wallcade_shared.outputs import DdpSettings
 
 SLOW = {"game": SLIDER, "tick_ms": 1000, "size": "12x8"}
@@ -31,6 +32,10 @@ class Broken(Game):
 '''
 
 
+def sentences(wall):
+    return [f"{problem.text} {problem.since}." for problem in wall.owner.health.problems()]
+
+
 def found(wall):
     return [(problem.kind, problem.subject) for problem in wall.owner.health.problems()]
 
@@ -38,19 +43,20 @@ def found(wall):
 @on_skipping_clock
 async def test_the_api_the_page_and_the_metrics_say_since_when(tmp_path):
     system = FakeSystemClock("2026-07-03T23:50+02:00")
-    async with local_wall(tmp_path, system=system, **SLOW) as wall:
+    async with owned_wall(tmp_path, system=system, **SLOW) as owner:
+        wall = owner.wall
         await wall.change_settings({"timezone": "Europe/Berlin"})
-        assert wall.status().problems == []
+        assert (await owner.get("/api/status"))["problems"] == []
         wall.nodes.nodes.choose("porch", NodeSettings((DdpSettings(host="127.0.0.1"),)))
         await asyncio.sleep(300)  # and nobody asks
-        [sentence] = wall.status().problems
+        [sentence] = (await owner.get("/api/status"))["problems"]
         assert sentence.startswith("The node porch has not connected.")
         assert sentence.endswith(" Since 23:50.")
         await asyncio.sleep(600)
         [problem] = Phone(wall.gateway, "operator").heard["status"]["problems"]
         assert (problem["since"], problem["seconds"] in (899, 900)) == ("Since 03 Jul, 23:50", True)
-        metrics = generate_latest(registry_for(wall.gateway.fanout, wall.owner.health)).decode()
-        assert metrics.splitlines()[2] == "wallcade_problems 1.0"
+        metrics = generate_latest(wall.owner.registry).decode()
+        assert "wallcade_problems 1.0" in metrics.splitlines()
         assert f'_seconds{{kind="node",subject="porch"}} {problem["seconds"]}.0' in metrics
 
 
@@ -58,7 +64,7 @@ async def test_the_api_the_page_and_the_metrics_say_since_when(tmp_path):
 async def test_a_clock_in_1970_is_a_problem_until_it_is_given_the_time(tmp_path):
     async with local_wall(tmp_path, system=FakeSystemClock("1970-01-02T00:00Z"), **SLOW) as wall:
         await asyncio.sleep(130)
-        [sentence] = wall.status().problems
+        [sentence] = sentences(wall)
         assert (sentence[:20], sentence[-10:]) == ("The clock says 1970,", "For 2 min.")
         wall.clock.set(1.8e9)
         assert found(wall) == []
@@ -77,7 +83,7 @@ async def test_a_failing_game_is_a_problem_whether_or_not_it_can_be_benched(tmp_
                     wall.queue.post(Switch("broken"))
                 await asyncio.sleep(1)
             assert found(wall) == [("game", "broken")]
-            assert words in wall.status().problems[0]
+            assert words in sentences(wall)[0]
 
 
 @on_skipping_clock
@@ -106,9 +112,9 @@ async def test_settings_that_the_disk_refuses_are_a_problem_until_it_takes_them(
     async with local_wall(tmp_path, **SLOW) as wall:
         with full_disk():
             await wall.change_settings({"volume": 0.5})
-            wait_until(lambda: found(wall))
-            assert "settings: No space left on device. Since" in wall.status().problems[0]
-        wait_until(lambda: not found(wall))
+            await eventually(lambda: found(wall))
+            assert "settings: No space left on device. Since" in sentences(wall)[0]
+        await eventually(lambda: not found(wall))
 
 
 async def test_scores_that_cannot_be_saved_are_a_problem(tmp_path):
