@@ -71,7 +71,7 @@ async def test_a_wrong_key_is_tried_once_and_a_right_one_lasts_until_signing_out
 
 async def test_the_operator_runs_the_wall_from_a_phone(server, browser, connect):
     page = (await browser.phone(server, SIGNED_IN)).page
-    await connect(server, "node")
+    await connect(server, "node", node="porch")
     player = await (await connect(server, "player")).join()
     await player.sio.call("name", {"name": "<i>مرحبا</i>"})
 
@@ -231,7 +231,7 @@ async def test_the_top_says_what_is_wrong_and_when_the_server_is_lost(serve, bro
     server.stop()
     await expect(verdict).to_contain_text(re.compile(r"lost the server at \d\d:\d\d"))
     await page.get_by_role("button", name="Blackout").tap()
-    await expect(page.locator("#hurry .problem")).to_contain_text("nothing was changed")
+    await expect(page.locator("#hurry .problem")).to_contain_text("does not answer")
     server.start()
     await expect(verdict).to_have_text("Running, with no node")
 
