@@ -71,8 +71,13 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise Mistake(f"{path}: lists or tables are nested too deeply.") from error
 
 
-def convert(table: object, kind: type[T], path: Path | None, key: str = "") -> T:
-    """Type-check the `table` found at `key` of the file `path`. Paths are relative to the file."""
+def convert(
+    table: object, kind: type[T], path: Path | None, key: str = "", strict: bool = True
+) -> T:
+    """Type-check the `table` found at `key` of the file `path`. Paths are relative to the file.
+
+    Unless `strict`, a number may be given as text, as in a query.
+    """
 
     def resolve(wanted: type, value: object) -> Path:
         if path is None or wanted is not Path or not isinstance(value, str) or "\0" in value:
@@ -80,7 +85,7 @@ def convert(table: object, kind: type[T], path: Path | None, key: str = "") -> T
         return path.parent / os.path.expanduser(value)  # noqa: PTH111 (it never raises)
 
     try:
-        return msgspec.convert(table, kind, dec_hook=resolve)
+        return msgspec.convert(table, kind, strict=strict, dec_hook=resolve)
     except msgspec.ValidationError as error:
         problem, _, at = str(error).partition(" - at `$")
         at = at.rstrip("`")

@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 import msgspec
 from socketio import packet
 
+from tests.support.harness import NODE_KEY
 from wallcade.transport.connection import Connection
 from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
@@ -79,7 +80,8 @@ class Phone(FakeTransport):
         self.connection = Connection(self, "127.0.0.1")
         self._handler = handler
         self._asked = 0
-        handler.opened(self.connection, Auth(VERSION, role, token))
+        key = NODE_KEY if role == "node" else None
+        handler.opened(self.connection, Auth(VERSION, role, token, key))
 
     def send(self, event, /, **payload):
         self._handler.received(self.connection, event, payload, None)

@@ -109,9 +109,9 @@ def read_query(request: web.Request, kind: type[T]) -> T:
     given = {key: value for key, value in request.query.items() if value}
     for key, value in given.items():
         try:
-            msgspec.convert({key: value}, kind, strict=False)
-        except msgspec.ValidationError as error:
-            raise Mistake(f"{str(error).partition(' - at ')[0]}.", field=key) from None
+            config.convert({key: value}, kind, None, strict=False)
+        except Mistake as mistake:
+            raise Mistake(mistake.reason, field=key) from None
     return msgspec.convert(given, kind, strict=False)
 
 
