@@ -166,7 +166,9 @@ async def test_a_wall_is_changed_later_and_given_as_files(server, owner, browser
             await page.get_by_role("button", name=name).tap()
         download = await started.value
         files[download.suggested_filename] = tomllib.loads((await download.path()).read_text())
-    assert files["wall.toml"]["wifi"]["name"] == "<b>Field</b>"
+    assert server.api("GET", "/api/settings")[1]["wifi"]["name"] == "<b>Field</b>"
+    assert "wall" in files["wall.toml"]
+    assert "wifi" not in files["wall.toml"]
     first, second = files["node.toml"]["output"]
     assert first["max_milliamps"] == 4160
     assert (second["region"], second["rotation"]) == ([31, 64, 16, 32], 90)

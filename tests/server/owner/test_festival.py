@@ -147,9 +147,9 @@ class Festival:
         await self.play({last: waiting}, asyncio.sleep(1))
         await until(lambda: self.node.heard["show"]["phase"] == "attract")
 
-    async def remove(self, name):
+    async def remove(self, name, status=200):
         [found] = await self.owner.get(f"/api/visitors?name={name.upper()}")
-        await self.owner.moderate("remove", visitor=found["visitor"])
+        await self.owner.moderate("remove", status, visitor=found["visitor"])
         self.removed.add(name)
 
     def shown(self, counted):
@@ -230,7 +230,7 @@ async def test_three_nights_open_and_close_on_time_and_add_up(tmp_path):
         await festival.crowd("23T19:30+02:00")
         with no_room():
             await festival.crowd("23T21:30+02:00")
-            await festival.remove("Zoë")
+            await festival.remove("Zoë", 507)
             await festival.crowd("24T01:30+02:00")
             await festival.check(night="23T18:00+02:00")
             replays = [played["replay"] for played in await festival.owner.get("/api/rounds")]
