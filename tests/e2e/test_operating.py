@@ -13,7 +13,8 @@ from wallcade.transport.keyring import GUESS_S
 
 async def test_the_operator_sees_everyone_and_runs_the_wall(serve, connect):
     server = serve()
-    operator, node = await connect(server, "operator"), await connect(server, "node", node="porch")
+    operator, node = await connect(server, "operator"), await connect(server, "node", node="1")
+    await node.introduce("porch")
     player = await (await connect(server, "player")).join()
     await until(lambda: operator.status["nodes"] and operator.status["nodes"][0]["round_trip_ms"])
     [visitor] = operator.status["visitors"]

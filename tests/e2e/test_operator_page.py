@@ -71,7 +71,7 @@ async def test_a_wrong_key_is_tried_once_and_a_right_one_lasts_until_signing_out
 
 async def test_the_operator_runs_the_wall_from_a_phone(server, browser, connect):
     page = (await browser.phone(server, SIGNED_IN)).page
-    await connect(server, "node", node="porch")
+    await (await connect(server, "node", node="1")).introduce("porch")
     player = await (await connect(server, "player")).join()
     await player.sio.call("name", {"name": "<i>مرحبا</i>"})
 

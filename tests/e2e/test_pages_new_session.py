@@ -42,6 +42,7 @@ class ScriptedServer:
         self.sio.attach(self.app)
         self.app.router.add_static("/static", STATIC)
         self.app.router.add_get("/ar/target.json", self._no_photo)
+        self.app.router.add_route("*", "/api/sign-in", self._let_anyone_in)
         self.app.router.add_get("/{page}", self._page)
 
     async def start_session(self, size):
@@ -71,6 +72,9 @@ class ScriptedServer:
 
     async def _page(self, request):
         return web.FileResponse(STATIC / f"{request.match_info['page']}.html")
+
+    async def _let_anyone_in(self, request):
+        return web.json_response({"private": True, "token": "any"})
 
     async def _no_photo(self, request):
         return web.json_response({"image": None, "corners": None, "secure_url": None})

@@ -15,9 +15,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import aiohttp
+import msgspec
 import socketio
 
-from wallcade_shared import frames
+from wallcade_shared import frames, node_link
 
 ROOT = Path(__file__).parents[2]
 BIN_DIR = Path(sys.executable).parent
@@ -195,6 +196,11 @@ class Client:
     async def skip(self):
         playing = await self.command("GET", "playing")
         return await self.command("POST", "playing", {"skip": playing["round"]})
+
+    async def introduce(self, name):
+        """As a node that has connected with an id, be listed on the owner's page."""
+        for part in node_link.split(node_link.Introduce(name, "flag", "1"), 4000):
+            await self.sio.emit(node_link.EVENT, msgspec.to_builtins(part, builtin_types=[bytes]))
 
     async def join(self):
         """Join, and wait for a seat or a place in the queue."""
