@@ -157,13 +157,13 @@ class Festival:
         self.wall.slides.library.add(NewSlide(background="aurora"))
         while True:
             await asyncio.sleep(3600)
-            moderation = self.wall.moderation.rulings
-            if found := await moderation.find("ada"):
+            moderation = self.wall.moderation
+            if found := await moderation.directory.find("ada"):
                 self.removed.add(found[0].visitor)
-                ruling = await moderation.act(Remove(found[0].visitor))
+                ruling = await moderation.actions.act(Remove(found[0].visitor))
                 self.counts["removed"] += 1
                 if self.random.random() < 0.3:
-                    await moderation.undo(ruling.id)
+                    await moderation.actions.undo(ruling.id)
             message = self.random.choice(["", "Lost: one red shoe"])
             await self.wall.change_settings(
                 {"message": message, "brightness": self.random.random()}

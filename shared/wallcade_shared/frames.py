@@ -29,6 +29,12 @@ def decode(pixels: bytes, width: int, height: int) -> Frame:
     return np.frombuffer(raw, np.uint8).reshape(height, width, 3)
 
 
+def encode_for_displays(frame: Frame, brightness: float) -> tuple[bytes, bytes | None]:
+    """The frame for screens, and for LEDs unless the owner's brightness leaves that the same."""
+    dimmed = for_leds(frame, brightness)
+    return encode(frame), None if dimmed is frame else encode(dimmed)
+
+
 def for_leds(frame: Frame, brightness: float) -> Frame:
     """The frame at the owner's brightness, of which only 0 is dark."""
     if brightness >= 1:

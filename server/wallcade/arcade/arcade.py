@@ -127,7 +127,7 @@ class Arcade:
         if report.scores:
             self._unsaved_tick = self.tick
             self._recent.note(self.phases.current.results, self.now)
-        frame = programme.frame(self.phases, self._attract.words)
+        frame = programme.frame(self.phases.phase is Phase.ATTRACT, self._attract.words)
         return Step(
             tick=self.tick,
             frame=self._limiter.limit(frame) if self._limiter else frame,

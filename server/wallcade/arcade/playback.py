@@ -1,4 +1,4 @@
-"""Shows a replay on the wall between rounds, while all else stands frame."""
+"""Shows a replay on the wall between rounds, while all else stands still."""
 
 from msgspec.structs import replace
 

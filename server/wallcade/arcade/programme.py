@@ -108,14 +108,14 @@ class Programme:
         if phases.phase not in SEATING or phases.current.round.roster.names_read:
             self.picture = np.zeros_like(self.picture)
 
-    def frame(self, phases: Phases, words: Phrasebook) -> Frame:
+    def frame(self, in_attract: bool, words: Phrasebook) -> Frame:
         """What the displays show."""
         settings = self.settings
         if settings.blackout:
             return np.zeros_like(self.picture)
         if self.closed and self._slide is not None:
             return self._slide
-        is_idle = phases.phase is Phase.ATTRACT and not (self.replay_frame or self.slideshow.is_on)
+        is_idle = in_attract and not (self.replay_frame or self.slideshow.is_on)
         has_room = settings.paused or is_idle
         runs = not self.message_ran if settings.message_once else has_room
         message = settings.message if runs else ""

@@ -20,6 +20,7 @@ CHUNK_BYTES = 256_000
 MAX_FILES = 200_000
 OURS = {score_file.FILE_NAME, "operator.json", "operator.key", "node.key"}  # one marks a backup
 JOURNALS = {score_file.FILE_NAME + ending for ending in score_file.COMPANIONS}
+RULINGS = {"moderation.json", "moderation-copy.json"}
 LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}  # of a zip that was unpacked and packed again
 HOW = "Give the zip that the operator's page or /api/backup made."
 
@@ -95,7 +96,7 @@ def restore(file: Path, data_dir: Path, force: bool) -> tuple[int, Path | None]:
                 _check_scores(Path(staging, score_file.FILE_NAME), file)
                 # A journal of the old scores would be played back into the new ones.
                 aside = _set_aside(
-                    data_dir, tops | JOURNALS | ({"moderation.json"} if force else set())
+                    data_dir, tops | JOURNALS | (RULINGS if force else set())
                 )
                 for top in tops:
                     Path(staging, top).rename(data_dir / top)

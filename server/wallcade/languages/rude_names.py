@@ -50,6 +50,24 @@ def is_rude(name: str, own_words: tuple[str, ...] = ()) -> bool:
     )
 
 
+@lru_cache(maxsize=16384)
+def skeletons(name: str) -> frozenset[str]:
+    """Forms of a name, of which it shares one with its respellings.
+
+    They leave out case, accents, spaces, signs, doubled letters and a number at the end, and take
+    look-alikes for the letters that they resemble.
+    """
+    bare = _unaccented(unicodedata.normalize("NFKC", name))
+    found = set()
+    for cased in (bare, bare.casefold()):
+        latin = "".join(map(_latin, cased)).casefold()
+        trimmed = re.sub(r"[\W\d_]+$", "", latin)
+        for spelling in (latin, latin.translate(LEET), trimmed.translate(LEET)):
+            letters = "".join(WORD.findall(spelling.translate(STAND_INS)))
+            found.add(re.sub(r"(.)\1+", r"\1", letters))
+    return frozenset(found - {""} or ["".join(bare.split())])
+
+
 def _is_compound(word: str) -> bool:
     """Whether it is a listed word with something that often comes before one, or after."""
     if word in lists.ORDINARY or not (word.startswith(lists.FRONTS) or word.endswith(lists.BACKS)):

@@ -39,18 +39,30 @@ class Delete(Action):
     score: Text  # its id
 
 
+class Erase(Action):
+    """Delete a visitor's names and scores from the disk. It cannot be undone."""
+
+    visitor: Text
+
+
 class Ruling(Struct, frozen=True):
-    """An action that stands, until it is undone."""
+    """An action that stands until it is undone, or for `erase`, until it has been carried out.
+
+    `hide_names` is made by the wall itself, when it cannot read the stored rulings.
+    """
 
     id: int
-    do: Literal["remove", "unname", "delete"]
+    do: Literal["remove", "unname", "delete", "erase", "hide_names"]
     at: float
     until: float  # before which the visitor may not join, or after `unname`, choose a name
     visitor: str  # empty for a name that is reset for all
     given_name: str
     names: tuple[str, ...]
     score: StoredScore | None = None
+    namesakes: tuple[str, ...] | None = None  # others who had these names; null until looked up
+    erased_names: tuple[str, ...] = ()  # digests that keep erased names blocked
 
 
 class ModerationState(Struct):
     rulings: tuple[Ruling, ...]  # the oldest first
+    rulings_revision: int  # changes with every action and undo

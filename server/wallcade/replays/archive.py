@@ -2,12 +2,13 @@
 
 import errno
 import re
+import secrets
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wallcade.data.files import Trouble, give_up_on
+from wallcade.data.files import Trouble, give_up_on, write_whole
 from wallcade.replays import replay_file
 
 SPARE_BYTES = 20_000_000  # left free on the disk, for the scores
@@ -22,10 +23,14 @@ class Recording:
 
 
 class Archive:
-    """The folder of replays, held within its budget by dropping the oldest."""
+    """The folder of replays, held within its budget by dropping the oldest.
+
+    Only the recorder's thread calls its methods.
+    """
 
     def __init__(self, data_dir: Path, budget_bytes: float) -> None:
         self.folder = replay_file.folder(data_dir)
+        self.revision = secrets.randbits(30)  # random, so that a restart changes it too
         self._last_number = 0
         self.budget_bytes = budget_bytes
         self.trouble = Trouble("replays", self.folder)
@@ -38,8 +43,8 @@ class Archive:
         self._total_bytes = sum(self._sizes.values())
 
     def append(self, recording: Recording, content: bytes) -> None:
-        if recording.is_cut:
-            return
+        if recording.is_cut or (recording.path and recording.path not in self._sizes):
+            return  # in the second case, it has been deleted
         recording.is_cut = True  # a replay with a hole in it would be worse than a short one
         path = recording.path or self._next_path(recording.game)
         cost = len(content) + (0 if path in self._sizes else BLOCK_BYTES)
@@ -47,9 +52,7 @@ class Archive:
             return
         try:
             while self._total_bytes + cost > self.budget_bytes:
-                oldest = next(iter(self._sizes))
-                oldest.unlink(missing_ok=True)
-                self._total_bytes -= self._sizes.pop(oldest)
+                self.replace(next(iter(self._sizes)), None)
             self.folder.mkdir(parents=True, exist_ok=True)
             if shutil.disk_usage(self.folder).free < SPARE_BYTES:
                 raise OSError(errno.ENOSPC, "the disk is nearly full")
@@ -60,8 +63,21 @@ class Archive:
         except OSError as error:
             self.trouble.began(error)
         else:
+            self.revision += recording.path is None
             recording.path, recording.is_cut = path, False
             self.trouble.ended()
+
+    def replace(self, path: Path, content: bytes | None) -> None:
+        """Rewrite a file, or with None delete it. Raises OSError."""
+        size_before = self._sizes.get(path, 0)
+        if content is None:
+            path.unlink(missing_ok=True)
+            self._sizes.pop(path, None)
+        else:
+            write_whole(path, content)
+            self._sizes[path] = len(content) + BLOCK_BYTES
+        self._total_bytes += self._sizes.get(path, 0) - size_before
+        self.revision += 1
 
     def _next_path(self, game: str) -> Path:
         self._last_number += 1

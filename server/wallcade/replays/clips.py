@@ -1,6 +1,6 @@
-"""Makes a replay fit to be seen: as ticks, as a `ReplayClip` or as a GIF.
+"""Censors a replay, and renders it as a `ReplayClip` or as a GIF.
 
-The last two take seconds of work, so the server runs this module as a process of low priority,
+Rendering takes seconds of work, so the server runs this module as a process of low priority,
 with a `Job` on its input.
 """
 
@@ -17,43 +17,75 @@ from wallcade.arcade.flashes import FlashLimiter
 from wallcade.media import side_process
 from wallcade.replays import gif
 from wallcade.replays.messages import GIF_S, ReplayClip
-from wallcade.replays.replay_file import Holder, Replay, Tick
+from wallcade.replays.replay_file import Holder, Replay, Tick, anonymous, named_seats, renamed
 from wallcade.wall.censor import Censor
 from wallcade_shared import frames
 from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Seated, Show
 
-FRAME_S = 1 / 30  # the least between two frames of a film
+FRAME_S = 1 / 30  # the least between two frames of a clip
 SHOW_S = 0.2  # and between two shows of one phase
 HOLD_S = 1.5  # on the last picture
-MAX_FILM_BYTES = 30_000_000  # of pictures; a longer round loses its start
+MAX_CLIP_BYTES = 30_000_000  # of pictures; a longer round loses its start
+
+Kind = Literal["clip", "gif"]
 
 
 class Job(Struct, frozen=True):
     path: str
-    kind: Literal["film", "gif"]
+    kind: Kind
     censor: Censor
+    erasures: int = 0  # how many there had been, since each one rewrites files
+
+
+class CensoredSeats:
+    """Owns who has each seat as a replay goes on, and says what may be shown of them."""
+
+    def __init__(self, replay: Replay, censor: Censor) -> None:
+        self._round_id = replay.header.round_id
+        self._censor = censor
+        self._holders: dict[int, Holder] = {}  # the first release recorded none
+
+    def follow(self, tick: Tick) -> None:
+        self._holders.update((holder.seat, holder) for holder in tick.seats)
+
+    def name(self, seat: int, name: str) -> str:
+        censor = self._censor
+        if holder := self._holders.get(seat):
+            return censor.name(holder.visitor, holder.given_name, name)
+        is_fine = censor.name("", "", name) and not censor.is_reset_in_old_replays(name)
+        return name if is_fine else anonymous(seat)
+
+    def row(self, row: Seated) -> Seated | None:
+        if row.bot:
+            return row
+        holder = self._holders.get(row.seat)
+        if holder and self._censor.is_out_of(holder.visitor, self._round_id):
+            return None
+        return replace(row, name=self.name(row.seat, row.name))
 
 
 def censored(replay: Replay, censor: Censor) -> Iterator[tuple[Tick, Frame]]:
-    """The replay without those who were removed, and the names that were reset.
+    """The replay without those who were removed, and without names that may not be shown.
 
-    The results spell names out in their picture, so it stands still if one has changed. Raises
-    Mistake if the game itself may have drawn that name.
+    The picture of the results spells out names, so the last frame of play takes its place if one
+    has changed. Raises Mistake if the game itself may have drawn that name.
     """
-    holders: dict[int, Holder] = {}
+    seats = CensoredSeats(replay, censor)
     is_changed = is_named = in_results = False
     held: Frame | None = None
     for tick, frame in replay.ticks():
-        holders.update((holder.seat, holder) for holder in tick.seats)
+        seats.follow(tick)
         is_changed |= any(censor.touches(holder.visitor) for holder in tick.seats)
+        # A crowd's shows list only its leaders, but the calls name everyone.
+        is_changed |= any(seats.name(seat, name) != name for seat, name in named_seats(tick.calls))
         is_named |= tick.named
         if show := tick.show:
-            rows = (_row(row, holders.get(row.seat), replay, censor) for row in show.players)
-            players, in_results = tuple(filter(None, rows)), show.phase == "results"
+            players = tuple(filter(None, map(seats.row, show.players)))
+            in_results = show.phase == "results"
             is_changed |= players != show.players
-            tick.show = _with_only(show, players) if is_changed else show
+            tick.show = with_players(show, players) if is_changed else show
         if is_changed and is_named:
             raise Mistake("this replay may show a name that has been taken away.")
         if held is None or not (in_results and is_changed):
@@ -61,7 +93,14 @@ def censored(replay: Replay, censor: Censor) -> Iterator[tuple[Tick, Frame]]:
         yield tick, held
 
 
-def film(replay: Replay, censor: Censor) -> ReplayClip:
+def with_censored_calls(replay: Replay, censor: Censor) -> Iterator[Tick]:
+    seats = CensoredSeats(replay, censor)
+    for tick in replay.undecoded_ticks():
+        seats.follow(tick)
+        yield replace(tick, calls=renamed(tick.calls, seats.name))
+
+
+def clip(replay: Replay, censor: Censor) -> ReplayClip:
     header, wall = replay.header, replay.wall
     made = ReplayClip(header.game, header.started, wall.width, wall.height, 0, [], [], [], {})
     pictures: deque[tuple[float, bytes]] = deque()
@@ -73,7 +112,7 @@ def film(replay: Replay, censor: Censor) -> ReplayClip:
             if not pictures or pixels != pictures[-1][1]:
                 pictures.append((at, pixels))
                 size += len(pixels)
-        while size > MAX_FILM_BYTES:
+        while size > MAX_CLIP_BYTES:
             size -= len(pictures.popleft()[1])
         if show := tick.show:
             # Of a quick run of shows, the newest takes the place of the one before.
@@ -119,33 +158,23 @@ def _played(replay: Replay, censor: Censor) -> Iterator[tuple[float, Tick, Frame
         raise Mistake("this replay was cut short before its first frame.")
 
 
-def _row(row: Seated, holder: Holder | None, replay: Replay, censor: Censor) -> Seated | None:
-    if row.bot:
-        return row
-    if holder is None:  # an old replay
-        is_fine = censor.name("", "", row.name) and not censor.was_reset_of_old(row.name)
-        return row if is_fine else replace(row, name=f"#{row.seat + 1}")
-    if censor.is_out_of(holder.visitor, replay.header.tag):
-        return None
-    return replace(row, name=censor.name(holder.visitor, holder.given_name, row.name))
-
-
-def _with_only(show: Show, players: tuple[Seated, ...]) -> Show:
+def with_players(show: Show, players: tuple[Seated, ...]) -> Show:
+    """The show with only these players, and without its headline, which may name another."""
     seats = {row.seat for row in players}
     winner = show.winner if show.winner in seats else None
     winners = tuple(seat for seat in show.winners if seat in seats)
     return replace(show, players=players, winner=winner, winners=winners, headline="")
 
 
-def _make(job: Job) -> bytes:
+def _render(job: Job) -> bytes:
     try:
         replay = Replay(Path(job.path))
         if job.kind == "gif":
             return ending_as_gif(replay, job.censor)
-        return msgspec.msgpack.encode(film(replay, job.censor))
+        return msgspec.msgpack.encode(clip(replay, job.censor))
     except Mistake as mistake:
         raise Mistake(str(mistake).removeprefix(f"{job.path}: ")) from None
 
 
 if __name__ == "__main__":
-    side_process.serve(Job, _make)
+    side_process.serve(Job, _render)

@@ -8,6 +8,7 @@ from aiohttp import web
 from wallcade.arcade import events
 from wallcade.feature import Feature, Finding, disk_problems
 from wallcade.replays.archive import Archive
+from wallcade.replays.erasing import ErasedVisitor
 from wallcade.replays.library import ReplayLibrary, Stored
 from wallcade.replays.messages import ListedReplay, ReplayClip, ReplaysState
 from wallcade.replays.playback import ReplayPlayback
@@ -16,6 +17,7 @@ from wallcade.replays.replay_file import Holder
 from wallcade.runner.messages import TickResult
 from wallcade.settings.model import Settings
 from wallcade.wall.live_wall import LiveWall
+from wallcade.wall.records import FoundVisitor, StoredScore
 from wallcade.wall.rounds import LiveRound
 from wallcade.web.api import NUMBER, PRIVATE, Routes, answer, read_query
 from wallcade.web.queries import ListQuery
@@ -33,7 +35,7 @@ class Replays(Feature):
         self._wall = wall
         self._archive = Archive(wall.data.path, wall.settings.current.replay_megabytes * 1e6)
         self._recorder = Recorder(self._archive, wall.sounds)
-        self.library = ReplayLibrary(wall, self._recorder)
+        self.library = ReplayLibrary(wall, self._recorder, self._archive)
         self._seated: tuple[tuple[int, int], ...] = ()  # as the recording knows them
         wall.ticked.subscribe(self._record)
         wall.ticked.subscribe(self._advance_playback)
@@ -44,6 +46,7 @@ class Replays(Feature):
         wall.censor_changed.subscribe(self._stop_playback)
         wall.event_sources.append(self._next_frame)
         wall.settings.followers.append(self._follow)
+        wall.records.insert(0, self)  # first, since `erase` needs the names that the others hold
 
     def routes(self) -> Routes:
         return [
@@ -55,10 +58,10 @@ class Replays(Feature):
         ]
 
     def public_routes(self) -> Routes:
-        return [web.get(f"/replays/{{tag:[0-9a-f]+}}{ENDING}", self._get)]
+        return [web.get(f"/replays/{{round_id:[0-9a-f]+}}{ENDING}", self._get)]
 
     def state(self) -> ReplaysState:
-        return ReplaysState(self.playback.replay if self.playback else None)
+        return ReplaysState(self.playback.replay if self.playback else None, self._archive.revision)
 
     def problems(self) -> Iterable[Finding]:
         return disk_problems([self._archive.trouble])
@@ -66,6 +69,19 @@ class Replays(Feature):
     async def close(self) -> None:
         await self.library.close()
         self._recorder.close()
+
+    async def visitors(self, only: str | None = None) -> dict[str, FoundVisitor]:
+        return {}  # replays are not searched
+
+    async def scores_of(self, visitor: str) -> list[StoredScore]:
+        return []
+
+    async def erase(self, visitor: str) -> None:
+        names: set[str] = set()
+        for records in self._wall.records:
+            for found in (await records.visitors(visitor)).values():
+                names.update([found.given_name, *found.names])
+        await self.library.erase(ErasedVisitor(visitor, frozenset(names)))
 
     def _record(self, result: TickResult) -> None:
         wall = self._wall
@@ -99,11 +115,13 @@ class Replays(Feature):
         self.playback = None
 
     async def _numbers(self) -> dict[str, int]:
-        return {each.header.tag: number for number, each in (await self.library.listing()).items()}
+        return {
+            each.header.round_id: number for number, each in (await self.library.listing()).items()
+        }
 
     async def _find(self, request: web.Request) -> Stored:
-        if tag := request.match_info.get("tag"):
-            stored = await self.library.tagged(tag)
+        if round_id := request.match_info.get("round_id"):
+            stored = await self.library.of_round(round_id)
         else:
             stored = (await self.library.listing()).get(int(request.match_info["number"]))
         if stored is None:
@@ -122,9 +140,9 @@ class Replays(Feature):
         return answer(found[: query.limit])
 
     async def _get(self, request: web.Request) -> web.Response:
-        as_gif, for_owner = request.match_info["gif"], "tag" not in request.match_info
+        as_gif, for_owner = request.match_info["gif"], "round_id" not in request.match_info
         stored = await self._find(request)
-        content = await self.library.make(stored, "gif" if as_gif else "film", for_owner)
+        content = await self.library.render(stored, "gif" if as_gif else "clip", for_owner)
         kind = "image/gif" if as_gif else "application/msgpack"
         return web.Response(body=content, content_type=kind, headers=PRIVATE)
 
@@ -142,7 +160,7 @@ class Replays(Feature):
         if (header.width, header.height) != (wall.width, wall.height):
             reason = f"this replay is of a {header.width}x{header.height} wall."
             raise Mistake(reason, code="not_now")
-        made = await self.library.make(stored, "film", for_owner=True)
+        made = await self.library.render(stored, "clip", for_owner=True)
         if not self.playback or self.playback.replay != stored.number:
             clip = msgspec.msgpack.decode(made, type=ReplayClip)
             self._wall.sounds.update(clip.sounds)

@@ -1,23 +1,27 @@
-"""Finds replays, and has them made into clips and GIFs, in a process that no tick waits for."""
+"""Finds replays, and has them rendered in a process that no tick waits for, and deletes them."""
 
 import asyncio
 from collections import OrderedDict
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from wallcade.data.files import cause_of
 from wallcade.media import side_process
-from wallcade.replays import clips, replay_file
-from wallcade.replays.clips import Job
+from wallcade.replays import clips, erasing, replay_file
+from wallcade.replays.archive import Archive
+from wallcade.replays.clips import Job, Kind
+from wallcade.replays.erasing import ErasedVisitor
 from wallcade.replays.recorder import Recorder
 from wallcade.replays.replay_file import Header, Replay
 from wallcade.wall.live_wall import LiveWall
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.mistakes import Mistake
 
-MAKINGS, MAKINGS_PER_S = 6, 1 / 5  # for the owner, and as many again for all players together
-SEARCHES, SEARCHES_PER_S = 10, 1  # of the folder, for a tag that is not known
-KEPT_BYTES = 40_000_000  # of those made last, since all of a round's players want the same
+RENDERS, RENDERS_PER_S = 6, 1 / 5  # for the owner, and as many again for all players together
+SEARCHES, SEARCHES_PER_S = 10, 1  # of the folder, for a round's id that is not known
+KEPT_BYTES = 40_000_000  # of those rendered last, since all of a round's players want the same
 
 
 class Stored(NamedTuple):
@@ -27,67 +31,85 @@ class Stored(NamedTuple):
 
 
 class ReplayLibrary:
-    """Owns the headers of the replays, what was last made of them, and the limits on making."""
+    """Owns the headers of the replays, the cache of clips and GIFs, and the limits on rendering."""
 
-    def __init__(self, wall: LiveWall, recorder: Recorder) -> None:
+    def __init__(self, wall: LiveWall, recorder: Recorder, archive: Archive) -> None:
         self._wall = wall
         self._recorder = recorder
+        self._archive = archive
+        self._erasures = 0
         self._loop = asyncio.get_running_loop()
         self._stored: dict[int, Stored] = {}
-        self._by_tag: dict[str, Stored] = {}
+        self._by_round: dict[str, Stored] = {}
         self._searches = Allowance(SEARCHES, SEARCHES_PER_S)
         self._searching = asyncio.Lock()
-        self._makings = {by: Allowance(MAKINGS, MAKINGS_PER_S) for by in (True, False)}
-        self._making = {by: asyncio.Lock() for by in (True, False)}  # by whether for the owner
-        self._made: OrderedDict[Job, asyncio.Task[bytes]] = OrderedDict()
+        self._renders = {by: Allowance(RENDERS, RENDERS_PER_S) for by in (True, False)}
+        self._rendering = {by: asyncio.Lock() for by in (True, False)}  # by whether for the owner
+        self._cache: OrderedDict[Job, asyncio.Task[bytes]] = OrderedDict()
 
     async def listing(self) -> dict[int, Stored]:
         """By number, the oldest first."""
         self._stored = await self._loop.run_in_executor(None, self._read, self._stored)
-        self._by_tag = {s.header.tag: s for s in self._stored.values() if s.header.tag}
+        self._by_round = {s.header.round_id: s for s in self._stored.values() if s.header.round_id}
         return self._stored
 
-    async def tagged(self, tag: str) -> Stored | None:
+    async def of_round(self, round_id: str) -> Stored | None:
         async with self._searching:
-            if tag not in self._by_tag:
+            if round_id not in self._by_round:
                 if not self._searches.take(self._loop.time()):
                     raise Mistake(
                         "too many requests for replays. Try again in a moment.", code="busy"
                     )
                 await self.listing()
-        return self._by_tag.get(tag)
+        return self._by_round.get(round_id)
 
-    async def make(self, stored: Stored, kind: Literal["film", "gif"], for_owner: bool) -> bytes:
-        """Raises Busy, or Mistake with the reason why this replay cannot be had."""
+    async def render(self, stored: Stored, kind: Kind, for_owner: bool) -> bytes:
+        """Raises Mistake with the reason why this replay cannot be had."""
         if (
-            stored.header.tag == self._wall.rounds.current.id
+            stored.header.round_id == self._wall.rounds.current.id
             and not self._wall.rounds.current.is_over
         ):
             raise Mistake("this round is still being played.", code="not_now")
-        job = Job(str(stored.path), kind, self._wall.censor)
-        if job not in self._made:
-            if not self._makings[for_owner].take(self._loop.time()):
+        job = Job(str(stored.path), kind, self._wall.censor, self._erasures)
+        if job not in self._cache:
+            if not self._renders[for_owner].take(self._loop.time()):
                 raise Mistake(
                     "too many replays are being made. Try again in a moment.", code="busy"
                 )
-            self._made[job] = asyncio.create_task(self._run(job, for_owner))
-            self._made[job].add_done_callback(lambda _: self._trim())
-        self._made.move_to_end(job)
-        content = await asyncio.shield(self._made[job])
-        is_stale = job.censor != self._wall.censor
-        return await self.make(stored, kind, for_owner) if is_stale else content
+            self._cache[job] = asyncio.create_task(self._run(job, for_owner))
+            self._cache[job].add_done_callback(lambda _: self._trim())
+        self._cache.move_to_end(job)
+        content = await asyncio.shield(self._cache[job])
+        return await self.render(stored, kind, for_owner) if self._is_stale(job) else content
 
     async def delete(self, stored: Stored) -> None:
-        if stored.header.tag == self._wall.rounds.current.id:
+        if stored.header.round_id == self._wall.rounds.current.id:
             self._recorder.end()
-        await self._loop.run_in_executor(None, self._recorder.wait)
-        data = self._wall.data
-        data.save(stored.path.relative_to(data.path).as_posix(), None, "the deletion of a replay")
-        await data.flush()
+        try:
+            await self._recorder.after_writes(partial(self._archive.replace, stored.path, None))
+        except OSError as error:
+            reason = f"the disk will not delete this replay ({cause_of(error)})."
+            raise Mistake(reason, code="not_stored") from None
+        await self.listing()
+
+    async def erase(self, visitor: ErasedVisitor) -> None:
+        """Take a visitor out of every replay. Raises Mistake if the disk refuses."""
+        self._recorder.note_erasure(visitor.key)
+        after_writes = self._recorder.after_writes
+        try:
+            paths = await after_writes(partial(replay_file.listing, self._wall.data.path))
+            for path in paths.values():  # one at a time, so that the recording goes on between
+                await after_writes(partial(self._erase_from, path, visitor))
+        except OSError as error:
+            reason = f"the disk will not rewrite a replay ({cause_of(error)})."
+            raise Mistake(reason, code="not_stored") from None
+        finally:
+            self._erasures += 1
+            self._trim()
         await self.listing()
 
     async def close(self) -> None:
-        for task in (tasks := list(self._made.values())):
+        for task in (tasks := list(self._cache.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
@@ -102,19 +124,27 @@ class ReplayLibrary:
         return stored
 
     async def _run(self, job: Job, for_owner: bool) -> bytes:
-        async with self._making[for_owner]:
+        async with self._rendering[for_owner]:
             await self._loop.run_in_executor(None, self._recorder.wait)
             try:
                 return await side_process.run(clips, job, "this replay")
             except Mistake as mistake:
                 raise Mistake(str(mistake), code="not_now") from None
 
+    def _is_stale(self, job: Job) -> bool:
+        return (job.censor, job.erasures) != (self._wall.censor, self._erasures)
+
+    def _erase_from(self, path: Path, visitor: ErasedVisitor) -> None:
+        with suppress(FileNotFoundError):  # it has made way for a newer one
+            if erasing.mentions(path, visitor):
+                self._archive.replace(path, erasing.without(path, visitor))
+
     def _trim(self) -> None:
-        """Keep the newest that have been made, and no failure."""
+        """Keep the newest that have been rendered, unless they have failed or are stale."""
         room = KEPT_BYTES
-        for job, task in reversed(list(self._made.items())):
+        for job, task in reversed(list(self._cache.items())):
             if task.done():
                 has_failed = task.cancelled() or task.exception()
                 room -= 0 if has_failed else len(task.result())
-                if has_failed or room < 0:
-                    del self._made[job]
+                if has_failed or room < 0 or self._is_stale(job):
+                    del self._cache[job]

@@ -9,6 +9,7 @@ GIF_S = 30
 
 class ReplaysState(Struct):
     replay: int | None  # the one that is on the wall, or waits for the round to end
+    replays_revision: int  # changes when a replay is added, rewritten or deleted
 
 
 class ListedReplay(Struct):

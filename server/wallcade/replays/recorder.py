@@ -1,8 +1,10 @@
 """Records rounds as replays. The tick only gathers bytes; a thread writes them."""
 
+import asyncio
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 import msgspec
 
@@ -18,6 +20,8 @@ from wallcade_shared.protocol import Show
 
 FLUSH_S = 1.0  # the most that a crash loses
 MAX_PENDING_WRITES = 10  # beyond which the disk has stalled, and the recording is cut
+
+T = TypeVar("T")
 
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -38,6 +42,8 @@ class Recorder:
         self._show: Show | None = None
         self._heard: set[str] = set()
         self._named = False
+        self._players: set[str] = set()  # the keys of all who have had a seat in this round
+        self._has_erased_player = False
 
     def take(
         self, result: TickResult, settings: Settings, seats: list[Holder], time: float
@@ -51,8 +57,11 @@ class Recorder:
                 self._begin(report.opening, time, settings)
                 tick = Tick()
             tick.calls += report.calls
+        if self._has_erased_player and result.named:
+            self.end()
         if self._opening and not self._opening.demo and result.show.phase != "replay":
             tick.seats = seats
+            self._players.update(holder.visitor for holder in seats)
             tick.named, self._named = result.named and not self._named, result.named
             pixels = result.picture or result.pixels
             if pixels != self._pixels:
@@ -92,6 +101,17 @@ class Recorder:
             self._opening = self._recording = None
         self._buffer.clear()
 
+    def note_erasure(self, visitor: str) -> None:
+        """If they were in this round, it is recorded only until its game reads a name."""
+        self._has_erased_player |= visitor in self._players
+        if self._has_erased_player and self._named:
+            self.end()
+        self.flush()
+
+    async def after_writes(self, work: Callable[[], T]) -> T:
+        """Do this in the writer's thread, once all that was flushed has been written."""
+        return await asyncio.wrap_future(self._writer.submit(work))
+
     def wait(self) -> None:
         """In another thread, until all that was flushed has been written."""
         self._writer.submit(lambda: None).result()
@@ -115,9 +135,10 @@ class Recorder:
             opening.saved,
             opening.id,
         )
-        self._buffer += replay_file.MAGIC % replay_file.VERSION + _encode(header)
+        self._buffer += b"".join(replay_file.encode(header))
         self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()
-        self._named = False
+        self._named = self._has_erased_player = False
+        self._players = set()
 
     def _add(self, tick: Tick, failed: set[str]) -> None:
         if (opening := self._opening) is None:

@@ -7,7 +7,7 @@ so a file that was cut short plays up to the cut.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -15,7 +15,7 @@ from typing import Annotated, NamedTuple
 import msgpack
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from wallcade.kit import journal
 from wallcade.kit.game import Game
@@ -44,7 +44,7 @@ class Header(Struct):
     tick_ms: Annotated[float, Meta(ge=1, le=1000)]
     seed: int
     saved: bytes = b""  # what the game had saved when the round began, as JSON
-    tag: str = ""  # its round's, in scores.db
+    round_id: str = field(default="", name="tag")
 
 
 class Holder(NamedTuple):
@@ -79,19 +79,23 @@ class Replay:
     def ticks(self) -> Iterator[tuple[Tick, Frame]]:
         """Each tick with its picture, up to the end or to the first damage."""
         frame: Frame = np.zeros((self.wall.height, self.wall.width, 3), np.uint8)
-        records = self._records()
-        next(records)
         with suppress(ValueError):
-            for record in records:
-                tick = msgspec.convert(record, Tick)
+            for tick in self.undecoded_ticks():
                 if tick.pixels is not None:
                     frame = frames.decode(tick.pixels, self.wall.width, self.wall.height)
                 yield tick, frame
 
-    def rerun(self, game: type[Game]) -> Iterator[Frame]:
-        """Play the round again through the game's code, and pass on what that raises."""
+    def undecoded_ticks(self) -> Iterator[Tick]:
+        records = self._records()
+        next(records)
+        with suppress(ValueError):
+            for record in records:
+                yield msgspec.convert(record, Tick)
+
+    def rerun(self, game: type[Game], ticks: Iterable[Tick] | None = None) -> Iterator[Frame]:
+        """Play the round, or these ticks of it, through the game's code. Its faults are raised."""
         round_ = Round(game, self.wall, self.dt, self.header.seed, saved=self.header.saved)
-        for tick, _ in self.ticks():
+        for tick in ticks or self.undecoded_ticks():
             for call in tick.calls:
                 journal.repeat(call, round_)
             if round_.failure:
@@ -111,6 +115,40 @@ class Replay:
                     yield from msgpack.Unpacker(file, max_buffer_size=MAX_RECORD_BYTES)
         except OSError as error:
             raise Mistake(f"{self.path}: {error.strerror}. Check the path.") from error
+
+
+def encode(header: Header, ticks: Iterable[Tick] = ()) -> Iterator[bytes]:
+    yield MAGIC % VERSION + msgspec.msgpack.encode(header)
+    yield from map(msgspec.msgpack.encode, ticks)
+
+
+def anonymous(seat: int) -> str:
+    """What a player is called who has no name left."""
+    return f"#{seat + 1}"
+
+
+def named_seats(calls: list[journal.StoredCall]) -> list[tuple[int, str]]:
+    """The seats to which these calls give a visitor's name, each with that name."""
+    return [(call[1][0], call[1][1]) for call in calls if _names_a_visitor(call)]
+
+
+def renamed(
+    calls: list[journal.StoredCall], new_name: Callable[[int, str], str]
+) -> list[journal.StoredCall]:
+    """The same calls, with each visitor's name replaced. `new_name` is given the seat too."""
+    return [
+        (method, [given[0], new_name(*given[:2]), *given[2:]])
+        if _names_a_visitor((method, given))
+        else (method, given)
+        for method, given in calls
+    ]
+
+
+def _names_a_visitor(call: journal.StoredCall) -> bool:
+    match call:
+        case ("seat", [int(), str(), False]) | ("rename", [int(), str()]):  # True is a bot
+            return True
+    return False
 
 
 def folder(data_dir: Path) -> Path:

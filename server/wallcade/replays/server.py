@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from wallcade.arcade.flashes import FlashLimiter
+from wallcade.arcade.programme import Programme
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade.replays.replay_file import Replay, Tick
 from wallcade.settings.model import Settings
 from wallcade.transport.connection import Connection
@@ -42,13 +44,16 @@ async def serve_replay(
     wall, dt = replay.wall, replay.dt
     handler = ReplayHandler(
         Hello(VERSION, wall.width, wall.height, dt * 1000, f"{url}/"),
-        Fanout(),
+        Fanout(settings.phone_megabits),
         settings.max_connections,
     )
     sounds = {name: sound for tick, _ in replay.ticks() for name, sound in tick.sounds.items()}
     publisher = Publisher(handler.fanout)
     publisher.restart(dt)
     limiter = FlashLimiter(wall.width, wall.height, dt) if settings.flash_limiter else None
+    # The owner's settings apply as on the live wall, except those that only concern play.
+    operator = replace(settings.operator(), paused=False, message="")
+    programme, words = Programme(wall, dt, operator, opens=None), Phrasebook(settings.language, ())
 
     async def play() -> None:
         loop = asyncio.get_running_loop()
@@ -59,9 +64,13 @@ async def serve_replay(
         for number, (tick, frame) in enumerate(ticks, 1):
             if tick.show:
                 show = replace(tick.show, sounds=tuple(sounds), ballot=())
-            cues = [Cue(number, sound, mode) for sound, mode in tick.cues]
-            pixels = frames.encode(limiter.limit(frame) if limiter else frame)
-            publisher.publish(number, pixels, show, cues)
+            cues = [Cue(number, sound, mode) for sound, mode in programme.cues(tick.cues)]
+            programme.picture = frame
+            shown = programme.frame(in_attract=False, words=words)
+            pixels, led_pixels = frames.encode_for_displays(
+                limiter.limit(shown) if limiter else shown, settings.brightness
+            )
+            publisher.publish(number, pixels, programme.amend(show), cues, led_pixels)
             deadline = max(deadline + dt, loop.time() - MAX_CATCH_UP_S)
             await asyncio.sleep(deadline - loop.time())
         await asyncio.sleep(LINGER_S)

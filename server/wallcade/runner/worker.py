@@ -94,9 +94,8 @@ class Worker:
         took_s = perf_counter() - began
         brightness = step.show.brightness
         if (drawn := (step.frame.tobytes(), brightness)) != self._drawn:
-            self._drawn, self._pixels = drawn, frames.encode(step.frame)
-            dimmed = frames.for_leds(step.frame, brightness)
-            self._led_pixels = None if dimmed is step.frame else frames.encode(dimmed)
+            self._drawn = drawn
+            self._pixels, self._led_pixels = frames.encode_for_displays(step.frame, brightness)
         changed, self._standing = step.standing != self._standing, step.standing
         return TickResult(
             tick=step.tick,

@@ -4,9 +4,11 @@ import unicodedata
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from wallcade.data.rows import OLD, Entry
+from wallcade.data.rows import OLD, Entry, digest
 from wallcade.languages.rude_names import is_rude
+from wallcade.settings.model import OperatorSettings
 
 EVERYONE = ""  # in place of a visitor's key
 
@@ -18,11 +20,16 @@ class Censor(Struct, frozen=True):
 
     removed: frozenset[str] = frozenset()
     renamed: frozenset[str] = frozenset()  # those who have had a name reset
-    reset_names: frozenset[tuple[str, str]] = frozenset()  # a phone, and a name in lower case
+    reset_names: frozenset[tuple[str, str]] = frozenset()  # a phone, and a `name_digest`
     hidden_scores: frozenset[tuple[str, str]] = frozenset()  # a visitor, and a score's id
     hidden_rounds: frozenset[tuple[str, str]] = frozenset()  # a visitor, and a round's id
     banned_words: tuple[str, ...] = ()
     names: bool = True  # whether chosen names are shown at all
+    hides_all_names: bool = False  # the rulings were lost, so any name may have been removed
+
+    def under(self, settings: OperatorSettings) -> "Censor":
+        """The same rulings, with the owner's rules for names."""
+        return replace(self, banned_words=settings.banned_words, names=settings.names)
 
     def is_removed(self, visitor: str) -> bool:
         return visitor in self.removed
@@ -33,19 +40,18 @@ class Censor(Struct, frozen=True):
 
     def is_reset(self, visitor: str, name: str) -> bool:
         """Whether this name has been taken from this visitor's phone, or from everyone."""
-        folded = name.casefold()
-        return (EVERYONE, folded) in self.reset_names or (
-            phone_of(visitor),
-            folded,
-        ) in self.reset_names
+        if self.hides_all_names or not self.reset_names:
+            return self.hides_all_names
+        known_as = name_digest(name)
+        return any((whose, known_as) in self.reset_names for whose in (EVERYONE, phone_of(visitor)))
 
-    def was_reset_of_old(self, name: str) -> bool:
+    def is_reset_in_old_replays(self, name: str) -> bool:
         """For an old replay, which knows people only by the name on show."""
-        return (OLD, name.casefold()) in self.reset_names or self.is_reset(EVERYONE, name)
+        return (OLD, name_digest(name)) in self.reset_names or self.is_reset(EVERYONE, name)
 
-    def is_out_of(self, visitor: str, tag: str) -> bool:
+    def is_out_of(self, visitor: str, round_id: str) -> bool:
         """Whether this visitor's part in a round is not to be shown."""
-        return self.is_removed(visitor) or (visitor, tag) in self.hidden_rounds
+        return self.is_removed(visitor) or (visitor, round_id) in self.hidden_rounds
 
     def allowed(self, visitor: str, chosen: str | None) -> str | None:
         """A chosen name, unless it has been reset or has a banned word."""
@@ -64,6 +70,11 @@ class Censor(Struct, frozen=True):
         if self.allowed(key, entry.chosen_name) == entry.chosen_name:
             return entry
         return entry._replace(chosen_name=None, visitor=key)
+
+
+def name_digest(name: str) -> str:
+    """What a reset name is known by, so that it stays reset after it has been erased."""
+    return digest(name.casefold())
 
 
 def phone_of(visitor: str) -> str:

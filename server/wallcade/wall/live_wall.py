@@ -134,8 +134,7 @@ class LiveWall:
 
     def set_censor(self, censor: Censor) -> None:
         """Its `banned_words` and `names` always come from the settings."""
-        settings = self.settings.current
-        censor = replace(censor, banned_words=settings.banned_words, names=settings.names)
+        censor = censor.under(self.settings.current)
         if censor != self.censor:
             self.censor = censor
             self.censor_changed.emit()

@@ -166,7 +166,7 @@ async def test_a_name_that_is_on_its_way_when_it_is_reset_does_not_stay(tmp_path
     async with owned_wall(tmp_path, tick_ms=500) as owner:
         phone = await owner.arrive()
         named = phone.call("name", name="Rudy")
-        await owner.wall.moderation.rulings.act(Unname(name="Rudy"))
+        await owner.wall.moderation.actions.act(Unname(name="Rudy"))
         assert "reason" not in await named
         await asyncio.sleep(2)
         assert "Rudy" not in (phone.heard["you"]["name"], *names(phone))

@@ -45,7 +45,7 @@ async def test_a_reset_name_leaves_the_shows_and_the_picture_of_the_results(tmp_
     def pictures(censor):
         return len({frame.tobytes() for _, frame in clips.censored(replay, censor)})
 
-    _, result = clips.film(replay, censor).shows[-1]
+    _, result = clips.clip(replay, censor).shows[-1]
     assert [row.name == "Sam" for row in result.players] == [True, False]
     assert pictures(censor) < 5 < 50 < pictures(Censor())
     assert "Sam" not in names(replay, Censor(names=False)) | names(replay, Censor((), ("sam",)))
@@ -56,9 +56,9 @@ async def test_a_game_that_draws_names_has_its_replay_withheld(tmp_path):
     source = SLIDER_SOURCE + "            canvas.text(player.name, 0, 9, player.color)\n"
     (game := tmp_path / "slider.py").write_text(source)
     censor, replay = await two_sams(tmp_path, str(game)), first_replay(tmp_path)
-    assert clips.film(replay, Censor()).shows[-1][1].winner == 1
+    assert clips.clip(replay, Censor()).shows[-1][1].winner == 1
     with pytest.raises(Mistake, match="may show a name"):
-        clips.film(replay, censor)
+        clips.clip(replay, censor)
 
 
 @on_skipping_clock
@@ -89,9 +89,9 @@ async def test_the_replay_command_heeds_a_word_banned_on_the_page(tmp_path):
     assert len(gif()) < len(with_the_name)
 
 
-def test_a_film_that_would_be_too_large_keeps_its_end(monkeypatch):
-    whole = clips.film(first_replay(RELEASED), Censor())
-    monkeypatch.setattr(clips, "MAX_FILM_BYTES", sum(len(p) for _, p in whole.frames[-3:]))
-    short = clips.film(first_replay(RELEASED), Censor())
+def test_a_clip_that_would_be_too_large_keeps_its_end(monkeypatch):
+    whole = clips.clip(first_replay(RELEASED), Censor())
+    monkeypatch.setattr(clips, "MAX_CLIP_BYTES", sum(len(p) for _, p in whole.frames[-3:]))
+    short = clips.clip(first_replay(RELEASED), Censor())
     assert [pixels for _, pixels in short.frames] == [pixels for _, pixels in whole.frames[-3:]]
     assert short.frames[0][0] == 0 < short.seconds < whole.seconds

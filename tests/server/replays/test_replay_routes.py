@@ -21,7 +21,7 @@ from wallcade_shared import frames
 RELEASED = Path(__file__).parents[2] / "released/0.1.0/data"
 
 
-def as_film(content):
+def as_clip(content):
     return msgspec.msgpack.decode(content, type=ReplayClip)
 
 
@@ -35,10 +35,10 @@ async def test_a_player_gets_their_own_round_with_no_key_less_whoever_is_removed
         content, gif = await asyncio.gather(
             owner.get(path, headers={}), owner.get(f"{path}.gif", headers={})
         )
-        film = as_film(content)
-        _, result = film.shows[-1]
+        clip = as_clip(content)
+        _, result = clip.shows[-1]
         assert (result.phase, result.winner, result.players[1].name) == ("results", 1, "Rudy")
-        assert frames.decode(film.frames[-1][1], film.width, film.height)[0, 31].any()
+        assert frames.decode(clip.frames[-1][1], clip.width, clip.height)[0, 31].any()
         assert Image.open(io.BytesIO(gif)).size == (384, 384)
         await owner.get(path[:-1], status=404)
 
@@ -49,9 +49,9 @@ async def test_a_player_gets_their_own_round_with_no_key_less_whoever_is_removed
         assert await owner.get(path) == content
 
 
-async def test_making_is_limited_but_what_has_been_made_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(library, "MAKINGS", 1)
-    monkeypatch.setattr(library, "MAKINGS_PER_S", 1e-6)
+async def test_rendering_is_limited_but_the_cache_is_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "RENDERS", 1)
+    monkeypatch.setattr(library, "RENDERS_PER_S", 1e-6)
     shutil.copytree(RELEASED, tmp_path / "data")
     async with owned_wall(tmp_path / "data") as owner:
         assert [found["id"] for found in await owner.get("/api/replays")] == [2, 1]

@@ -90,7 +90,7 @@ async def test_a_removed_name_leaves_its_player_and_the_boards(tmp_path):
         await until(lambda: phone.heard["you"]["name"] == "Ada")
         operator = Phone(wall.gateway, "operator")
         assert operator.heard["status"]["score_names"] == ["Ada"]
-        await wall.moderation.rulings.act(Unname(name="Ada"))
+        await wall.moderation.actions.act(Unname(name="Ada"))
         assert await names(wall) == ["Owl"]
         await until(lambda: phone.heard["you"]["name"] != "Ada", 1)
 

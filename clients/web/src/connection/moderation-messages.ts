@@ -18,7 +18,7 @@ export interface VisitorQuery {
 }
 
 /** What the owner can do about a visitor, a name or a score. */
-export type Action = Remove | Unname | Delete;
+export type Action = Remove | Unname | Delete | Erase;
 
 /** Take a visitor, their names and their scores off everything, and keep them out tonight. */
 export interface Remove {
@@ -40,16 +40,24 @@ export interface Delete {
   score: string;
 }
 
-/** An action that stands, until it is undone. */
+/** Delete a visitor's names and scores from the disk. It cannot be undone. */
+export interface Erase {
+  do: "erase";
+  visitor: string;
+}
+
+/** An action that stands until it is undone, or for `erase`, until it has been carried out. */
 export interface Ruling {
   id: number;
-  do: "delete" | "remove" | "unname";
+  do: "delete" | "erase" | "hide_names" | "remove" | "unname";
   at: number;
   until: number;
   visitor: string;
   given_name: string;
   names: string[];
   score: StoredScore | null;
+  namesakes: string[] | null;
+  erased_names: string[];
 }
 
 export interface StoredScore {
@@ -63,4 +71,5 @@ export interface StoredScore {
 
 export interface ModerationState {
   rulings: Ruling[];
+  rulings_revision: number;
 }

@@ -6,6 +6,7 @@ export type CueMode = "interrupt" | "mix" | "queue";
 
 export interface ReplaysState {
   replay: number | null;
+  replays_revision: number;
 }
 
 export interface ListedReplay {

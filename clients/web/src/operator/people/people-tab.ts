@@ -57,7 +57,7 @@ export function mountPeople(root: HTMLElement, wall: OperatedWall): Tab {
 
   root.append(make("h1", "", "People"), search, reloader.element, found.element, here.element);
   root.append(boards, rulings.list.element, nameRules(wall), rulings.receipt);
-  let boardsSeen = wall.show?.boards;
+  let revisionSeen = wall.status.rulings_revision;
   wall.watch(() => {
     const { status, show } = wall;
     here.show(status.visitors.map(fromStatus));
@@ -65,8 +65,8 @@ export function mountPeople(root: HTMLElement, wall: OperatedWall): Tab {
     boardNames.show(status.score_names);
     boards.hidden = !status.score_names.length;
     // Another of the owner's phones has made a ruling.
-    if (boardsSeen !== show?.boards && !root.hidden) void reloader.run();
-    boardsSeen = show?.boards;
+    if (revisionSeen !== status.rulings_revision && !root.hidden) void reloader.run();
+    revisionSeen = status.rulings_revision;
   });
   return { enter: () => void reloader.run() };
 }

@@ -9,7 +9,7 @@ const DAY_S = 24 * 3600;
 
 /** The name that they chose last, or else the one that they were given. */
 export function knownAs({ names, given_name }: Ruling | FoundVisitor): string {
-  return names.at(-1) ?? given_name;
+  return names.at(-1) ?? (given_name || "an erased visitor");
 }
 
 /** Enough to tell one Sam from another. */
@@ -34,6 +34,17 @@ export function describe(ruling: Ruling, titleOf: (game: string) => string) {
   if (score) {
     const what = `${name}’s ${score.score} in ${titleOf(score.game)}`;
     return { done: `Deleted ${what}`, undoing: `${what} will count again.` };
+  }
+  if (ruling.do === "hide_names") {
+    const undoing = "Every chosen name will be back on show, unless you have removed it again.";
+    return { done: "Hid all chosen names", undoing };
+  }
+  if (ruling.do === "erase") {
+    return { done: ruling.given_name ? `Erasing ${name}` : "Erased for good", undoing: "" };
+  }
+  if (ruling.do !== "delete" && !ruling.names.length && !ruling.given_name) {
+    const done = ruling.do === "remove" ? `Removed ${name}` : "Reset a name that is now erased";
+    return { done, undoing: "The ban will end. What was erased stays erased." };
   }
   if (ruling.do === "remove") {
     const undoing = `${name} may play again, and their name and scores will be back on show.`;

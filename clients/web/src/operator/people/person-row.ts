@@ -1,4 +1,4 @@
-// One visitor: their name, Remove, and a tap away their scores and Reset name.
+// One visitor: their name, Remove, and a tap away their scores, Reset name and Erase.
 
 import type { StoredScore } from "../../connection/moderation-messages";
 import { attempt } from "../../ui/attempt";
@@ -39,7 +39,17 @@ export function personRow(person: Person, wall: OperatedWall, rulings: Rulings):
     () => `${isolated(person.name)} loses that name everywhere, but plays on and keeps the scores.`,
     () => rulings.act({ do: "unname", visitor }),
   );
-  const panel = Object.assign(make("div", "stack more", unname, scoreList), { hidden: true });
+  const erase = carefulButton(
+    "Erase",
+    () =>
+      `Are you sure? ${isolated(person.name)}’s names and scores are deleted for good, ` +
+      "from the record and the replays. This cannot be undone.",
+    async () => {
+      await rulings.act({ do: "erase", visitor });
+      setOpen(false);
+    },
+  );
+  const panel = make("div", "stack more", unname, scoreList, erase);
   const opener = button("who", make("span", "", name, tag), async () => {
     if (panel.hidden) await loadScores();
     setOpen(panel.hidden);

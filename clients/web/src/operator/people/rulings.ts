@@ -52,7 +52,8 @@ export class Rulings {
       await this.wall.api.call("DELETE", `moderation/${ruling.id}`).finally(this.onChange);
       this.showReceipt(undefined);
     };
-    return carefulButton("Undo", () => this.words(ruling).undoing, undo);
+    const element = carefulButton("Undo", () => this.words(ruling).undoing, undo);
+    return Object.assign(element, { hidden: ruling.do === "erase" });
   }
 
   private words(ruling: Ruling) {
