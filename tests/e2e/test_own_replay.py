@@ -1,10 +1,15 @@
 """A player's own replay on their phone, and what a phone shows once its visitor is removed."""
 
+import json
+import shutil
+
+import pytest
 from PIL import Image
 from playwright.async_api import expect
 
 from tests.e2e.test_ballot_page import RACE
 from tests.support.browser import rename_in_play
+from tests.support.harness import ROOT, until
 
 MAKING_MS = 150_000  # films and GIFs get only what time a busy machine has left
 
@@ -48,3 +53,19 @@ async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, br
     await expect(page.locator("#message")).to_have_text("The operator has removed you for tonight")
     await expect(page.locator("#join")).to_be_disabled()
     await expect(offer).to_be_hidden()
+
+
+@pytest.mark.parametrize("blackout", [False, True])
+async def test_the_replay_command_follows_the_owners_settings(serve, connect, tmp_path, blackout):
+    shutil.copytree(ROOT / "tests/released/c86495a/data/replays", tmp_path / "data/replays")
+    chosen = {"brightness": 0.2, "volume": 0.5, "released": True, "blackout": blackout}
+    (tmp_path / "data/operator.json").write_text(json.dumps(chosen))
+    projector = serve("1", verb="replay")
+    node, screen = await connect(projector, "node"), await connect(projector, "watcher")
+    await until(lambda: node.show and node.state and screen.state)
+    assert {key: node.show[key] for key in chosen} == chosen
+    if blackout:
+        assert not node.frame().any()
+    else:
+        await until(lambda: screen.frame().max() > 200 and node.frame().any())
+        assert node.frame().max() < 128

@@ -210,3 +210,15 @@ async def test_a_replay_is_played_scrubbed_saved_and_shown(serve, browser, conne
     await expect(older).to_contain_text(["chase"])
     await expect(older).to_have_count(1)
     assert not list((tmp_path / "data/replays").glob("*tug*"))
+
+
+async def test_the_owner_erases_a_visitor_after_being_asked(server, browser):
+    page = (await open_tab(browser, server, "People")).page
+    found = page.locator("#found .person")
+    await page.get_by_label("Find any name").fill("zoe")
+    await found.get_by_role("button", expanded=False).tap()
+    await confirm(found, "Erase")
+    await expect(found).to_have_count(0)
+    await expect(page.locator("#people-tab .receipt .who")).to_have_text("Erased for good")
+    await expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    assert server.api("GET", "/api/visitors?name=zoe")[1] == []

@@ -21,7 +21,7 @@ class StoredScore(Struct, frozen=True):
     name: str
     score: int
     at: float
-    round: str  # its tag, as in /replays/TAG; empty if it is from before rounds were stored
+    round: str  # its id, as in /replays/ID; empty if it is from before rounds were stored
 
 
 class VisitorRecords(Protocol):
@@ -32,3 +32,6 @@ class VisitorRecords(Protocol):
 
     async def scores_of(self, visitor: str) -> list[StoredScore]:
         """The newest first."""
+
+    async def erase(self, visitor: str) -> None:
+        """Delete their names and scores from the disk for good. It may be called again."""

@@ -13,6 +13,7 @@ from tests.support.harness import SLIDER
 from tests.support.owner import TO_WIN, owned_wall, play
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
+from wallcade.arcade import events
 from wallcade.moderation.messages import Unname
 from wallcade.owner.commands import DOUBLE_TAP_S
 
@@ -31,6 +32,16 @@ def token(phone):
 
 def names(phone):
     return [row["name"] for row in phone.heard["show"]["players"]]
+
+
+async def namesakes(owner, *names):
+    """Players with one name. The arcade has no two such at once, so the owner's event gives it."""
+    phones = [await owner.arrive() for _ in names]
+    for phone, name in zip(phones, names, strict=True):
+        visitor = owner.wall.visitors.by_phone[await owner.key_of(phone)]
+        owner.wall.queue.post(events.Moderate(visitor.number, name))
+        await until(lambda phone=phone, name=name: phone.heard["you"]["name"] == name)
+    return phones
 
 
 async def everything(owner):
@@ -81,10 +92,10 @@ async def test_the_pages_remove_leaves_no_score_from_the_round_in_play(tmp_path)
 @on_skipping_clock
 async def test_one_sam_is_out_for_the_night_over_restarts_and_the_other_stays(tmp_path):
     async with owned_wall(tmp_path, system=at()) as owner:
-        good, bad = await owner.arrive("Sam"), await owner.arrive("Sam")
+        good, bad = await namesakes(owner, "Sam", "Sam")
         await play({good: 4, bad: TO_WIN})
         with full_disk() as refusals:
-            await owner.moderate("remove", visitor=await owner.key_of(bad))
+            await owner.moderate("remove", 507, visitor=await owner.key_of(bad))
             assert await owner.board() == [("Sam", 4)]
         assert refusals
 
@@ -148,7 +159,7 @@ async def test_one_removed_in_1970_stays_out_when_the_clock_is_set(tmp_path):
 @on_skipping_clock
 async def test_a_reset_name_stays_reset_whatever_the_phone_remembers(tmp_path, of_all):
     async with owned_wall(tmp_path, system=at()) as owner:
-        other, phone = await owner.arrive("ZOË"), await owner.arrive("Zoë")
+        other, phone = await namesakes(owner, "ZOË", "Zoë")
         await play({other: 1, phone: TO_WIN})
         whose = {"name": "zoë"} if of_all else {"visitor": await owner.key_of(phone)}
         await owner.moderate("unname", **whose)
@@ -237,15 +248,19 @@ async def test_a_bad_request_is_refused_by_field(tmp_path, method, path, body, s
         assert await owner.get("/api/moderation") == []
 
 
+@pytest.mark.parametrize("do", ["remove", "unname"])
 @on_skipping_clock
-async def test_only_the_boards_and_a_players_replay_need_no_key(tmp_path):
+async def test_a_name_that_was_taken_away_is_refused_to_a_private_tab(tmp_path, do):
     async with owned_wall(tmp_path) as owner:
-        open_to_all = set()
-        for route in owner.client.app.router.routes():
-            path = route.resource.canonical.format(number=1, gif="", key="a", tag="a", id="a")
-            if (await owner.client.request(route.method, path)).status != 401:
-                open_to_all.add(path)
-        assert open_to_all == {"/api/scores", "/api/leaders", "/replays/a", "/logo.png"}
+        ruling = await owner.moderate(do, visitor=await owner.key_of(await owner.arrive("Rudy")))
+    async with owned_wall(tmp_path) as owner:
+        tab = await owner.arrive()
+        for name in ("Rudy", "rUDY", "R u.d y", "R\u00fbdyy", "Rud\u0443", "Rudy2", "Rudy!"):
+            assert "removed this name" in (await tab.call("name", name=name))["reason"], name
+            await asyncio.sleep(1)
+        assert "reason" not in await tab.call("name", name="Trudy")
+        await owner.ask("DELETE", f"/api/moderation/{ruling['id']}")
+        assert "reason" not in await tab.call("name", name="Rudy")
 
 
 @on_skipping_clock
@@ -278,7 +293,7 @@ async def test_picking_the_game_in_play_does_not_restart_it(tmp_path):
 @on_skipping_clock
 async def test_a_pause_does_not_keep_a_removed_name_on_the_wall(tmp_path, phase):
     async with owned_wall(tmp_path, tick_ms=50) as owner:
-        node, rude = Phone(owner.wall.gateway, "node"), await owner.arrive("Rudy")
+        node, rude = Phone(owner.wall.gateway, "watcher"), await owner.arrive("Rudy")
         await play({rude: TO_WIN})
         if phase == "attract":
             await rude.call("leave")

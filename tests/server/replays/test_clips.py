@@ -31,7 +31,7 @@ def names(replay, censor):
 async def two_sams(folder, game=SLIDER):
     """Records a round, resets its winner's name, and gives the censor."""
     async with owned_wall(folder, game) as owner:
-        loser, winner = await owner.arrive("Sam"), await owner.arrive("Sam")
+        loser, winner = await owner.arrive("Sam"), await owner.arrive("Sam 2")
         await play({loser: 1, winner: TO_WIN})
         await until(lambda: loser.heard["show"]["phase"] == "countdown")
         await owner.moderate("unname", visitor=await owner.key_of(winner))
@@ -48,7 +48,9 @@ async def test_a_reset_name_leaves_the_shows_and_the_picture_of_the_results(tmp_
     _, result = clips.clip(replay, censor).shows[-1]
     assert [row.name == "Sam" for row in result.players] == [True, False]
     assert pictures(censor) < 5 < 50 < pictures(Censor())
-    assert "Sam" not in names(replay, Censor(names=False)) | names(replay, Censor((), ("sam",)))
+    assert "Sam" not in names(replay, Censor(names=False)) | names(
+        replay, Censor(banned_words=("sam",))
+    )
 
 
 @on_skipping_clock
@@ -74,8 +76,9 @@ async def test_a_replay_of_the_first_release_loses_a_removed_name(tmp_path):
         )
 
 
+@pytest.mark.parametrize("change", [{"banned_words": ["sam"]}, {"names": False}])
 @on_skipping_clock
-async def test_the_replay_command_heeds_a_word_banned_on_the_page(tmp_path):
+async def test_the_replay_command_heeds_the_owners_rules_for_names(tmp_path, change):
     def gif():
         replay_command("1", gif=tmp_path / "round.gif", data_dir=tmp_path)
         return (tmp_path / "round.gif").read_bytes()
@@ -85,7 +88,7 @@ async def test_the_replay_command_heeds_a_word_banned_on_the_page(tmp_path):
         await asyncio.sleep(1)
     with_the_name = gif()
     async with owned_wall(tmp_path) as owner:
-        await owner.wall.change_settings({"banned_words": ["sam"]})
+        await owner.wall.change_settings(change)
     assert len(gif()) < len(with_the_name)
 
 

@@ -64,7 +64,7 @@ async def test_rendering_is_limited_but_the_cache_is_not(tmp_path, monkeypatch):
 
 async def test_a_replay_waits_for_the_round_and_is_shown_marked_under_the_settings(tmp_path):
     async with owned_wall(tmp_path) as owner:
-        phone, screen = await owner.arrive("Kim"), Phone(owner.wall.gateway, "node")
+        phone, screen = await owner.arrive("Kim"), Phone(owner.wall.gateway, "watcher")
         await play({phone: TO_WIN})
         await owner.ask("POST", "/api/playing", {"pick": "slider"})
         await owner.ask("POST", "/api/replays/1/show")

@@ -10,7 +10,7 @@ from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.replays import replay_file
 from wallcade.replays.archive import Archive
 from wallcade.replays.recorder import Recorder
-from wallcade.replays.replay_file import Replay, Start
+from wallcade.replays.replay_file import Replay
 from wallcade.runner.faults import GameFault
 from wallcade.runner.messages import TickResult
 from wallcade.settings import sources
@@ -50,11 +50,11 @@ class Recorded(Scene):
             refusals={},
             scores=[],
             faults=[GameFault(fault.game, "failed", "") for fault in step.report.faults],
-            journal=step.report.journal,
+            rounds=step.report.rounds,
             standing=None,
             empty=False,
         )
-        self.recorder.take(result, SETTINGS, [Start("", 0)] * len(result.journal), [])
+        self.recorder.take(result, SETTINGS, [], 0)
         self.steps.append(step)
         return step
 
