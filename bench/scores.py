@@ -6,6 +6,7 @@ The file begins as schema 1, so the first start includes its migration. It exits
 import argparse
 import logging
 import random
+import shutil
 import sqlite3
 import statistics
 import sys
@@ -13,11 +14,17 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
 
+from wallcade.data.recovery import SNAPSHOT_NAME
 from wallcade.data.rows import Entry
+from wallcade.scores.history import History
+from wallcade.scores.messages import RoundQuery
 from wallcade.scores.store import Scores
+from wallcade.wall.censor import Censor
+from wallcade.web.queries import Span
 
 SCHEMA_1 = """
     CREATE TABLE scores (id INTEGER PRIMARY KEY, game TEXT NOT NULL, score INTEGER NOT NULL,
@@ -73,7 +80,20 @@ def measure(folder: Path, count: int, span_s: float) -> bool:
     save_s += timed("best ever", lambda: scores.best(0))
     save_s += timed("leaders tonight", lambda: scores.best(MIDNIGHT, leaders=True))
     save_s += timed("leaders ever", lambda: scores.best(0, leaders=True))
-    timed("snapshot", lambda: scores.snapshot().close())
+
+    def ask(question: Callable[[History], object]) -> None:
+        with ExitStack() as stack:
+            question(History(scores.open_reader(stack), Censor()))
+
+    timed("the latest rounds", lambda: ask(lambda h: [*islice(h.rounds(RoundQuery()), 100)]))
+    timed("today's figures", lambda: ask(lambda h: h.figures(Span(since=MIDNIGHT), None)))
+    timed("a visitor's scores", lambda: ask(lambda h: h.scores_of("key")))
+    timed("first snapshot", scores.update_snapshot, 1)
+    scores.add([Entry("snake", 5, "Bold Fox", "Zoë", NOW, "key")])
+    timed("next snapshot", scores.update_snapshot, 1)
+    timed("erase", lambda: scores.erase("key"), 1)
+    scores.update_snapshot()
+    print(f"  {'snapshot':<22}{(folder / SNAPSHOT_NAME).stat().st_size / 1e6:9.1f} MB")
     print(f"  {'file':<22}{path.stat().st_size / 1e6:9.1f} MB")
     with path.open("r+b") as file:
         file.write(b"?")
@@ -81,11 +101,13 @@ def measure(folder: Path, count: int, span_s: float) -> bool:
     return save_s < TARGET_S
 
 
-def outcome_of(content: bytes) -> str:
+def outcome_of(content: bytes, snapshot: Path | None) -> str:
     """What becomes of a file's scores, and of one more, over two starts."""
     new = Entry("snake", 10_000, "Calm Owl", None, NOW)
     with tempfile.TemporaryDirectory() as name:
         (Path(name) / "scores.db").write_bytes(content)
+        if snapshot:
+            shutil.copy(snapshot, name)
         try:
             scores = Scores(Path(name))
             scores.best(0)
@@ -98,27 +120,30 @@ def outcome_of(content: bytes) -> str:
     if any(new not in board.get("snake", []) for board in boards):
         return "MISS: new scores are not kept or not shown"
     found = {entry for board in boards[0].values() for entry in board}
-    lost = len(set(entries(FLIPPED_FILE_SCORES, SPANS_S["over a year"])) - found)
-    harm = ("all scores kept", "one score lost or changed", "several scores lost")[min(lost, 2)]
-    if lost > FLIPPED_FILE_SCORES / 2:
-        return "MISS: most scores lost"
-    if lost > 1 and not is_aside:
-        return "MISS: boards cut short, unnoticed"
+    stored = set(entries(FLIPPED_FILE_SCORES, SPANS_S["over a year"]))
+    if found - stored - {new}:
+        return "MISS: a changed score is shown"
+    lost = len(stored - found)
+    if lost and (snapshot or not is_aside):
+        return "MISS: scores lost unnoticed, or despite the snapshot"
+    harm = ("all scores kept", "one score lost", "several scores lost")[min(lost, 2)]
+    harm = "all scores lost" if lost == len(stored) else harm
     return f"{'set aside' if is_aside else 'used as it is'}, {harm}"
 
 
 def flip_bits(folder: Path, flips: int) -> bool:
     path = fill(folder, FLIPPED_FILE_SCORES, SPANS_S["over a year"])
-    Scores(folder)
+    Scores(folder).update_snapshot()
     good = path.read_bytes()
     outcomes: Counter[str] = Counter()
     for bit in random.Random(1).sample(range(len(good) * 8), flips):
         content = bytearray(good)
         content[bit // 8] ^= 1 << bit % 8
-        outcomes[outcome_of(bytes(content))] += 1
-    for outcome, times in outcomes.most_common():
+        outcomes[f"with a snapshot: {outcome_of(bytes(content), folder / SNAPSHOT_NAME)}"] += 1
+        outcomes[f"with none: {outcome_of(bytes(content), None)}"] += 1
+    for outcome, times in sorted(outcomes.items()):
         print(f"{times:7}  {outcome}")
-    return not any(outcome.startswith("MISS") for outcome in outcomes)
+    return not any("MISS" in outcome for outcome in outcomes)
 
 
 def main() -> None:

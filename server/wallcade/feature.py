@@ -1,7 +1,8 @@
 """What a feature gives the server. Each feature has a folder, and one line in `server.py`."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from contextlib import AsyncExitStack
+from typing import BinaryIO, Literal, NamedTuple
 
 from aiohttp import web
 from msgspec import Struct
@@ -45,6 +46,10 @@ class Feature:
     def mount(self, app: web.Application) -> None:
         app.add_routes(self.routes())
         add_public(app, self.public_routes())
+
+    async def open_for_backup(self, stack: AsyncExitStack) -> Mapping[str, BinaryIO]:
+        """By name, its files that cannot be copied as they lie. The stack closes them."""
+        return {}
 
     async def run(self) -> None:
         """Its work in the background, until it is cancelled."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from wallcade.backup.feature import Backup
 from wallcade.camera.feature import Camera
 from wallcade.data.folder import DataFolder
 from wallcade.feature import Feature
@@ -86,6 +87,7 @@ async def assemble(
             NodesFeature(wall, listener.getsockname()[1], wleds),
             Camera(wall, https),
         ]
+        features.append(Backup(wall, features))
         if settings.redis:
             from wallcade.relay.feed import RelayFeed  # redis is an extra
 

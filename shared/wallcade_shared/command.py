@@ -1,9 +1,12 @@
 """How both commands start and end: logging, exit statuses and signals."""
 
+import errno
 import logging
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
@@ -12,6 +15,7 @@ from wallcade_shared.mistakes import Mistake
 
 MISTAKE_STATUS = 2
 STDERR = 2
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def make_app(summary: str) -> typer.Typer:
@@ -33,17 +37,33 @@ def run(app: typer.Typer) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     try:
-        app()
+        with _writing_output():
+            app()
     except Mistake as mistake:
         print(f"error: {mistake}", file=sys.stderr)
         sys.exit(MISTAKE_STATUS)
-    finally:
-        _flush()
+
+
+@contextmanager
+def _writing_output() -> Iterator[None]:
+    """A full disk is a Mistake, whether it shows during the command or at the last flush."""
+    try:
+        try:
+            yield
+        finally:
+            _flush()
+    except OSError as error:
+        if error.errno not in DISK_ERRORS:
+            raise
+        reason = f"cannot write {error.filename or 'the output'}: {error.strerror}."
+        raise Mistake(reason, code="not_stored") from None
 
 
 def _flush() -> None:
-    """Python would complain at exit if the reader, such as `head` or a terminal, has gone."""
+    """It is no error if the reader, such as `head` or a terminal, has gone."""
     try:
         print(end="", flush=True)
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries at exit
+        if error.errno in DISK_ERRORS:
+            raise

@@ -3,12 +3,14 @@
 import json
 import random
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.e2e.test_https import hello_over, trusting
 from tests.support.disk import NOT_FILES
-from tests.support.harness import ROOT, SLIDER, until
+from tests.support.harness import BIN_DIR, OPERATOR_KEY, ROOT, SLIDER, until
 from wallcade.replays import replay_file
 
 STORED = ROOT / "tests" / "released" / "0.1.0" / "data"
@@ -54,3 +56,19 @@ def test_the_boards_outlast_damage_to_the_scores(serve, tmp_path):
         file.write(bytes(100))
     server.start()
     assert json.loads(server.get("/api/scores")) == boards != []
+
+
+@pytest.mark.parametrize("words", [["backup"], ["wall.width"]], ids=["large", "small"])
+def test_output_to_a_full_disk_is_an_error_with_no_traceback(serve, words):
+    server = serve("--game", SLIDER)
+    command = [BIN_DIR / "wallcade", "get", *words, "--server", server.url]
+    with Path("/dev/full").open("wb") as full:
+        ended = subprocess.run(
+            command,
+            env={"WALLCADE_OPERATOR_KEY": OPERATOR_KEY},
+            stdout=full,
+            stderr=subprocess.PIPE,
+            check=False,
+        )
+    message = b"error: cannot write the output: No space left on device.\n"
+    assert (ended.returncode, ended.stderr) == (2, message)

@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -31,10 +31,10 @@ def no_room():
     """As `full_disk`, but SQLite cannot write either, and no space is reported."""
     connect, none_free = sqlite3.connect, shutil.disk_usage("/")._replace(free=0)
 
-    def read_only(path, **options):
-        database = connect(path, **options)
-        database.execute(f"PRAGMA query_only = {path != ':memory:'}")
-        return database
+    def read_only(file, uri=False, **options):
+        if file != ":memory:" and not uri:
+            file, uri = f"{Path(file).absolute().as_uri()}?mode=ro", True
+        return connect(file, uri=uri, **options)
 
     with (
         full_disk(),
@@ -50,3 +50,13 @@ def wait_until(condition, timeout_s=10):
     while not condition():
         assert time.monotonic() < deadline, "the condition was never met"
         time.sleep(0.002)
+
+
+def ask(scores, query):
+    """The rows that one of the owner's queries would get from a store of scores."""
+    with ExitStack() as stack:
+        return scores.open_reader(stack).execute(query).fetchall()
+
+
+def every_row(scores):
+    return [ask(scores, f"SELECT * FROM {t} ORDER BY id") for t in ("scores", "rounds", "visits")]

@@ -23,4 +23,4 @@ def restore(
     count, aside = backup.restore(file, folder, force)
     print(f"Restored {count} files to {folder}.")
     if aside:
-        print(f"What they replaced is in {aside}.")
+        print(f"What the folder held before is in {aside}.")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from filelock import FileLock, Timeout
 
-from wallcade.data import files
+from wallcade.data import files, replacement
 from wallcade.data.files import Trouble, cause_of
 from wallcade_shared.mistakes import Mistake
 
@@ -48,6 +48,7 @@ def lock(path: Path) -> Iterator[None]:
             raise Mistake(reason, code="not_now") from None
         except OSError as error:  # a wall on a read-only disk must still play
             log.warning("Cannot lock %s: %s.", path, cause_of(error))
+        replacement.finish(path)
         yield
 
 

@@ -1,5 +1,6 @@
 """The rows of `scores.db`. None holds an address: a visitor is a key, made from their token."""
 
+from dataclasses import dataclass, field
 from hashlib import blake2s
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Made from what never changes, so that it holds before a write and after a salvage."""
+        """Made from what never changes, so that it holds before a write and after a recovery."""
         return digest(f"{self.game} {self.score} {self.given_name} {float(self.at)}")
 
 
@@ -46,6 +47,28 @@ class Visit(NamedTuple):
 
 
 ChosenNames = dict[tuple[str, str], str | None]  # by a round's id and a visitor's key
+
+
+@dataclass
+class Changes:
+    """What is to be written together. A round that is stored already takes its new length."""
+
+    entries: list[Entry] = field(default_factory=list)
+    rounds: list[RoundRow] = field(default_factory=list)
+    visits: list[Visit] = field(default_factory=list)
+    names: ChosenNames = field(default_factory=dict)  # for scores that came before `entries`
+
+    def __bool__(self) -> bool:
+        return bool(self.entries or self.rounds or self.visits or self.names)
+
+    def set_chosen_names(self, names: ChosenNames) -> None:
+        """Change the chosen name on each visitor's last score in a round."""
+        places = {(e.round, e.visitor): index for index, e in enumerate(self.entries)}
+        for key, name in names.items():
+            if (index := places.get(key)) is None:
+                self.names[key] = name
+            else:
+                self.entries[index] = self.entries[index]._replace(chosen_name=name)
 
 
 def key_of(visitor: str, given_name: str, chosen_name: str | None) -> str:

@@ -7,12 +7,10 @@ from itertools import takewhile
 from sqlite3 import Connection
 from typing import NamedTuple
 
-import msgspec
-
+from wallcade.data.database import HOUR, HOUR_S, Damaged, entry_of
 from wallcade.data.rows import Entry
-from wallcade.data.score_file import COLUMNS, HOUR, HOUR_S, Damaged
 
-RANKED = f"SELECT id, {COLUMNS} FROM scores WHERE {{}} ORDER BY score DESC, id"
+RANKED = "SELECT * FROM scores WHERE {} ORDER BY score DESC, id"
 MAX_RANK = 1000  # the most that can be read for one game
 MAX_LEADERS = 100
 MAX_READ = 20_000  # rows of a game, in which to look for that many different people
@@ -72,7 +70,7 @@ def _stored(database: Connection, stack: ExitStack, game: str, since: float) -> 
 
 
 def _ranked(row: tuple[int, ...]) -> tuple[int, int, Entry]:
-    entry = msgspec.convert(row[1:], Entry)  # SQLite lets any column hold any type
+    entry = entry_of(row)
     return -entry.score, row[0], entry
 
 

@@ -1,10 +1,10 @@
 """Stores each round's scores, and serves the leaderboards, the record and its exports."""
 
-import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack
 from datetime import tzinfo
 from itertools import islice
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from wallcade.arcade import events
 from wallcade.arcade.seated_round import Score
-from wallcade.data import backup, score_file
+from wallcade.data import database
 from wallcade.data.rows import Entry, RoundRow
 from wallcade.feature import Feature, Finding, disk_problems
 from wallcade.runner.messages import TickResult
@@ -55,7 +55,6 @@ class Scores(Feature):
             web.get("/api/figures.csv", self._export("figures", Span, spreadsheets.figures_csv)),
             web.get("/api/figures", self._figures),
             web.get("/api/nights", self._nights),
-            web.get("/api/backup", self._backup, allow_head=False),
         ]
 
     def public_routes(self) -> Routes:
@@ -66,6 +65,9 @@ class Scores(Feature):
 
     def problems(self) -> Iterable[Finding]:
         return disk_problems(self.keeper.troubles())
+
+    async def open_for_backup(self, stack: AsyncExitStack) -> Mapping[str, BinaryIO]:
+        return {database.FILE_NAME: await self.keeper.open_copy(stack)}
 
     async def run(self) -> None:
         await self.keeper.run()
@@ -143,19 +145,6 @@ class Scores(Feature):
         return answer(
             await self.keeper.ask(lambda history: nights_of(history.busy_quarters(), now))
         )
-
-    async def _backup(self, request: web.Request) -> web.StreamResponse:
-        data = self._wall.data
-        database = await self.keeper.ask(lambda history: history.database.serialize())
-        newer = data.unsaved() | {score_file.FILE_NAME: database}
-        response = web.StreamResponse(headers=self._download("backup", "zip"))
-        response.content_type = "application/zip"
-        await response.prepare(request)
-        chunks = backup.pack(data.path, {data.path / n: c for n, c in newer.items() if c})
-        while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
-            await response.write(chunk)
-        await response.write_eof()
-        return response
 
     def _download(self, name: str, ending: str) -> dict[str, str]:
         return download_headers(f"wallcade-{name}-{self._wall.clock.now():%Y-%m-%d-%H%M}.{ending}")

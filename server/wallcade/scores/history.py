@@ -1,4 +1,4 @@
-"""The owner's questions about what has been played, put to a snapshot of `scores.db`."""
+"""The owner's questions about what has been played, put to a reader of `scores.db`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from wallcade.data.database import entry_of
 from wallcade.data.rows import OLD, Entry, key_of
-from wallcade.data.score_file import COLUMNS
 from wallcade.scores.messages import Figures, Hour, PlayedRound, RoundPlayer, RoundQuery, Tally
 from wallcade.wall.censor import Censor, searchable
 from wallcade.wall.records import FoundVisitor, StoredScore
@@ -143,8 +143,8 @@ class History:
         return any(searchable(part) in searchable(name) for name in names)
 
     def _entries(self, where: str, *values: object) -> Iterator[Entry]:
-        rows = self.database.execute(f"SELECT {COLUMNS} FROM scores WHERE {where}", values)
-        return filter(None, (self._censor.vet(Entry(*row)) for row in rows))
+        rows = self.database.execute(f"SELECT * FROM scores WHERE {where}", values)
+        return filter(None, (self._censor.vet(entry_of(row)) for row in rows))
 
 
 def _as_stored(key: str) -> str:

@@ -3,27 +3,28 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import BinaryIO, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from wallcade.arcade import events
 from wallcade.arcade.screens.attract import Best
+from wallcade.data.database import FAILURES, Damaged
 from wallcade.data.files import Trouble
-from wallcade.data.rows import ChosenNames, Entry, RoundRow, Visit
+from wallcade.data.rows import Changes, ChosenNames, Entry, RoundRow, Visit
 from wallcade.scores.boards import Board
 from wallcade.scores.history import History
-from wallcade.scores.store import Scores
+from wallcade.scores.store import Scores, unreadable
 from wallcade.wall.censor import Censor
 from wallcade.wall.event_queue import EventQueue
 from wallcade.wall.nights import Now, midnight_before, night_of
 from wallcade.wall.signal import Signal
 
 RETRY_S = 1.0
+UPKEEP_S = 60.0  # between updates of the snapshot, and between attempts at an erasure
 NAMED_RANKS = 10  # of each board, whose chosen names the owner is offered
 
 # The first two list every score, and the others each visitor's best.
@@ -39,13 +40,6 @@ class Rank(Struct):
     score: int
 
 
-@dataclass
-class Rows:
-    entries: list[Entry] = field(default_factory=list)
-    rounds: list[RoundRow] = field(default_factory=list)
-    visits: list[Visit] = field(default_factory=list)
-
-
 class Scorekeeper:
     """Owns the rows on their way to the disk, and the boards. It answers with events."""
 
@@ -57,12 +51,13 @@ class Scorekeeper:
         self._queue = queue
         self._now = now
         self._disk = ThreadPoolExecutor(1, "scores")
-        self._reader = ThreadPoolExecutor(1, "history")
+        self._reader = ThreadPoolExecutor(1, "history")  # the owner's queries, and the snapshot
         self._opening = self._disk.submit(Scores, data_dir)
+        self._upkeep = self._reader.submit(self._keep_up)
         self._read_as: tuple[dict[Period, Board], Censor] | None = None
         self._boards: Boards = {period: {} for period in self._wanted_as()[0]}
         self._ranks: dict[bool, dict[Period, list[Rank]]] = {}  # by whether names are allowed
-        self._writes: list[Rows | ChosenNames] = []
+        self._changes = Changes()
         self._boards_changed = False
         self._unsaved_tick: int | None = None
         self._wanted = asyncio.Event()
@@ -79,16 +74,20 @@ class Scorekeeper:
         return self._ranks[self.censor.names]
 
     def troubles(self) -> list[Trouble]:
-        return [self._opening.result().trouble] if self._opening.done() else []
+        return self._opening.result().troubles if self._opening.done() else []
 
     async def run(self) -> None:
         """However much is asked meanwhile, there is one write and one reading at a time."""
         try:
             scores = await asyncio.shield(asyncio.wrap_future(self._opening))
+            clock = asyncio.get_running_loop().time
+            upkeep_at = clock() + UPKEEP_S
             while True:
+                if clock() >= upkeep_at and self._upkeep.done():
+                    self._upkeep, upkeep_at = self._reader.submit(self._keep_up), clock() + UPKEEP_S
                 self._wanted.clear()
                 changed, self._boards_changed = self._boards_changed, False
-                if self._writes or scores.pending:
+                if self._changes or scores.pending:
                     await self._save(scores)
                 if changed or self._read_as != self._wanted_as():
                     await self._read_boards(scores)
@@ -102,28 +101,25 @@ class Scorekeeper:
 
     def close(self) -> None:
         """Write what is left, and wait for it."""
-        self._reader.shutdown(cancel_futures=True)
-        self._disk.submit(self._write, self._writes)
+        self._disk.submit(self._write, self._changes).result()
+        self._reader.submit(self._keep_up)
+        self._reader.shutdown()
         self._disk.shutdown()
 
     def save(self, entries: Sequence[Entry], tick: int | None) -> None:
         """Write scores, and then tell the arcade that it may show those of this tick, if any."""
-        self._rows().entries += entries
+        self._changes.entries += entries
         self._unsaved_tick, self._boards_changed = tick, True
         self._hurry()
 
     def note(self, rounds: Sequence[RoundRow] = (), visits: Sequence[Visit] = ()) -> None:
         """Write these with the next scores, or else within a second."""
-        rows = self._rows()
-        rows.rounds += rounds
-        rows.visits += visits
+        self._changes.rounds += rounds
+        self._changes.visits += visits
 
     def set_chosen_names(self, names: ChosenNames) -> None:
         """Put these names on scores that are saved already. A flood of names is one write."""
-        if self._writes and isinstance(last := self._writes[-1], dict):
-            last.update(names)
-        else:
-            self._writes.append(names)
+        self._changes.set_chosen_names(names)
         self._boards_changed = True
         self._hurry()
 
@@ -142,38 +138,64 @@ class Scorekeeper:
     async def ask(self, question: Callable[[History], T]) -> T:
         """Answer in a thread, from all that has happened until now. Raises Mistake."""
 
-        def answer() -> T:
-            snapshot = self._disk.submit(lambda: self._opening.result().snapshot()).result()
-            with closing(snapshot):
-                return question(History(snapshot, self.censor))
+        def answer(scores: Scores) -> T:
+            with ExitStack() as stack:
+                database = self._disk.submit(scores.open_reader, stack).result()
+                return question(History(database, self.censor))
 
-        if self._writes:
-            self._hurry()
-        await self._up_to_date.wait()
-        return await asyncio.get_running_loop().run_in_executor(self._reader, answer)
+        def answer_despite_damage(scores: Scores) -> T:
+            try:
+                return answer(scores)
+            except Damaged:
+                self._disk.submit(scores.check_again).result()
+                self._boards_changed = True
+                return answer(scores)
+
+        return await self._when_written(answer_despite_damage)
+
+    async def open_copy(self, stack: AsyncExitStack) -> BinaryIO:
+        """The bytes of the whole database, for as long as the stack is open. Raises Mistake."""
+        opened = ExitStack()
+        # Closing a file drops the locks of all this process's connections, so none may be open.
+        stack.push_async_callback(self._alone, lambda _: opened.close())
+        return await self._alone(lambda scores: scores.open_copy(opened))
 
     async def erase(self, visitor: str) -> None:
         """Delete a visitor's scores and visits for good. Raises Mistake if the disk refuses."""
-        self._hurry()
-        await self._up_to_date.wait()
         try:
-            await asyncio.get_running_loop().run_in_executor(
-                self._disk, lambda: self._opening.result().erase(visitor)
-            )
+            await self._alone(lambda scores: scores.erase(visitor))
         finally:
             self._boards_changed = True
             self._hurry()
             await self._up_to_date.wait()
+            self._upkeep = self._reader.submit(self._keep_up)
 
     def chosen_names(self) -> list[str]:
         boards = (board for by_game in self._boards.values() for board in by_game.values())
         names = (entry.chosen_name for board in boards for entry in board[:NAMED_RANKS])
         return list(dict.fromkeys(filter(None, names)))
 
-    def _rows(self) -> Rows:
-        if not self._writes or not isinstance(last := self._writes[-1], Rows):
-            self._writes.append(last := Rows())
-        return last
+    async def _when_written(self, job: Callable[[Scores], T]) -> T:
+        """Do a job in the reader's thread, once all that has happened has reached the store."""
+        if self._changes:
+            self._hurry()
+        await self._up_to_date.wait()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(
+                self._reader, lambda: job(self._opening.result())
+            )
+        except FAILURES as error:
+            raise unreadable(error) from error
+
+    async def _alone(self, job: Callable[[Scores], T]) -> T:
+        """Do a job while nothing else is read or written."""
+        return await self._when_written(lambda scores: self._disk.submit(job, scores).result())
+
+    def _keep_up(self) -> None:
+        """In the reader's thread, so that no save waits for the snapshot."""
+        scores = self._opening.result()
+        self._disk.submit(scores.finish_erasing).result()
+        scores.update_snapshot()
 
     def _hurry(self) -> None:
         self._up_to_date.clear()
@@ -191,9 +213,9 @@ class Scorekeeper:
         return boards, replace(self.censor, names=True)
 
     async def _save(self, scores: Scores) -> None:
-        writes, self._writes, tick = self._writes, [], self._unsaved_tick
+        changes, self._changes, tick = self._changes, Changes(), self._unsaved_tick
         loop, was_behind = asyncio.get_running_loop(), scores.pending
-        await asyncio.shield(loop.run_in_executor(self._disk, self._write, writes))
+        await asyncio.shield(loop.run_in_executor(self._disk, self._write, changes))
         if was_behind and not scores.pending:  # what could not be read may be readable now
             self._boards_changed = True
             self._hurry()
@@ -215,14 +237,9 @@ class Scorekeeper:
         self._ranks.clear()
         self._post_bests()
 
-    def _write(self, writes: list[Rows | ChosenNames]) -> None:
+    def _write(self, changes: Changes) -> None:
         """In the disk's thread. It also tries again whatever an earlier write could not save."""
-        scores = self._opening.result()
-        for write in writes or [Rows()] * scores.pending:
-            if isinstance(write, dict):
-                scores.set_chosen_names(write)
-            else:
-                scores.add(write.entries, write.rounds, write.visits)
+        self._opening.result().add(changes.entries, changes.rounds, changes.visits, changes.names)
 
     def _post_bests(self) -> None:
         tonight, ever = (

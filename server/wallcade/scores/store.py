@@ -1,15 +1,17 @@
 """Scores, rounds and visits, in SQLite. Every method touches the disk, so the tick calls none."""
 
+import io
 import sqlite3
-from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import TypeVar
+from sqlite3 import Connection
+from typing import BinaryIO, TypeVar
 
-from wallcade.data import score_file
-from wallcade.data.files import Trouble
-from wallcade.data.rows import ChosenNames, Entry, RoundRow, Visit, key_of
-from wallcade.data.score_file import Damaged, TooNew
+from wallcade.data import database, recovery
+from wallcade.data.database import FAILURES, Damaged
+from wallcade.data.files import Trouble, cause_of
+from wallcade.data.rows import Changes, ChosenNames, Entry, RoundRow, Visit
 from wallcade.scores import boards
 from wallcade.scores.boards import Board, Vet
 from wallcade_shared.mistakes import Mistake
@@ -22,113 +24,164 @@ T = TypeVar("T")
 class Scores:
     """Owns `scores.db`, and the rows that it could not take yet.
 
-    Those are kept in memory and shown, and are written when the disk allows.
+    Those are kept in memory and shown, and are written when the disk allows. The file is opened for
+    each job, so that a disk that comes back is found again. Only one thread may call these methods,
+    except that another may call `update_snapshot`, or use a reader, while nothing is being erased.
     """
 
     def __init__(self, data_dir: Path) -> None:
-        self._path = data_dir / score_file.FILE_NAME
-        self.trouble = Trouble("scores", self._path)
-        self._unsaved: deque[Entry] = deque(maxlen=MAX_UNSAVED)
-        self._rounds: deque[RoundRow] = deque(maxlen=MAX_UNSAVED)
-        self._visits: deque[Visit] = deque(maxlen=MAX_UNSAVED)
-        self._names: ChosenNames = {}
-        self._is_checked = False
+        self._path = data_dir / database.FILE_NAME
+        self._saving = Trouble("scores", self._path)
+        self._erasing = Trouble("an erasure of scores", self._path)
+        self._copying = Trouble("the snapshot of the scores", data_dir / recovery.SNAPSHOT_NAME)
+        self.troubles = [self._saving, self._erasing, self._copying]
         self.locked = False  # by another program, when last tried
-        self._use(lambda _: None, to_write=True)
+        self._unsaved = Changes()
+        self._to_erase: set[str] = set()
+        self._is_checked = self._is_snapshot_checked = False
+        self._is_snapshot_behind = True
+        self._attempt(self._write)
 
     @property
     def pending(self) -> bool:
-        return bool(self._unsaved or self._rounds or self._visits or self._names)
+        return bool(self._unsaved)
 
     def add(
         self,
         entries: Sequence[Entry],
         rounds: Sequence[RoundRow] = (),
         visits: Sequence[Visit] = (),
+        names: ChosenNames | None = None,
     ) -> None:
-        self._unsaved.extend(entries)
-        self._rounds.extend(rounds)
-        self._visits.extend(visits)
-        self._write()
-
-    def set_chosen_names(self, names: ChosenNames) -> None:
-        """Change the chosen name on each visitor's last score in a round."""
-        unsaved = {(e.round, e.visitor): index for index, e in enumerate(self._unsaved)}
-        for key, name in names.items():
-            if (index := unsaved.get(key)) is None:
-                self._names[key] = name
-            else:
-                self._unsaved[index] = self._unsaved[index]._replace(chosen_name=name)
-        self._write()
-
-    def erase(self, visitor: str) -> None:
-        def delete(database: sqlite3.Connection) -> bool:
-            database.create_function("key_of", 3, key_of)
-            with database:
-                for table in ("scores", "visits"):
-                    where = "key_of(visitor, given_name, chosen_name) = ?"
-                    database.execute(f"DELETE FROM {table} WHERE {where}", (visitor,))
-            database.execute("VACUUM")
-            return True
-
-        self._unsaved = deque((e for e in self._unsaved if e.key != visitor), MAX_UNSAVED)
-        self._visits = deque((v for v in self._visits if v.visitor != visitor), MAX_UNSAVED)
-        self._names = {key: name for key, name in self._names.items() if key[1] != visitor}
-        if not self._use(delete, to_write=True):
-            raise Mistake("the disk has refused to erase their scores.", code="not_stored")
+        """Write these, and whatever is unsaved. The names go on earlier scores."""
+        unsaved = self._unsaved
+        unsaved.set_chosen_names(names or {})
+        unsaved.entries += entries
+        unsaved.rounds += rounds
+        unsaved.visits += visits
+        if unsaved:
+            self._attempt(self._write)
+        for rows in (unsaved.entries, unsaved.rounds, unsaved.visits):
+            del rows[:-MAX_UNSAVED]
 
     def best(
         self, since: float, leaders: bool = False, vet: Vet = lambda entry: entry
     ) -> dict[str, list[Entry]]:
         """The best of each game from that time on. With `leaders`, each visitor's best above 0."""
+        board = Board(since, leaders)
 
-        def read(database: sqlite3.Connection | None) -> dict[str, list[Entry]]:
-            return boards.read(database, self._unsaved, Board(since, leaders), vet)
+        def read() -> dict[str, list[Entry]]:
+            with database.reading(self._path) as reader:
+                return boards.read(reader, self._unsaved.entries, board, vet)
 
-        return self._use(read) or read(None)
+        return self._attempt(read) or boards.read(None, self._unsaved.entries, board, vet)
 
-    def snapshot(self) -> sqlite3.Connection:
-        """A copy in memory, with what is unsaved. Reading it holds up no write."""
-        copy = self._use(score_file.copy_of)
-        if copy is None and self._path.is_file() and self._path.stat().st_size:
+    def open_reader(self, stack: ExitStack) -> Connection:
+        """All the rows as they are now, also the unsaved ones. Reading holds up no write."""
+        reader = self._recovering(lambda: stack.enter_context(database.reading(self._path)))
+        if self._unsaved:
+            database.overlay(reader, self._unsaved)
+        return reader
+
+    def open_copy(self, stack: ExitStack) -> BinaryIO:
+        """The bytes of a database that has all the rows, for a backup."""
+        with suppress(*FAILURES), database.writing(self._path) as writer:
+            database.empty_wal(writer)
+        reader = self._recovering(lambda: stack.enter_context(database.reading(self._path)))
+        is_wal = reader.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        if is_wal and not self._unsaved and not database.has_wal(self._path):
+            # While this reader is open, SQLite writes only to the WAL and never to the file.
+            return stack.enter_context(self._path.open("rb"))
+        with closing(database.copy_of(reader)) as copy:
+            with copy:
+                database.write(copy, self._unsaved)
+            return io.BytesIO(copy.serialize())
+
+    def erase(self, visitor: str) -> None:
+        """Delete a visitor's rows, and every trace of them. Raises Mistake if the disk refuses."""
+        unsaved = self._unsaved
+        unsaved.entries = [entry for entry in unsaved.entries if entry.key != visitor]
+        unsaved.visits = [visit for visit in unsaved.visits if visit.visitor != visitor]
+        unsaved.names = {key: name for key, name in unsaved.names.items() if key[1] != visitor}
+        self._to_erase.add(visitor)
+        self.finish_erasing()
+        if self._to_erase:
             raise Mistake(
-                f"{self._path.name} cannot be read just now. The log says why.", code="unavailable"
+                f"their scores are not erased yet ({self._erasing.cause}). The wall tries again "
+                "every minute. If it restarts first, erase them again.",
+                code="not_stored",
             )
-        self._put(copy := copy or score_file.copy_of(None))
-        return copy
 
-    def _put(self, database: sqlite3.Connection) -> None:
-        score_file.write(database, self._unsaved, self._names, self._rounds, self._visits)
+    def finish_erasing(self) -> None:
+        def erase() -> None:
+            with database.writing(self._path) as writer:
+                recovery.delete_copies(self._path)  # first, so that no crash leaves rows in them
+                self._is_snapshot_behind = True
+                database.erase(writer, self._to_erase)
+            self._to_erase.clear()
+            self._erasing.ended()
+            self._write()
+
+        if self._to_erase:
+            self._is_checked = False  # damage must be found while there is still a snapshot
+            self._attempt(erase, self._erasing)
+
+    def update_snapshot(self) -> None:
+        if not (self._is_checked and self._is_snapshot_behind) or self._saving.is_ongoing:
+            return
+        self._is_snapshot_behind = False
+        try:
+            recovery.update_snapshot(self._path, whole=not self._is_snapshot_checked)
+            self._is_snapshot_checked = True
+            self._copying.ended()
+        except FAILURES as error:
+            self._is_snapshot_behind = True
+            self._copying.began(error)
+            if isinstance(error, Damaged):  # in either file
+                self._is_checked = self._is_snapshot_checked = False
+
+    def check_again(self) -> None:
+        """Have the next job check the file, in which a reader has met damage."""
+        self._is_checked = False
 
     def _write(self) -> None:
-        def write(database: sqlite3.Connection) -> None:
-            self._put(database)
-            for written in (self._unsaved, self._names, self._rounds, self._visits):
-                written.clear()
-            self.trouble.ended()
+        with database.writing(self._path) as writer, writer:
+            writer.execute("BEGIN IMMEDIATE")
+            database.write(writer, self._unsaved)
+        self._unsaved, self._is_snapshot_behind = Changes(), True
+        self._saving.ended()
 
-        self._use(write, to_write=True)
-
-    def _use(self, job: Callable[[sqlite3.Connection], T], to_write: bool = False) -> T | None:
-        """Do a job on the file, which is rebuilt if it proves damaged. None if the disk refuses."""
+    def _attempt(self, job: Callable[[], T], trouble: Trouble | None = None) -> T | None:
+        """None if the disk refuses the job, of which the owner is then told."""
         self.locked = False
         try:
-            try:
-                return self._run(job, to_write)
-            except Damaged as damage:
-                self._is_checked = False
-                score_file.rebuild(self._path, damage)
-                return self._run(job, to_write)
-        except (OSError, sqlite3.Error, Damaged, TooNew) as error:
-            self.locked = score_file.code_of(error) == sqlite3.SQLITE_BUSY
-            self.trouble.began(error)
+            return self._recovering(job)
+        except FAILURES as error:
+            self.locked = database.code_of(error) == sqlite3.SQLITE_BUSY
+            (trouble or self._saving).began(error)
             return None
 
-    def _run(self, job: Callable[[sqlite3.Connection], T], to_write: bool) -> T:
-        """The file is opened for each job, so that a disk that comes back is found again."""
+    def _recovering(self, job: Callable[[], T]) -> T:
+        """Do a job on the file, which is rebuilt if it proves damaged."""
+        try:
+            self._check()
+            return job()
+        except Damaged as damage:
+            self._is_checked = False
+            recovery.rebuild(self._path, damage)
+            self._is_snapshot_behind = True
+            self._check()
+            return job()
+
+    def _check(self) -> None:
         if not self._is_checked:
-            score_file.check(self._path)
-            score_file.add_indexes(self._path)
+            recovery.check(self._path)
+            # If the disk refuses this index, the boards can still be read, though slowly.
+            with suppress(OSError, sqlite3.Error), database.writing(self._path) as writer:
+                writer.execute(database.HOUR_INDEX)
             self._is_checked = True
-        with score_file.opened(self._path, to_write) as database:
-            return job(database)
+
+
+def unreadable(error: Exception) -> Mistake:
+    reason = f"{database.FILE_NAME} cannot be read just now: {cause_of(error)}."
+    return Mistake(reason, code="unavailable")

@@ -1,4 +1,4 @@
-"""`scores.db` as the first release wrote it, on its way to today's schema."""
+"""`scores.db` as each release wrote it, on its way to today's schema."""
 
 import shutil
 import sqlite3
@@ -8,8 +8,11 @@ from contextlib import closing
 from pathlib import Path
 from signal import SIGKILL
 
+import pytest
+
+from tests.support import disk
+from wallcade.data.database import SCHEMA_VERSION
 from wallcade.data.rows import Entry
-from wallcade.data.score_file import SCHEMA_VERSION
 from wallcade.scores.store import Scores
 
 RELEASED = Path(__file__).parents[2] / "released/0.1.0/data/scores.db"
@@ -29,7 +32,7 @@ def connect(path, connect=sqlite3.connect, **options):
     return database
 
 def hear(sql):
-    heard.extend([sql] * bool(heard or "BEGIN" in sql))
+    heard.extend([sql] * bool(heard or "BEGIN IMMEDIATE" in sql))
     if len(heard) == fatal:
         os.kill(os.getpid(), signal.SIGKILL)
 
@@ -86,7 +89,23 @@ def test_old_scores_show_while_the_disk_has_no_room_for_the_migration(tmp_path, 
         patch.setattr(sqlite3, "connect", on_a_full_disk)
         (scores := Scores(tmp_path)).add([new])
         assert everything(scores) == wanted
-        assert scores.snapshot().execute("SELECT count(*) FROM scores").fetchone() == (len(wanted),)
+        assert disk.ask(scores, "SELECT count(*) FROM scores") == [(len(wanted),)]
     assert ask(path, "PRAGMA user_version") == [(1,)]
     scores.add([])
     assert everything(Scores(tmp_path)) == wanted
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_every_row_of_schema_2_is_kept_and_given_its_checksum(tmp_path, damaged):
+    path = Path(shutil.copy(RELEASED.parents[2] / "c86495a/data/scores.db", tmp_path))
+    assert ask(path, "PRAGMA user_version") == [(2,)]
+    before = [ask(path, f"SELECT * FROM {table}") for table in ("scores", "rounds", "visits")]
+    assert all(before)
+    if damaged:
+        [(page,)] = ask(path, "SELECT rootpage FROM sqlite_master WHERE name = 'by_rank'")
+        with path.open("r+b") as file:
+            file.seek((page - 1) * 4096)
+            file.write(bytes(4096))
+    Scores(tmp_path)
+    assert [[row[:-1] for row in rows] for rows in disk.every_row(Scores(tmp_path))] == before
+    assert len(list(tmp_path.glob("*damaged*"))) == damaged

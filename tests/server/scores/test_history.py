@@ -1,10 +1,12 @@
 import csv
 import io
+from contextlib import ExitStack, nullcontext
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from tests.support.disk import no_room
 from wallcade.data.rows import Entry, RoundRow, Visit
 from wallcade.scores import spreadsheets
 from wallcade.scores.history import History
@@ -15,28 +17,35 @@ from wallcade.wall.nights import nights_of
 from wallcade.web.queries import Span
 
 
-def history_of(folder, entries=(), rounds=(), visits=()):
-    (scores := Scores(folder)).add(entries, rounds, visits)
-    return History(scores.snapshot(), Censor())
+@pytest.fixture(params=[nullcontext, no_room], ids=["saved", "unsaved"])
+def history_of(tmp_path, request):
+    def make(entries=(), rounds=(), visits=()):
+        scores = Scores(tmp_path)
+        with request.param():
+            scores.add(entries, rounds, visits)
+        return History(scores.open_reader(stack), Censor())
+
+    with ExitStack() as stack:
+        yield make
 
 
-def one_round(folder, name):
+def one_round(history_of, name):
     entry = Entry("pong", -3, "Calm Owl", name, 100.0, "1e10", "tag", 1)
-    return history_of(folder, [entry], [RoundRow("tag", "pong", 90.0, 10.0)])
+    return history_of([entry], [RoundRow("tag", "pong", 90.0, 10.0)])
 
 
 @pytest.mark.parametrize("separator", [",", ";"])
 @pytest.mark.parametrize("export", [spreadsheets.rounds_csv, spreadsheets.scores_csv])
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-A1", "@SUM(A1)", "a;=1+1", 'a",=1', "\uff1d1+1"])
-def test_no_name_becomes_a_formula(tmp_path, name, export, separator):
-    text = export(one_round(tmp_path, name), RoundQuery(), None).decode("utf-8-sig")
+def test_no_name_becomes_a_formula(history_of, name, export, separator):
+    text = export(one_round(history_of, name), RoundQuery(), None).decode("utf-8-sig")
     cells = {cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row}
     assert not [cell for cell in cells - {"-3"} if cell.startswith(tuple("=+-@\uff1d"))]
     assert name in "".join(next(csv.reader([text.splitlines()[1]]))).replace("'", "")
 
 
-def test_a_line_of_scores_has_its_round_and_the_walls_time(tmp_path):
-    content = spreadsheets.scores_csv(one_round(tmp_path, "Zoë"), RoundQuery(), ZoneInfo("Japan"))
+def test_a_line_of_scores_has_its_round_and_the_walls_time(history_of):
+    content = spreadsheets.scores_csv(one_round(history_of, "Zoë"), RoundQuery(), ZoneInfo("Japan"))
     assert content.decode().splitlines() == [
         "\ufeffgame,name,score,at,round,won,visitor",
         "pong,Zoë,-3,1970-01-01 09:01:40,1,1,#1e10",
@@ -55,8 +64,8 @@ def test_a_line_of_scores_has_its_round_and_the_walls_time(tmp_path):
         ({"before": 1}, 0),
     ],
 )
-def test_a_round_is_found_by_time_game_or_name(tmp_path, query, found):
-    assert len(list(one_round(tmp_path, "Zoë").rounds(RoundQuery(**query)))) == found
+def test_a_round_is_found_by_time_game_or_name(history_of, query, found):
+    assert len(list(one_round(history_of, "Zoë").rounds(RoundQuery(**query)))) == found
 
 
 @pytest.mark.parametrize(
@@ -66,20 +75,20 @@ def test_a_round_is_found_by_time_game_or_name(tmp_path, query, found):
         ("Asia/Kathmandu", ["2026-10-25 06:00", "2026-10-25 07:00"]),
     ],
 )
-def test_figures_go_by_the_hours_of_the_walls_zone(tmp_path, zone, hours):
+def test_figures_go_by_the_hours_of_the_walls_zone(history_of, zone, hours):
     first = datetime.fromisoformat("2026-10-25T00:20Z").timestamp()
     waits = {0: 10, 1800: 30, 3600: 5}
     visits = [Visit(first + later, "key", "Owl", None, wait) for later, wait in waits.items()]
-    figures = history_of(tmp_path, visits=visits).figures(Span(), ZoneInfo(zone))
+    figures = history_of(visits=visits).figures(Span(), ZoneInfo(zone))
     assert [hour.local for hour in figures.hours] == hours
     assert [(h.turns, h.mean_wait_s) for h in figures.hours] == [(2, 20), (1, 5)]
     assert (figures.total.visitors, figures.total.longest_wait_s) == (1, 30)
 
 
-def test_nights_run_from_dawn_to_dawn_and_tonight_is_always_one(tmp_path):
+def test_nights_run_from_dawn_to_dawn_and_tonight_is_always_one(history_of):
     times = ["2026-10-23T05:59+02", "2026-10-24T06:00+02", "2026-10-25T05:59+01"]
     visits = [Visit(datetime.fromisoformat(at).timestamp(), "key", "Owl", None, 1) for at in times]
     now = datetime(2026, 10, 28, 1, tzinfo=ZoneInfo("Europe/Berlin"))
-    nights = nights_of(history_of(tmp_path, visits=visits).busy_quarters(), now)
+    nights = nights_of(history_of(visits=visits).busy_quarters(), now)
     hours = [(night.date, (night.until - night.since) / 3600) for night in nights]
     assert hours == [("2026-10-27", 24), ("2026-10-24", 25), ("2026-10-22", 24)]

@@ -7,12 +7,14 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.disk import wait_until
 from tests.support.harness import SLIDER
 from tests.support.local_wall import Launcher, local_wall, seat
 from tests.support.phone import Phone
 from tests.support.skipping_clock import now, on_skipping_clock, until
-from wallcade.data.rows import Entry
+from wallcade.data.rows import Entry, digest
 from wallcade.moderation.messages import Unname
+from wallcade.scores.scorekeeper import UPKEEP_S
 from wallcade.scores.store import Scores
 
 TO_WIN = 10
@@ -23,8 +25,8 @@ async def tap(phone, times):
         await phone.call("input", control="tap", value=pressed)
 
 
-def on_disk(folder):
-    with closing(sqlite3.connect(folder / "scores.db")) as database:
+def on_disk(folder, name="scores.db"):
+    with closing(sqlite3.connect(folder / name)) as database:
         return [score for (score,) in database.execute("SELECT score FROM scores")]
 
 
@@ -121,3 +123,56 @@ async def test_a_banned_word_leaves_the_boards_for_as_long_as_it_is_banned(tmp_p
         assert await names(wall) == ["Calm Owl"]
         await wall.change_settings({"banned_words": []})
         assert await names(wall) == ["Mr Blobby"]
+
+
+@on_skipping_clock
+async def test_a_name_reaches_its_owners_score_when_another_has_the_same_name_and_points(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        # Both tokens are from before a restart. The first is away when the second arrives.
+        first, second = (f"Calm-Owl.{letter * 22}" for letter in "ab")
+        Phone(wall.gateway, token=first).drop()
+        twins = [Phone(wall.gateway, token=token) for token in (second, first)]
+        for phone in twins:
+            await phone.call("join")
+        [winner] = await seat(wall, 1)
+        await until(lambda: all(phone.heard["you"]["seat"] is not None for phone in twins))
+        for phone in twins:
+            await tap(phone, 3)
+        await tap(winner, TO_WIN)
+        await until(lambda: winner.heard["show"]["phase"] == "results")
+        await twins[0].call("name", name="Ada")
+        await until(lambda: twins[0].heard["you"]["name"] == "Ada")
+        keys = [digest(letter * 22) for letter in "ba"]
+    [board] = Scores(tmp_path).best(0).values()
+    assert {(e.visitor, e.given_name, e.score, e.chosen_name) for e in board[1:]} == {
+        (keys[0], "Calm Owl", 3, "Ada"),
+        (keys[1], "Calm Owl", 3, None),
+    }
+
+
+@on_skipping_clock
+async def test_the_snapshot_follows_while_the_wall_runs(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER, tick_ms=100) as wall:
+        [phone] = await seat(wall, 1)
+        await tap(phone, TO_WIN)
+        await asyncio.sleep(UPKEEP_S + 5)
+        wait_until(lambda: on_disk(tmp_path, "scores.snapshot.db")[:1] == [TO_WIN])
+
+
+@on_skipping_clock
+async def test_the_owner_is_answered_from_the_snapshot_when_a_score_has_been_changed(tmp_path):
+    Scores(tmp_path).add([Entry("race", 9, "Owl", None, 0, "key")])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        await wall.scores.visitors()  # by when the first snapshot has been taken
+        with closing(sqlite3.connect(tmp_path / "scores.db")) as other, other:
+            other.execute("UPDATE scores SET score = 8")
+        assert [stored.score for stored in await wall.scores.scores_of("key")] == [9]
+
+
+@on_skipping_clock
+async def test_an_erased_visitor_has_left_the_boards_when_erase_returns(tmp_path):
+    Scores(tmp_path).add([Entry("race", 9, name, None, 0, name) for name in ("Owl", "Fox")])
+    async with local_wall(tmp_path, game=SLIDER) as wall:
+        await wall.scores.erase("Owl")
+        assert [rank.name for rank in wall.scores.keeper.ranks["all"]] == ["Fox"]
+        assert list(await wall.scores.visitors()) == ["Fox"]

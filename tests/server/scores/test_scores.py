@@ -1,13 +1,17 @@
 import random
+import shutil
 import sqlite3
-from contextlib import closing
+import subprocess
+import sys
+from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.support.disk import NOT_FILES
+from tests.support.disk import NOT_FILES, ask, every_row, no_room
 from wallcade.data.rows import Entry, RoundRow, Visit
 from wallcade.scores.boards import MAX_RANK
 from wallcade.scores.store import Scores
+from wallcade_shared.mistakes import Mistake
 
 # What version 1 wrote. Every later release must read it whole.
 VERSION_1 = """
@@ -32,13 +36,15 @@ def everything(scores):
     return {entry for board in scores.best(0).values() for entry in board}
 
 
-def stored(folder, count):
+def stored(folder, count, snapshot=True):
     """Fills a file with scores that all differ. Gives them, and its bytes."""
     entries = [
         entry(n * 37 % 1000, ("pong", "snake")[n % 2], (None, None, "Zoë")[n % 3], n * 999.5)
         for n in range(count)
     ]
-    Scores(folder).add(entries)
+    (scores := Scores(folder)).add(entries)
+    if snapshot:
+        scores.update_snapshot()
     return set(entries), (folder / "scores.db").read_bytes()
 
 
@@ -106,7 +112,7 @@ def test_a_damaged_database_is_set_aside_untouched(tmp_path, caplog, damage, run
 
 def test_a_newer_database_is_left_alone_and_scores_are_still_shown(tmp_path, caplog):
     path = tmp_path / "scores.db"
-    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 3;")
+    run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 4;")
     before = path.read_bytes()
     scores = Scores(tmp_path)
     scores.add([entry(3)])
@@ -135,14 +141,15 @@ def test_the_leaders_are_each_visitors_best_above_zero(tmp_path):
     assert leaders == {"snake": [keen[-1], others[0], of_old[0], of_old[2]]}
 
 
-def test_salvage_keeps_rounds_and_visits_too(tmp_path):
+def test_recovery_keeps_rounds_and_visits_too(tmp_path):
     rows = [entry(3)._replace(visitor="ab", round="cd", won=1)]
     rounds = [RoundRow("cd", "snake", 90.0, 9.5)]
     visits = [Visit(80.5, "ab", "Bold Fox", None, None), Visit(90.0, "ab", "Bold Fox", "Al", 9.0)]
-    Scores(tmp_path).add(rows, rounds, visits)
-    before = list(Scores(tmp_path).snapshot().iterdump())
+    (scores := Scores(tmp_path)).add(rows, rounds, visits)
+    scores.update_snapshot()
+    before = every_row(scores)
     (tmp_path / "scores.db").write_bytes(flipped((tmp_path / "scores.db").read_bytes(), 0, 0))
-    assert list(Scores(tmp_path).snapshot().iterdump()) == before
+    assert every_row(Scores(tmp_path)) == before
     assert (tmp_path / "scores.damaged-1.db").exists()
 
 
@@ -184,9 +191,10 @@ def test_no_more_work_is_done_when_there_are_more_scores(tmp_path, on_connect, j
     [
         pytest.param(b"SQLite format", 0, 0, id="the file's signature"),
         pytest.param(b"SQLite format", 16, 0, id="the page size"),
-        pytest.param(b"SQLite format", 18, 1, id="made read-only"),
-        pytest.param(b"SQLite format", 63, 0, id="version 3"),
-        pytest.param(b"SQLite format", 63, 1, id="version 0"),
+        pytest.param(b"SQLite format", 18, 0, id="made read-only"),
+        pytest.param(b"SQLite format", 63, 0, id="version 2"),
+        pytest.param(b"SQLite format", 63, 1, id="version 1"),
+        pytest.param(b"SQLite format", 63, 2, id="version 7"),
         pytest.param(b"SQLite format", 4096, 0, id="the table's root page"),
         pytest.param(b"SQLite format", 8192, 0, id="an index's root page"),
         pytest.param(b"CREATE TABLE", 0, 7, id="a schema that is not UTF-8"),
@@ -197,7 +205,7 @@ def test_damage_outside_the_rows_loses_no_score(tmp_path, caplog, near, offset, 
     entries, good = stored(tmp_path, 300)
     (tmp_path / "scores.db").write_bytes(flipped(good, good.index(near) + offset, bit))
     assert everything(Scores(tmp_path)) == entries
-    assert "Scores that could be read, and stay: 300." in caplog.text
+    assert "Scores that were recovered: 300." in caplog.text
 
 
 def test_a_page_that_miscounts_its_rows_loses_none(tmp_path):
@@ -206,10 +214,63 @@ def test_a_page_that_miscounts_its_rows_loses_none(tmp_path):
     assert everything(Scores(tmp_path)) == entries
 
 
-def test_a_garbled_name_keeps_its_score(tmp_path):
-    _, good = stored(tmp_path, 1)
-    (tmp_path / "scores.db").write_bytes(flipped(good, good.index(b"Bold"), 7))
-    assert Scores(tmp_path).best(0) == {"pong": [Entry("pong", 0, "\ufffdold Fox", None, 0)]}
+@pytest.mark.parametrize("snapshot", [False, True])
+@pytest.mark.parametrize("running", [False, True])
+@pytest.mark.parametrize("bit", [0, 7])
+def test_a_score_that_damage_has_changed_is_never_shown(tmp_path, snapshot, running, bit):
+    entries, good = stored(tmp_path, 3, snapshot)
+    scores = Scores(tmp_path)
+    (tmp_path / "scores.db").write_bytes(flipped(good, good.index(b"Bold"), bit))
+    kept = everything(scores if running else Scores(tmp_path))
+    assert kept <= entries
+    assert len(kept) == (3 if snapshot else 2)
+
+
+def test_scores_newer_than_the_snapshot_are_read_from_beyond_a_bad_page(tmp_path):
+    entries, _ = stored(tmp_path, 900)
+    Scores(tmp_path).add([new := entry(5000)])
+    content = bytearray((tmp_path / "scores.db").read_bytes())
+    page = content.index(b"Bold") // 4096 * 4096
+    content[page : page + 4096] = bytes(4096)
+    (tmp_path / "scores.db").write_bytes(content)
+    assert everything(Scores(tmp_path)) == entries | {new}
+
+
+def test_a_snapshot_follows_a_name_and_takes_no_damaged_row(tmp_path):
+    path, scores = tmp_path / "scores.db", Scores(tmp_path)
+    scores.add([first := entry(1), second := entry(2)._replace(visitor="ab", round="cd")])
+    scores.update_snapshot()
+    scores.add([], names={("cd", "ab"): "Al"})
+    run_sql(path, "UPDATE scores SET checksum = 5, score = 99 WHERE id = 1")
+    scores.update_snapshot()
+    path.write_bytes(b"")
+    assert everything(Scores(tmp_path)) == {first, second._replace(chosen_name="Al")}
+
+
+def test_a_snapshot_rewrites_only_a_few_pages_for_a_new_score(tmp_path):
+    stored(tmp_path, 5000)
+    before = (tmp_path / "scores.snapshot.db").read_bytes()
+    (scores := Scores(tmp_path)).add([entry(1)])
+    scores.update_snapshot()
+    after = (tmp_path / "scores.snapshot.db").read_bytes()
+    pages = range(0, len(after), 4096)
+    assert 0 < sum(before[at : at + 4096] != after[at : at + 4096] for at in pages) <= 4
+
+
+def test_a_damaged_snapshot_is_made_again(tmp_path):
+    entries, _ = stored(tmp_path, 30)
+    (tmp_path / "scores.snapshot.db").write_bytes(b"noise" * 999)
+    Scores(tmp_path).update_snapshot()
+    (tmp_path / "scores.db").write_bytes(b"noise" * 999)
+    assert everything(Scores(tmp_path)) == entries
+
+
+def test_deleting_the_file_starts_the_scores_afresh(tmp_path):
+    stored(tmp_path, 30)
+    (tmp_path / "scores.db").unlink()
+    Scores(tmp_path)
+    (tmp_path / "scores.db").write_bytes(b"noise" * 999)
+    assert everything(Scores(tmp_path)) == set()
 
 
 def test_a_score_that_is_not_a_number_is_left_out(tmp_path):
@@ -219,19 +280,107 @@ def test_a_score_that_is_not_a_number_is_left_out(tmp_path):
 
 
 def test_a_file_cut_short_keeps_the_scores_before_the_cut(tmp_path):
-    entries, good = stored(tmp_path, 900)
+    entries, good = stored(tmp_path, 900, snapshot=False)
     (tmp_path / "scores.db").write_bytes(good[: len(good) // 2])
     kept = everything(Scores(tmp_path))
     assert kept < entries
     assert len(kept) > 200
 
 
-def test_salvage_does_not_bring_back_deleted_scores(tmp_path):
-    entries, _ = stored(tmp_path, 900)
-    path = tmp_path / "scores.db"
-    run_sql(path, "PRAGMA secure_delete = OFF; DELETE FROM scores WHERE at > 9000")
+@pytest.mark.parametrize("key", ["0123456789abcdef", ""], ids=["keyed", "schema 1"])
+def test_an_erased_visitor_leaves_no_trace_and_no_recovery_brings_them_back(
+    tmp_path, on_connect, key
+):
+    on_connect(lambda database: database.execute("PRAGMA secure_delete = OFF"))
+    path, (others, _) = tmp_path / "scores.db", stored(tmp_path, 300)
+    theirs = [Entry("snake", n, "Shy Newt", "Secret", 1.0, key, "tag") for n in range(200)]
+    (scores := Scores(tmp_path)).add(theirs, [], [Visit(1, key, "Shy Newt", "Secret", 0)])
+    scores.update_snapshot()
+    shutil.copy(path, tmp_path / "scores.damaged-1.db")
+    with no_room():
+        scores.add(theirs[:1])
+    with closing(sqlite3.connect(path)) as other:  # which keeps the WAL from being deleted
+        other.execute("SELECT count(*) FROM scores").fetchall()
+        scores.erase(theirs[0].key)
+        scores.add([])
+        scores.update_snapshot()
+        on_disk = subprocess.check_output(["cat", *tmp_path.iterdir()])
+    assert not [text for text in ("Secret", "Shy Newt", theirs[0].key) if text.encode() in on_disk]
     path.write_bytes(flipped(path.read_bytes(), 0, 0))
-    assert everything(Scores(tmp_path)) == {entry for entry in entries if entry.at <= 9000}
+    assert everything(Scores(tmp_path)) == others
+
+
+def test_an_erasure_that_the_disk_refuses_is_finished_later(tmp_path):
+    (scores := Scores(tmp_path)).add([entry(1)._replace(visitor="ab")])
+    with no_room(), pytest.raises(Mistake) as refused:
+        scores.erase("ab")
+    assert refused.value.code == "not_stored"
+    scores.finish_erasing()
+    assert everything(Scores(tmp_path)) == set()
+
+
+def test_a_reader_holds_up_no_save_and_sees_none_that_came_later(tmp_path):
+    (scores := Scores(tmp_path)).add([entry(1)])
+    with ExitStack() as stack:
+        reader, copy = scores.open_reader(stack), scores.open_copy(stack)
+        scores.add([entry(2)] * 60_000)  # enough for SQLite to try a checkpoint
+        assert not scores.pending
+        assert reader.execute("SELECT score FROM scores").fetchall() == [(1,)]
+        assert copy.name == str(tmp_path / "scores.db"), "a backup should not be made in memory"
+        (tmp_path / "copy").mkdir()
+        (tmp_path / "copy/scores.db").write_bytes(copy.read())
+    assert everything(Scores(tmp_path / "copy")) == {entry(1)}
+
+
+def test_readers_and_backups_show_unsaved_changes_as_they_will_be_saved(tmp_path):
+    first, played = entry(1)._replace(visitor="ab", round="cd"), RoundRow("cd", "snake", 9, 1)
+    (scores := Scores(tmp_path)).add([first, entry(2)], [played, played._replace(tag="ef")])
+    with no_room(), ExitStack() as stack:
+        rounds = [played._replace(seconds=7), played._replace(tag="gh")]
+        scores.add([entry(3)], rounds, [Visit(1, "ab", "Owl", None, 2)], {("cd", "ab"): "Al"})
+        shown, content = every_row(scores), scores.open_copy(stack).read()
+        assert scores.pending
+    scores.add([])
+    assert shown == every_row(Scores(tmp_path))
+    assert ask(scores, "SELECT seconds FROM rounds") == [(7,), (1,), (1,)]
+    (tmp_path / "scores.db").write_bytes(content)
+    assert shown == every_row(Scores(tmp_path))
+
+
+# On a small disk of its own, a process saves a score and ends. Then the disk is spoiled.
+ON_A_BAD_DISK = """
+import os, subprocess, sys
+from contextlib import ExitStack
+from pathlib import Path
+from wallcade.data.rows import Entry
+from wallcade.scores.store import Scores
+
+folder, end, spoil = Path(sys.argv[1]), *sys.argv[2:]
+subprocess.check_call(["mount", "-t", "tmpfs", "-o", "size=1m", "none", folder])
+if not os.fork():
+    scores = Scores(folder)
+    if end == "killed":
+        scores.open_reader(stack := ExitStack())  # so that the score is only in the WAL
+    scores.add([Entry("snake", 1, "Owl", None, 1)])
+    os._exit(0)
+os.wait()
+(folder / "scores.db-shm").unlink(missing_ok=True)
+subprocess.call(spoil, shell=True, cwd=folder)
+(scores := Scores(folder)).add([Entry("snake", 2, "Owl", None, 1)])
+scores.update_snapshot()
+with ExitStack() as stack:
+    print(scores.pending, [entry.score for entry in scores.best(0)["snake"]])
+    print(scores.open_reader(stack).execute("SELECT score FROM scores ORDER BY id").fetchall())
+    print(scores.open_copy(stack).read().count(b"Owl"))
+"""
+
+
+@pytest.mark.parametrize("end", ["stopped", "killed"])
+@pytest.mark.parametrize("spoil", ["cat /dev/zero > filler", 'mount -o remount,bind,ro "$PWD"'])
+def test_scores_are_shown_on_a_disk_that_is_really_full_or_read_only(tmp_path, end, spoil):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    command = [*own_mounts, sys.executable, "-c", ON_A_BAD_DISK, tmp_path, end, spoil]
+    assert subprocess.check_output(command, text=True) == "True [2, 1]\n[(1,), (2,)]\n2\n"
 
 
 def test_a_damaged_file_stays_until_the_disk_has_room_for_its_scores(tmp_path, on_connect):
@@ -239,22 +388,23 @@ def test_a_damaged_file_stays_until_the_disk_has_room_for_its_scores(tmp_path, o
     (tmp_path / "scores.db").write_bytes(flipped(good, 0, 0))
     on_connect(lambda database: database.execute("PRAGMA max_page_count = 4"))
     scores = Scores(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["scores.db"]
+    assert {path.name for path in tmp_path.iterdir()} == {"scores.db", "scores.snapshot.db"}
     on_connect(lambda database: None)
     assert everything(scores) == entries
 
 
-def test_no_flipped_bit_costs_more_than_the_score_that_it_is_in(tmp_path):
+def test_no_flipped_bit_loses_or_changes_a_score(tmp_path):
     entries, good = stored(tmp_path, 150)
     dice, new = random.Random(1), entry(5000, at=1e6)
     in_use = [place for place, byte in enumerate(good) if byte]
     damaged = 0
     for byte in dice.sample(in_use, 100):
         (folder := tmp_path / str(byte)).mkdir()
+        shutil.copy(tmp_path / "scores.snapshot.db", folder)
         (folder / "scores.db").write_bytes(flipped(good, byte, dice.randrange(8)))
         Scores(folder).add([new])
         scores = Scores(folder)
-        assert len(entries - everything(scores)) <= 1, byte
+        assert everything(scores) == entries | {new}, byte
         assert new in scores.best(1e6)["snake"], byte
         damaged += (folder / "scores.damaged-1.db").exists()
     assert damaged > 50

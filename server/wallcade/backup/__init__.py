@@ -1,0 +1,1 @@
+"""The download of the whole data folder."""
