@@ -11,7 +11,7 @@ from tests.e2e.test_ballot_page import RACE
 from tests.support.browser import rename_in_play
 from tests.support.harness import ROOT, until
 
-MAKING_MS = 150_000  # films and GIFs get only what time a busy machine has left
+MAKING_MS = 150_000  # clips and GIFs get only what time a busy machine has left
 
 
 async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, browser, tmp_path):

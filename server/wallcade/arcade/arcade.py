@@ -45,7 +45,7 @@ class Step:
     slide_wanted: tuple[str, float] | None  # to be answered with a `SlidePicture`
     yous: dict[int, You]  # those that changed, by visitor
     renamed: dict[int, Names]  # those that changed, by visitor
-    signed: list[Score]  # saved already, and now to bear these names
+    renamed_scores: list[Score]  # saved already, and now to bear these names
     refusals: dict[int, str]  # the reasons, by the index of the event
     report: Report  # if it has scores, the caller stores them and then sends `Saved`
     standing: Standing
@@ -138,7 +138,7 @@ class Arcade:
             slide_wanted=programme.slideshow.wanted,
             yous=self._updates.changes(self.now),
             renamed=self._renamed,
-            signed=self._recent.take_signed(),
+            renamed_scores=self._recent.take_renamed(),
             refusals=refusals,
             report=report,
             standing=self._standing(),
@@ -267,7 +267,7 @@ class Arcade:
                 if self._is_taken(event.name, visitor):
                     raise BadInput("someone here has that name already")
                 self._name(visitor, self._name_rules.choose(visitor.names, event.name))
-                self._recent.sign(visitor, self.now, visitor in self.phases.current.results)
+                self._recent.rename(visitor, self.now, visitor in self.phases.current.results)
                 if wall_text.unwritable(self.wall, event.name):
                     self._updates.notify(
                         visitor, "Your name shows on phones, but not on the wall", self.now

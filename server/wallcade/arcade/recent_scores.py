@@ -15,21 +15,21 @@ class RecentScores:
 
     def __init__(self) -> None:
         self._scores: dict[Visitor, tuple[Score, float]] = {}  # and until when
-        self._signed: dict[Visitor, Score] = {}
+        self._renamed: dict[Visitor, Score] = {}
 
     def note(self, results: Mapping[Visitor, Score], now: float) -> None:
         self._scores = {visitor: kept for visitor, kept in self._scores.items() if kept[1] > now}
         self._scores |= {visitor: (s, now + SIGN_WITHIN_S) for visitor, s in results.items()}
 
-    def sign(self, visitor: Visitor, now: float, on_show: bool) -> None:
+    def rename(self, visitor: Visitor, now: float, on_show: bool) -> None:
         """Once the results are off, a score keeps its chosen name: a friend may have the phone."""
         score, until = self._scores.get(visitor, (None, now))
         if score is None or score.names == visitor.names:
             return
         if on_show or (now < until and not score.names.chosen):
-            self._signed[visitor] = replace(score, names=visitor.names)
-            self._scores[visitor] = self._signed[visitor], until
+            self._renamed[visitor] = replace(score, names=visitor.names)
+            self._scores[visitor] = self._renamed[visitor], until
 
-    def take_signed(self) -> list[Score]:
-        signed, self._signed = self._signed, {}
-        return list(signed.values())
+    def take_renamed(self) -> list[Score]:
+        renamed, self._renamed = self._renamed, {}
+        return list(renamed.values())

@@ -88,7 +88,7 @@ class TickResult(Struct, tag=True):
     yous: dict[int, You]
     renamed: dict[int, Names]
     named: bool
-    signed: list[Score]
+    renamed_scores: list[Score]
     refusals: dict[int, str]
     scores: list[Score]
     faults: list[GameFault]

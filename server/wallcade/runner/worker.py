@@ -110,7 +110,7 @@ class Worker:
             yous=step.yous,
             renamed=step.renamed,
             named=step.report.named,
-            signed=step.signed,
+            renamed_scores=step.renamed_scores,
             refusals=step.refusals,
             scores=step.report.scores,
             points=step.report.points,

@@ -111,7 +111,7 @@ class Scores(Feature):
 
     def _set_chosen_names(self, result: TickResult) -> None:
         key_of = self._wall.visitors.key_of
-        if names := {(s.round, key_of(s.visitor)): s.names.chosen for s in result.signed}:
+        if names := {(s.round, key_of(s.visitor)): s.names.chosen for s in result.renamed_scores}:
             self.keeper.set_chosen_names(names)
 
     async def _rounds(self, request: web.Request) -> web.Response:

@@ -80,5 +80,5 @@ def test_a_late_name_reaches_only_a_recent_score_that_had_none(earlier, after_s,
     scene.step(Rename(1, earlier))
     scene.win(1)
     scene.wait(after_s)
-    signed = scene.step(Rename(1, "Ada")).signed
+    signed = scene.step(Rename(1, "Ada")).renamed_scores
     assert signed == [Score("race", Names("Visitor 1", "Ada"), 3, 1, won=True, round=ROUND)] * signs

@@ -46,7 +46,7 @@ class Recorded(Scene):
             yous={},
             renamed={},
             named=False,
-            signed=[],
+            renamed_scores=[],
             refusals={},
             scores=[],
             faults=[GameFault(fault.game, "failed", "") for fault in step.report.faults],

@@ -1,4 +1,4 @@
-// Where in a film its viewer is, and what is to be seen and heard there.
+// Where in a clip its viewer is, and what is to be seen and heard there.
 
 import type { Clock } from "../ui/clock";
 
@@ -40,7 +40,7 @@ export class Playhead {
   }
 }
 
-/** The last of a film's list that has begun by then, or else its first. */
+/** The last of a clip's list that has begun by then, or else its first. */
 export function latest<Item extends Timed>(items: Item[], seconds: number): Item | undefined {
   return items[Math.max(0, countBefore(items, (at) => at <= seconds) - 1)];
 }

@@ -1,4 +1,4 @@
-// A replay over the whole page: fetches its film, plays it, and saves it as a GIF.
+// A replay over the whole page: fetches its clip, plays it, and saves it as a GIF.
 
 import { decode } from "notepack.io";
 import { Refusal } from "../connection/owner-api";
@@ -7,12 +7,12 @@ import { attempt } from "../ui/attempt";
 import { make } from "../ui/dom";
 import { download } from "../ui/download";
 import { say } from "../ui/words";
-import { FilmPlayer } from "./film-player";
+import { ClipPlayer } from "./clip-player";
 
-/** Gets the film, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
+/** Gets the clip, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
 export type ReplaySource = (ending: "" | ".gif") => Promise<Blob>;
 
-/** Opens at once, and plays when the film has come. `close()` on the result ends it. */
+/** Opens at once, and plays when the clip has come. `close()` on the result ends it. */
 export function openReplay(
   title: string,
   source: ReplaySource,
@@ -27,16 +27,16 @@ export function openReplay(
   const dialog = make("dialog", "replay", header, waiting, footer);
   dialog.setAttribute("aria-label", say("Replay"));
 
-  let player: FilmPlayer | undefined;
+  let player: ClipPlayer | undefined;
   const load = async () => {
-    const film = decode(await (await source("")).arrayBuffer()) as ReplayClip;
+    const clip = decode(await (await source("")).arrayBuffer()) as ReplayClip;
     if (!dialog.open) return;
-    player = new FilmPlayer(film);
+    player = new ClipPlayer(clip);
     waiting.replaceWith(player.element);
     close.before(player.soundButton);
     footer.hidden = false;
     const saveGif = async () =>
-      download(new File([await source(".gif")], gifName(film), { type: "image/gif" }));
+      download(new File([await source(".gif")], gifName(clip), { type: "image/gif" }));
     save.addEventListener("click", () => attempt(footer, saveGif));
   };
   retry.addEventListener("click", () => attempt(waiting, load));

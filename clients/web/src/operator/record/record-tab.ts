@@ -10,8 +10,8 @@ import { Reloader } from "../reloader";
 import { titleOf } from "../wording";
 import { HourPlot } from "./hour-plot";
 import { dayOf } from "./local-time";
+import { ReplayViewer } from "./replay-viewer";
 import { RoundList } from "./round-list";
-import { Screening } from "./screening";
 
 const [TONIGHT, ALL] = ["", "all"];
 const EXPORTS = { Hours: "figures.csv", Rounds: "rounds.csv", Scores: "scores.csv" };
@@ -21,9 +21,9 @@ export function mountRecord(root: HTMLElement, wall: OperatedWall): Tab {
   chooser.setAttribute("aria-label", "Night");
   offer(chooser, nightChoices([]), TONIGHT);
   const nothing = Object.assign(make("p", "lead", "Nobody has played yet."), { hidden: true });
-  const screening = new Screening(wall);
+  const viewer = new ReplayViewer(wall);
   const plot = new HourPlot((game) => titleOf(wall.status, game), pick);
-  const rounds = new RoundList(wall, screening, pick);
+  const rounds = new RoundList(wall, viewer, pick);
   let span: Span = {};
   let figures: Figures | undefined;
   let picked: number | undefined;
@@ -60,14 +60,14 @@ export function mountRecord(root: HTMLElement, wall: OperatedWall): Tab {
   });
 
   root.append(make("div", "title", make("h1", "", "Record"), chooser), reloader.element, nothing);
-  root.append(plot.element, rounds.element, ...copies(wall, () => span), screening.receipt);
+  root.append(plot.element, rounds.element, ...copies(wall, () => span), viewer.receipt);
   let seen = "";
   wall.watch(() => {
     const news = `${wall.status.round} ${wall.show?.boards} ${wall.show?.phase === "results"}`;
     if (news !== seen && !root.hidden) void reloader.run();
     seen = news;
   });
-  return { enter: () => void Promise.all([reloader.run(), screening.check()]) };
+  return { enter: () => void Promise.all([reloader.run(), viewer.check()]) };
 }
 
 /** In the order of `nights`, of which the first is tonight. */

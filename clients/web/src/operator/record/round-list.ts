@@ -10,7 +10,7 @@ import type { OperatedWall } from "../operated-wall";
 import { Reloader } from "../reloader";
 import { duration, titleOf } from "../wording";
 import { dayOf, HOUR_S, localTime, timeOf } from "./local-time";
-import type { Screening } from "./screening";
+import type { ReplayViewer } from "./replay-viewer";
 
 const PAGE = 10;
 const MORE = 50;
@@ -46,7 +46,7 @@ export class RoundList {
 
   constructor(
     private readonly wall: OperatedWall,
-    private readonly screening: Screening,
+    private readonly viewer: ReplayViewer,
     onPick: (start: number | undefined) => void,
   ) {
     const { name, game, hour } = this;
@@ -127,7 +127,7 @@ export class RoundList {
       this.deletions += 1;
       return this.reloader.run();
     };
-    const play = () => this.screening.open(`${title}, ${when}`, replay, onDelete);
+    const play = () => this.viewer.open(`${title}, ${when}`, replay, onDelete);
     return { element: make("li", "", button("round", words, play)) };
   }
 }

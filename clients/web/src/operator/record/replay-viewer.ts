@@ -7,7 +7,7 @@ import { button, carefulButton } from "../../ui/widgets";
 import type { OperatedWall } from "../operated-wall";
 
 /** Owns the receipt that says that a replay is on the wall, or waits to go on. */
-export class Screening {
+export class ReplayViewer {
   private readonly words = make("span", "who");
   readonly receipt = make(
     "div",

@@ -1,4 +1,4 @@
-// Plays a film: the picture, the scores as they stood, the sound, and a scrubber.
+// Plays a clip: the picture, the scores as they stood, the sound, and a scrubber.
 
 import type { Seated, Show } from "../connection/protocol";
 import type { ReplayClip } from "../connection/replays-messages";
@@ -16,7 +16,7 @@ const ARROW_STEP_S = 1;
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 /** Owns the playhead, and draws from it at each of the screen's frames while it plays. */
-export class FilmPlayer {
+export class ClipPlayer {
   private readonly picture = make("div", "wall");
   private readonly caption = make("p", "caption");
   private readonly scores = make("ul", "standings");
@@ -26,7 +26,7 @@ export class FilmPlayer {
   readonly soundButton = make("button", "quiet", say("Sound"));
   readonly element = make(
     "div",
-    "film",
+    "clip",
     make("div", "screen", this.picture, this.caption),
     this.scores,
     make("div", "transport", this.toggle, this.scrubber, this.time),
@@ -38,9 +38,9 @@ export class FilmPlayer {
   private drawn: { pixels?: ArrayBuffer; show?: Show; seconds: number } = { seconds: 0 };
   private nextFrame = 0;
 
-  constructor(private readonly film: ReplayClip) {
-    this.playhead = new Playhead(film.seconds, browserClock);
-    this.wall.resize(film.width, film.height);
+  constructor(private readonly clip: ReplayClip) {
+    this.playhead = new Playhead(clip.seconds, browserClock);
+    this.wall.resize(clip.width, clip.height);
     this.picture.setAttribute("role", "img");
     this.picture.setAttribute("aria-label", say("Replay"));
     for (const element of [this.toggle, this.picture]) {
@@ -70,12 +70,12 @@ export class FilmPlayer {
   private setSound(isOn: boolean): void {
     this.speaker?.close();
     // Decoding takes the bytes away, so it gets a copy.
-    const copyOf = async (name: string) => this.film.sounds[name]?.slice(0) ?? new ArrayBuffer(0);
+    const copyOf = async (name: string) => this.clip.sounds[name]?.slice(0) ?? new ArrayBuffer(0);
     this.speaker = isOn ? new Speaker(copyOf) : undefined;
     this.soundButton.setAttribute("aria-pressed", `${isOn}`);
   }
 
-  /** The film waits while the scrubber is held, and then goes on if it was playing. */
+  /** The clip waits while the scrubber is held, and then goes on if it was playing. */
   private connectScrubber(): void {
     const { scrubber, playhead } = this;
     Object.assign(scrubber, { type: "range", max: playhead.length, step: "any" });
@@ -105,18 +105,18 @@ export class FilmPlayer {
   }
 
   private draw(): void {
-    const { film, drawn } = this;
+    const { clip, drawn } = this;
     const { seconds, isPlaying } = this.playhead;
-    const pixels = latest(film.frames, seconds)?.[1];
-    const show = latest(film.shows, seconds)?.[1];
+    const pixels = latest(clip.frames, seconds)?.[1];
+    const show = latest(clip.shows, seconds)?.[1];
     if (pixels && pixels !== drawn.pixels) this.wall.draw({ pixels });
     if (show && show !== drawn.show) {
       write(this.caption, headline(show));
       this.rows.show([...show.players].sort((a, b) => b.score - a.score).slice(0, MAX_SCORES));
     }
     const loop = isPlaying && show ? show.loop : null;
-    void this.speaker?.follow({ sounds: Object.keys(film.sounds), loop });
-    for (const [, sound, mode] of isPlaying ? during(film.cues, drawn.seconds, seconds) : []) {
+    void this.speaker?.follow({ sounds: Object.keys(clip.sounds), loop });
+    for (const [, sound, mode] of isPlaying ? during(clip.cues, drawn.seconds, seconds) : []) {
       void this.speaker?.play({ sound, mode });
     }
     this.drawn = { pixels, show, seconds };
@@ -126,11 +126,11 @@ export class FilmPlayer {
   }
 
   private drawTransport(seconds: number, isPlaying: boolean): void {
-    const time = `${clockTime(seconds)} / ${clockTime(this.film.seconds)}`;
+    const time = `${clockTime(seconds)} / ${clockTime(this.clip.seconds)}`;
     write(this.time, time);
     this.scrubber.valueAsNumber = seconds;
     this.scrubber.setAttribute("aria-valuetext", time);
-    this.scrubber.style.setProperty("--played", `${seconds / this.film.seconds}`);
+    this.scrubber.style.setProperty("--played", `${seconds / this.clip.seconds}`);
     this.toggle.classList.toggle("pauses", isPlaying);
     this.toggle.setAttribute("aria-label", isPlaying ? say("Pause replay") : say("Play replay"));
   }
