@@ -92,6 +92,8 @@ class History:
             {"only": only and _as_stored(only)},
         ):
             key = key_of(stored, given, chosen)
+            if only not in (None, key):  # the query cannot tell those of schema 1 apart
+                continue
             removed = self._censor.is_removed(key)
             visitor = found.setdefault(key, FoundVisitor(key, given, [], 0, at, False, removed))
             visitor.scores += scores

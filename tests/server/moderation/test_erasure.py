@@ -116,3 +116,19 @@ async def test_visitors_of_an_earlier_release_can_be_erased(tmp_path, release):
         # The first release took one who changed their name for two, who share a given name.
         assert not any(files_with(data, found["given_name"]) for found in everyone)
     assert len(first_replay(data)) == length
+
+
+@on_skipping_clock
+async def test_erasing_a_visitor_of_the_first_release_leaves_the_others_in_its_replays(tmp_path):
+    def names_in_replay():
+        shows = (tick.show for tick, _ in first_replay(data) if tick.show)
+        return {row.name for show in shows for row in show.players if not row.bot}
+
+    shutil.copytree(RELEASED / "0.1.0" / "data", data := tmp_path / "data")
+    before = names_in_replay()
+    async with owned_wall(data) as owner:
+        erased = (await owner.get("/api/visitors"))[0]
+        await owner.moderate("erase", visitor=erased["visitor"])
+    others = before - {erased["given_name"], *erased["names"]}
+    assert others
+    assert names_in_replay() == others
