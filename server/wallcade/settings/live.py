@@ -89,9 +89,7 @@ class LiveSettings:
             self._choices = choices
         self.standing_message = lasting.get("message", self.standing_message)
         self.ignored = {key: why for key, why in self.ignored.items() if key not in changes}
-        self.current = changed
-        for follow in self.followers:
-            follow(changed)
+        self._put_in_effect(changed)
 
     def without_stored(self, keys: Iterable[str]) -> Settings:
         """The settings as they would be if the owner had not chosen these."""
@@ -99,13 +97,18 @@ class LiveSettings:
 
     def ignore(self, keys: Collection[str], reason: str) -> None:
         """Do without these stored choices for this run. Call it before the wall has begun."""
-        self.current = self.without_stored(keys)
+        self._put_in_effect(self.without_stored(keys))
         for key in keys:
             self.ignored[key] = text = (
                 f"The stored setting `{key}` cannot be used, so the default applies until it is "
                 f"changed or the server restarts: {reason.rstrip('.')}."
             )
             log.warning("%s", text)
+
+    def _put_in_effect(self, settings: Settings) -> None:
+        self.current = settings
+        for follow in self.followers:
+            follow(settings)
 
     def _check_changeable(self, key: str) -> None:
         table, _, inner = key.partition(".")

@@ -70,3 +70,11 @@ async def test_only_the_choice_at_fault_is_ignored_and_the_owner_is_told(
     async with local_wall(tmp_path) as wall:
         assert (wall.gateway.hello.width, wall.gateway.hello.tick_ms) == (width, 20)
         assert [p.subject for p in wall.owner.health.problems() if p.kind == "wall"] == ignored
+
+
+@on_skipping_clock
+async def test_slides_are_fitted_to_the_wall_that_replaces_an_ignored_one(tmp_path, store):
+    store(CHOICES | {"wall": {"width": 2, "height": 2}})
+    async with local_wall(tmp_path) as wall:
+        slides = wall.slides.library.listing()
+        assert (slides.width, slides.height) == (32, 32)
