@@ -84,7 +84,10 @@ class LiveSettings:
             if not changed.message_once or changes.get("message") == "":
                 changed = replace(changed, message=self.standing_message, message_once=False)
         if lasting:
-            choices = _merged(self._choices, lasting)
+            # An ignored table is replaced whole, since its other keys are not in effect.
+            replaced = self.ignored.keys() & lasting.keys()
+            kept = {key: value for key, value in self._choices.items() if key not in replaced}
+            choices = _merged(kept, lasting)
             stored.write(self._data, choices)
             self._choices = choices
         self.standing_message = lasting.get("message", self.standing_message)

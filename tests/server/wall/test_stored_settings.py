@@ -78,3 +78,12 @@ async def test_slides_are_fitted_to_the_wall_that_replaces_an_ignored_one(tmp_pa
     async with local_wall(tmp_path) as wall:
         slides = wall.slides.library.listing()
         assert (slides.width, slides.height) == (32, 32)
+
+
+@on_skipping_clock
+async def test_a_change_to_an_ignored_wall_outlasts_a_restart(tmp_path):
+    (tmp_path / "operator.json").write_text(json.dumps({"wall": {"width": 2, "height": 2}}))
+    async with local_wall(tmp_path) as wall:
+        await wall.change_settings({"wall": {"width": 40}})
+    async with local_wall(tmp_path) as wall:
+        assert (wall.gateway.hello.width, wall.gateway.hello.height) == (40, 32)
