@@ -138,6 +138,21 @@ async def test_a_copy_of_the_shared_key_is_exchanged_for_one_that_can_be_revoked
         await rig.node("porch", lambda n: n["online"] and n["report"]["stations"][0]["online"])
 
 
+async def test_a_node_beside_the_server_keeps_the_shared_key_and_is_not_locked_out_by_forget(
+    open_rig, monkeypatch, tmp_path
+):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "node.key").write_text(NODE_KEY)
+    (tmp_path / "far").symlink_to(tmp_path / "data")
+    async with open_rig() as rig:
+        assert not (tmp_path / "data" / "operator.key").exists()  # the environment gives it
+        rig.start_node("local", child=True)
+        await rig.node("local")
+        assert rig.nodes.known["local"].link.claim.key == NODE_KEY
+        await rig.call("DELETE", "nodes/local")
+        assert rig.nodes.known["local"].online
+
+
 async def test_nodes_that_share_a_folder_are_paired_one_by_one(rig, monkeypatch, caplog):
     monkeypatch.delenv("WALLCADE_NODE_KEY")
     for name in ("porch", "shed"):

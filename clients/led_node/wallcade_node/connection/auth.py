@@ -11,6 +11,9 @@ from wallcade_shared.keys import find_key, given_key, key_path, key_variable, re
 from wallcade_shared.protocol import VERSION, Auth
 
 MACHINE_ID = Path("/etc/machine-id")
+# Either marks a server's data folder. A read-only disk may have no lock, and there is no
+# operator.key if the environment gives that key.
+SERVERS_FILES = (".lock", "operator.key")
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +46,8 @@ class Credentials:
     def is_copy_of_shared_key(self, key: str | None) -> bool:
         """Whether it is from a node.key that is not the server's own file, or a link to that."""
         file = key_path("node", self.data_dir)
-        is_the_servers = file.is_symlink() or key_path("operator", self.data_dir).exists()
+        is_beside_server = any((self.data_dir / name).exists() for name in SERVERS_FILES)
+        is_the_servers = file.is_symlink() or is_beside_server
         return key is not None and key == read_key(file) and not is_the_servers
 
     async def keep_own_key(self, key: str) -> None:
