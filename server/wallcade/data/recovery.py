@@ -58,7 +58,9 @@ def check(path: Path) -> None:
     """As `database.check`. A file that was deleted is a fresh start, and an empty one is damage."""
     snapshot = path.with_name(SNAPSHOT_NAME)
     if snapshot.is_file() and not path.exists():
-        _delete(path.parent, f"{SNAPSHOT_NAME}*")
+        aside = set_aside(snapshot, *COMPANIONS)  # a repair of the disk may have lost the file
+        text = "%s is gone, so the scores start afresh. To have them back, give its name to %s."
+        log.warning(text, path, aside.name)
     elif snapshot.is_file() and not path.stat().st_size:
         raise Damaged("it is empty")
     database.check(path)

@@ -81,7 +81,7 @@ class Archive:
 
     def _next_path(self, game: str) -> Path:
         self._last_number += 1
-        with suppress(OSError):  # another wall's server may share the folder
+        with suppress(OSError):  # something that is not a replay may have the number
             while any(self.folder.glob(f"{self._last_number:06}-*")):
                 self._last_number += 1
         stem = re.sub(r"[^\w-]", "_", game)[:40]

@@ -78,11 +78,15 @@ class LiveSettings:
 
         A message that is to run once is not stored. The standing message returns after it.
         """
-        changed, lasting = self.preview(changes), changes
-        if changed.message_once or ("message" not in changes and self.current.message_once):
-            lasting = {key: value for key, value in changes.items() if key not in MESSAGE_KEYS}
-            if not changed.message_once or changes.get("message") == "":
-                changed = replace(changed, message=self.standing_message, message_once=False)
+        if self.current.message_once and self.current.message:  # one is running once
+            if "message" in changes:
+                changes = {"message_once": False, **changes}
+            elif changes.get("message_once") is False:
+                changes = {"message": self.standing_message, **changes}
+        changed = self.preview(changes)
+        lasting = {
+            k: v for k, v in changes.items() if not (changed.message_once and k in MESSAGE_KEYS)
+        }
         if lasting:
             # An ignored table is replaced whole, since its other keys are not in effect.
             replaced = self.ignored.keys() & lasting.keys()

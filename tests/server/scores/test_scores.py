@@ -273,6 +273,15 @@ def test_deleting_the_file_starts_the_scores_afresh(tmp_path):
     assert everything(Scores(tmp_path)) == set()
 
 
+def test_the_snapshot_of_a_file_that_is_gone_can_take_its_place(tmp_path):
+    stored(tmp_path, 30)
+    before = everything(Scores(tmp_path))
+    (tmp_path / "scores.db").unlink()
+    Scores(tmp_path)
+    (tmp_path / "scores.snapshot.damaged-1.db").replace(tmp_path / "scores.db")
+    assert everything(Scores(tmp_path)) == before != set()
+
+
 def test_a_score_that_is_not_a_number_is_left_out(tmp_path):
     bad_row = "INSERT INTO scores VALUES (2, 'snake', 'many', 'Calm Owl', NULL, 5);"
     run_sql(tmp_path / "scores.db", VERSION_1 + bad_row)

@@ -111,9 +111,10 @@ ONCE = {"message": "Last orders", "message_once": True}
         ([ONCE], ("Last orders", True), "Welcome"),
         ([ONCE, {"volume": 0.5}], ("Last orders", True), "Welcome"),
         ([ONCE, {"message_once": False}], ("Welcome", False), "Welcome"),
-        ([ONCE, {"message": ""}], ("Welcome", False), "Welcome"),
+        ([ONCE, {"message": ""}], ("", False), ""),
+        ([ONCE, {"message": "Bye"}], ("Bye", False), "Bye"),
         ([ONCE, {"message": "Bye", "message_once": False}], ("Bye", False), "Bye"),
-        ([{"message_once": True}, {"message": "Bye"}], ("Bye", True), "Welcome"),
+        ([{"message": ""}, {"message_once": True}, {"message": "Bye"}], ("Bye", True), ""),
         ([{"message": ""}], ("", False), ""),
     ],
 )
