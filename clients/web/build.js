@@ -1,4 +1,4 @@
-// Builds wallcade_web/. Each src/pages/NAME.html is a page, bundled with its NAME.ts and NAME.css.
+// Builds wallcade_web/. Each src/pages/NAME.html is a page, bundled with its NAME.ts(x) and NAME.css.
 // The camera view also has a worker, which loads OpenCV.js.
 
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
@@ -20,7 +20,7 @@ const COMMON = {
 };
 
 const files = await readdir(PAGES);
-const isSource = (file) => /\.(ts|css)$/.test(file);
+const isSource = (file) => /\.(tsx?|css)$/.test(file);
 const opencv = await readFile(`${OPENCV}/dist/opencv.js`);
 
 await mkdir(STATIC, { recursive: true });

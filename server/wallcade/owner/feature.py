@@ -83,6 +83,6 @@ class Owner(Feature):
         await self.access.check_request(request)
         async with self._wall.data.confirming():
             response = await handler(request)
-            if request.method != hdrs.METH_GET:
-                self._stream.send_soon()
+        if request.method != hdrs.METH_GET:
+            self._stream.send_soon()
         return response

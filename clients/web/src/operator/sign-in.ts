@@ -4,10 +4,17 @@ import { Connection } from "../connection/connection";
 import { OwnerApi, Refusal } from "../connection/owner-api";
 import type { Channel, Credentials } from "../connection/owner-messages";
 import { followState, type OwnerState } from "../connection/owner-state";
+import {
+  FOR_SETUP,
+  getToken,
+  isSignedOut,
+  leave,
+  ownerToken,
+  signOutWithOtherTabs,
+} from "../owner/token";
 import { byId, write } from "../ui/dom";
 import { isSure } from "../ui/sure";
 import { onTap } from "../ui/widgets";
-import { FOR_SETUP, getToken, isSignedOut, leave, ownerToken, signOutWithOtherTabs } from "./token";
 
 const RETRY_MS = 1000;
 const SECRET_IN_ADDRESS = /^#(key|code)=/;

@@ -3,7 +3,7 @@
 import { Connection } from "../connection/connection";
 import { OwnerApi } from "../connection/owner-api";
 import { followState, type OwnerState } from "../connection/owner-state";
-import { isSignedOut, ownerToken, signInForSetup, signOutWithOtherTabs } from "../operator/token";
+import { isSignedOut, ownerToken, signInForSetup, signOutWithOtherTabs } from "../owner/token";
 import { ArrangeStep } from "../setup/arrange/arrange-step";
 import { mountCameraStep } from "../setup/camera/camera-step";
 import { showDone } from "../setup/done-step";

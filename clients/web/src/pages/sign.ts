@@ -3,8 +3,8 @@
 import type { PhotoDescription } from "../ar/photo";
 import { Connection } from "../connection/connection";
 import { followState } from "../connection/owner-state";
-import { isSignedOut, ownerToken, signOutWithOtherTabs } from "../operator/token";
-import { unreachable } from "../operator/unreachable";
+import { isSignedOut, ownerToken, signOutWithOtherTabs } from "../owner/token";
+import { unreachable } from "../owner/unreachable";
 import { shortAddress } from "../ui/captions";
 import { showConnectionStatus } from "../ui/connection-notice";
 import { byId, make, write } from "../ui/dom";

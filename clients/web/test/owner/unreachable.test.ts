@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { unreachable } from "../../src/operator/unreachable";
+import { unreachable } from "../../src/owner/unreachable";
 
 test("an address that means the phone itself, or that no router gave, is warned of", () => {
   const own = ["127.0.0.1", "127.0.1.1", "0.0.0.0", "[::1]", "[::]", "LocalHost", "a.localhost"];

@@ -1,0 +1,34 @@
+// Gives each open dialog an entry in the browser's history, so that Back closes it.
+
+const closers: (() => void)[] = [];
+let isGoingBack = false;
+
+/** Calls `close` on Back. Call the result once the dialog has closed, in whatever way. */
+export function closeOnBack(close: () => void): () => void {
+  closers.push(close);
+  matchHistory();
+  return () => {
+    if (closers.includes(close)) closers.splice(closers.indexOf(close), 1);
+    // Later, so that a dialog which takes this one's place takes its entry too.
+    setTimeout(matchHistory);
+  };
+}
+
+function entries(): number {
+  return history.state?.dialogs ?? 0;
+}
+
+function matchHistory(): void {
+  if (isGoingBack) return;
+  while (entries() < closers.length) history.pushState({ dialogs: entries() + 1 }, "");
+  isGoingBack = entries() > closers.length;
+  if (isGoingBack) history.go(closers.length - entries());
+}
+
+window.addEventListener("popstate", () => {
+  if (!isGoingBack) for (const close of closers.splice(entries()).reverse()) close();
+  isGoingBack = false;
+  matchHistory();
+});
+// A reload closes every dialog, and leaves their entries.
+matchHistory();

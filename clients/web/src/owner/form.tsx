@@ -1,0 +1,200 @@
+// Forms, fields and buttons that run commands, and show a refusal beside the field at fault.
+
+import { type ComponentChildren, type ComponentProps, createContext, h } from "preact";
+import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Command, useCommand } from "./command";
+import { isSure } from "./dialog";
+
+const NearestCommand = createContext(new Command());
+
+/** The command of the nearest Scope or Form. */
+export function useScope(): Command {
+  return useContext(NearestCommand);
+}
+
+interface ScopeProps {
+  as?: "div" | "section" | "li" | "form";
+  /** Give one if the caller needs to run it too. */
+  command?: Command;
+  id?: string;
+  class?: string;
+  children?: ComponentChildren;
+  [attribute: string]: unknown;
+}
+
+/** An element whose buttons and fields share a command. A refusal of no field goes at its end. */
+export function Scope({ as = "div", command: given, children, ...rest }: ScopeProps) {
+  const own = useCommand();
+  const command = given ?? own;
+  return h(
+    as as string,
+    { ...rest, "aria-busy": command.isPending.value || undefined },
+    <NearestCommand.Provider value={command}>{children}</NearestCommand.Provider>,
+    <Problem reason={command.reasonFor("")} />,
+  );
+}
+
+export function Form(props: ScopeProps & { onSubmit: (event: SubmitEvent) => unknown }) {
+  const own = useCommand();
+  const command = props.command ?? own;
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    command.run(() => props.onSubmit(event));
+  };
+  return <Scope {...props} as="form" command={command} onSubmit={submit} />;
+}
+
+export function Problem({ reason, id }: { reason: string; id?: string }) {
+  const element = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
+    element.current?.closest("details")?.setAttribute("open", "");
+    element.current?.scrollIntoView({ block: "nearest" });
+  }, [reason]);
+  if (!reason) return null;
+  return (
+    <p ref={element} id={id} class="problem refusal" role="alert">
+      {reason}
+    </p>
+  );
+}
+
+interface Labelled {
+  /** The key, as the server names it in a refusal. */
+  name: string;
+  label: ComponentChildren;
+  /** Why a flag or a file has fixed it, if one has. */
+  locked?: string;
+  /** Of the label, which holds the control. */
+  class?: string;
+}
+
+interface ControlProps {
+  name: string;
+  class: string;
+  disabled: boolean;
+  "aria-invalid"?: true;
+  "aria-errormessage"?: string;
+}
+
+/** Any control with its label, its refusal and its lock. Spread the argument on the control. */
+export function Field(
+  props: Labelled & { children: (control: ControlProps) => ComponentChildren },
+) {
+  const { name, label, locked } = props;
+  const command = useScope();
+  const id = useId();
+  useLayoutEffect(() => {
+    command.fields.add(name);
+    return () => void command.fields.delete(name);
+  }, [command, name]);
+  const reason = command.reasonFor(name);
+  const invalid = reason ? ({ "aria-invalid": true, "aria-errormessage": id } as const) : {};
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the caller gives the control */}
+      <label class={props.class}>
+        <span>{label}</span>
+        {props.children({ name, class: "field", disabled: Boolean(locked), ...invalid })}
+      </label>
+      <Problem id={id} reason={reason} />
+      {locked && <p class="lock">{locked}</p>}
+    </>
+  );
+}
+
+type InputProps = Labelled & {
+  value: string;
+  onValue: (value: string) => void;
+  [attribute: string]: unknown;
+};
+
+/** Other attributes, such as `type`, go to the input. */
+export function Input({ name, label, locked, class: look, onValue, ...rest }: InputProps) {
+  return (
+    <Field name={name} label={label} locked={locked} class={look}>
+      {(control) => (
+        <input
+          autocomplete="off"
+          {...control}
+          {...rest}
+          onInput={(event) => onValue(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+export type Choice = readonly [value: string, label: string];
+
+/** If `onValue` makes a request, the choice shows until that ends, and a refusal takes it back. */
+export function Select(
+  props: Labelled & {
+    id?: string;
+    value: string;
+    choices: readonly Choice[];
+    onValue: (value: string) => unknown;
+  },
+) {
+  const command = useScope();
+  const [chosen, setChosen] = useState<string>();
+  const choose = async (value: string) => {
+    setChosen(value);
+    await command.run(() => props.onValue(value));
+    setChosen(undefined);
+  };
+  return (
+    <Field {...props}>
+      {(control) => (
+        <select
+          {...control}
+          id={props.id}
+          value={chosen ?? props.value}
+          onChange={(event) => choose(event.currentTarget.value)}
+        >
+          {props.choices.map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+type ButtonProps = ComponentProps<"button"> & {
+  onTap: () => unknown;
+  /** If given, it asks first. This says what will happen, and to what. */
+  question?: string;
+};
+
+/** Runs `onTap` as the command of the nearest Scope. */
+export function Button({ onTap, question, ...rest }: ButtonProps) {
+  const command = useScope();
+  const tap = (button: HTMLElement) =>
+    command.run(async () => {
+      if (!question || (await isSure(button, question, button.textContent ?? ""))) await onTap();
+    });
+  return (
+    <button type="button" class="quiet" {...rest} onClick={(event) => tap(event.currentTarget)} />
+  );
+}
+
+/** What is being typed over the server's `stored` value. With no edit, it follows the server. */
+export function useDraft<Value>(stored: Value) {
+  const [edit, setEdit] = useState<{ value: Value; base: Value }>();
+  const isChanged = edit !== undefined && !isSame(edit.value, stored);
+  if (edit && !isChanged) setEdit(undefined);
+  return {
+    value: edit ? edit.value : stored,
+    /** What the server had when the edit began. */
+    base: edit ? edit.base : stored,
+    isChanged,
+    set: (value: Value) => setEdit((old) => ({ value, base: old ? old.base : stored })),
+    reset: () => setEdit(undefined),
+  };
+}
+
+export function isSame(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
