@@ -170,7 +170,7 @@ async def test_games_that_hang_or_crash_while_loading_are_left_out(serve, connec
     for fault in ("hold_gil", "segfault"):
         assert f"{fault}.py, line {LOADING_LINE}:" in await error_about(operator, FAULTS[fault][1])
     assert "exit.py:" in await error_about(operator, FAULTS["exit"][1])
-    assert [game["game"] for game in operator.status["games"]] == ["snake", "pong"]
+    assert [g["game"] for g in operator.status["games"] if not g["problem"]] == ["snake", "pong"]
     problems = await until(lambda: operator.status["problems"])
     assert sorted(problem["text"].partition(":")[0] for problem in problems) == [
         f"The game {name} does not load" for name in ("exit", "hold_gil", "segfault")

@@ -101,8 +101,10 @@ def test_the_record_is_read_moderated_and_restored_from_a_shell(serve, tmp_path,
             run(*args)
 
     restore = Command("wallcade", "restore", tmp_path / "wall.zip", "--data-dir", tmp_path / "old")
-    assert (restore.wait(), "--force" in restore.output) == (2, True)
+    assert (restore.wait(), "another Wallcade is using" in restore.output) == (2, True)
     server.stop()
+    restore.start()
+    assert (restore.wait(), "--force" in restore.output) == (2, True)
     assert Command(*["wallcade", *restore.argv[1:], "--force"]).wait() == 0
     server.start()
     assert get("moderation") == [ruling]

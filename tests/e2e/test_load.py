@@ -126,7 +126,7 @@ def test_another_kind_of_server_is_sent_no_crowd(spawn):
             requests.append(self.path)
             self.send_error(404)
 
-    with HTTPServer(("127.0.0.1", 0), Mistake) as other:
+    with HTTPServer(("127.0.0.1", 0), NotFound) as other:
         threading.Thread(target=other.serve_forever, daemon=True).start()
         status, output = load(spawn, f"http://127.0.0.1:{other.server_port}")
         other.shutdown()

@@ -87,9 +87,12 @@ async def test_a_relay_has_the_logo_when_it_starts_and_when_that_changes(
     assert late.get("/logo.png") == server.get("/logo.png")
 
 
-async def test_walls_share_a_redis_and_play_for_relays_alone(redis, serve, relay, connect):
+async def test_walls_share_a_redis_and_play_for_relays_alone(
+    redis, serve, relay, connect, tmp_path
+):
     for number, size in [(0, "16x16"), (99, "20x10")]:
-        serve("--game", "snake", "--size", size, "--redis", f"{redis.url}/{number}")
+        flags = ("--game", "snake", "--size", size, "--redis", f"{redis.url}/{number}")
+        serve(*flags, data_dir=tmp_path / size)
     first, second = (
         await connect(await relay(redis.url)),
         await connect(await relay(f"{redis.url}/99")),

@@ -40,6 +40,9 @@ def start(serve, folder):
 
 @pytest.fixture
 def replay(spawn, folder):
+    """The stored settings are left out, since they turn names off and so change the pictures."""
+    (folder / "data" / "operator.json").unlink()
+
     def replay(*args):
         command = spawn("wallcade", "replay", *args, "--config", folder / "wall.toml")
         assert command.wait() == 0, command.output

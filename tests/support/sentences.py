@@ -26,7 +26,7 @@ ELSEWHERE = {
         "the wall is full, with {} connections: try again soon"
     ],
     SERVER / "wall/event_queue.py": ["the wall is busy: try again in a moment"],
-    SERVER / "moderation/rulings.py": [
+    SERVER / "moderation/enforcer.py": [
         "the operator has removed you for tonight",
         "the operator has removed this name, or your last",
     ],

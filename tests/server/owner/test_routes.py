@@ -33,7 +33,7 @@ PUBLIC = {
     "GET /api/scores",
     "GET /api/leaders",
     "GET /api/sign-in",
-    "GET /replays/{tag}{gif}",
+    "GET /replays/{round_id}{gif}",
     "GET /generate_204",
     "GET /gen_204",
     "GET /hotspot-detect.html",

@@ -46,7 +46,7 @@ class Animation:
     def drawn(
         draw: Callable[[Canvas, float], None], width: int, height: int, seconds: float
     ) -> "Animation":
-        """ReplayClip `draw(canvas, seconds)` now, once. What it leaves black is clear."""
+        """Record `draw(canvas, seconds)` now, once. What it leaves black is clear."""
         frames = []
         for index in range(round(seconds / DRAWN_FRAME_S)):
             canvas = Canvas(width, height)
