@@ -78,7 +78,8 @@ async def test_a_whole_visit_needs_only_a_keyboard_and_meets_no_barrier(
     await check("waiting", "#queue")
     await ahead.sio.emit("leave", {})
     await check("playing", "[data-control=win]")
-    await until(lambda: operator.show["phase"] == "play" and not operator.show["waiting"])
+    await until(lambda: ahead.you["name"] not in [row["name"] for row in operator.show["players"]])
+    await until(lambda: operator.show["phase"] == "play" and operator.show["players"])
 
     await page.keyboard.press("KeyX")
     await until(lambda: operator.show["ballot"])
