@@ -30,6 +30,7 @@ from wallcade.arcade.show import show_of
 from wallcade.kit.controls import BadInput
 from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Phrasebook
+from wallcade.languages.typed_text import looks
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Cue, Input, Show, You
 
@@ -161,8 +162,7 @@ class Arcade:
         for known in handover.visitors:
             visitor = seats.connect(known.visitor, known.names, known.station)
             visitor.name, visitor.delay_s = self._name_rules.shown(known.names), known.delay_s
-            if chosen := known.names.chosen:
-                self._name_holders[chosen.casefold()] = visitor
+            self._name_holders.update(dict.fromkeys(looks(known.names.chosen or ""), visitor))
         seats.seated.update((seats.visitors[number], seat) for number, seat in standing.seated)
         seats.queue.update((seats.visitors[number], None) for number in standing.queue)
         seats.end_turn(visitor for visitor in seats.seated if visitor.id in standing.had_turn)
@@ -347,8 +347,8 @@ class Arcade:
                 self._name(visitor, self._name_rules.vet(visitor.names))
 
     def _is_taken(self, name: str, asker: Visitor) -> bool:
-        holder = self._name_holders.get(name.casefold())
-        return holder is not None and holder.id != asker.id and holder.id in self.seats.visitors
+        holders = filter(None, map(self._name_holders.get, looks(name)))
+        return any(each.id != asker.id and each.id in self.seats.visitors for each in holders)
 
     def _vetted(self, visitor: Visitor) -> Names:
         """The names of one who returns. Someone else may have chosen theirs in the meantime."""
@@ -356,10 +356,11 @@ class Arcade:
         return replace(names, chosen=None) if self._is_taken(names.chosen or "", visitor) else names
 
     def _name(self, visitor: Visitor, names: Names) -> None:
-        if self._name_holders.get(old := (visitor.names.chosen or "").casefold()) is visitor:
-            del self._name_holders[old]
+        for old in looks(visitor.names.chosen or ""):
+            if self._name_holders.get(old) is visitor:
+                del self._name_holders[old]
         if names.chosen and not self._is_taken(names.chosen, visitor):
-            self._name_holders[names.chosen.casefold()] = visitor
+            self._name_holders.update(dict.fromkeys(looks(names.chosen), visitor))
         if names != visitor.names:
             visitor.names = self._renamed[visitor.id] = names
         if (shown := self._name_rules.shown(names)) != visitor.name:

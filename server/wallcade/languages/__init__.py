@@ -1,1 +1,1 @@
-"""The languages, a file each, and the check for rude names."""
+"""The languages, a file each, and the checks of what visitors type."""

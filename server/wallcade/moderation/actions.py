@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from wallcade.languages.typed_text import tidy
 from wallcade.moderation.directory import Directory
 from wallcade.moderation.enforcer import Enforcer
 from wallcade.moderation.erasure import Eraser
 from wallcade.moderation.messages import Action, Delete, Erase, Remove, Ruling, Unname
 from wallcade.moderation.rulings import Rulings, fingerprints, fingerprints_of
-from wallcade.transport.messages import tidy_name
 from wallcade.wall.censor import EVERYONE, phone_of
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.records import FoundVisitor
@@ -68,7 +68,7 @@ class Actions:
         now, morning = self._wall.clock.time(), self._rulings.end_of_night()
         match action:
             case Unname(visitor="", name=name) if name.strip():
-                return Ruling(0, "unname", now, morning, EVERYONE, "", (tidy_name(name),))
+                return Ruling(0, "unname", now, morning, EVERYONE, "", (tidy(name),))
             case Unname(visitor=key, name="") if key:
                 who = await self._directory.look_up(key)
                 return Ruling(0, "unname", now, morning, key, who.given_name, tuple(who.names))

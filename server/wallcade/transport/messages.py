@@ -1,18 +1,15 @@
 """Parses what connections send into typed structs. Past this module, messages are trusted."""
 
-import unicodedata
 from math import isfinite
 from typing import TypeVar
 
 import msgspec
 
+from wallcade.languages import typed_text
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import MAX_NAME_CHARS, VERSION, Auth, Input, Name, Watch
+from wallcade_shared.protocol import VERSION, Auth, Input, Name, Watch
 
 MAX_REASON_CHARS = 200
-JOINERS = "\u200c\u200d"  # invisible, but some scripts and emoji are spelt with them
-MAX_MARKS_PER_CHAR = 4  # on average, so that no name towers over its neighbours
-MAX_TYPED_CHARS = 200  # more than any name that passes, so that the rest need not be read
 
 T = TypeVar("T")
 
@@ -57,18 +54,5 @@ def parse_watch(payload: object) -> float:
     return fps
 
 
-def tidy_name(typed: str) -> str:
-    """With single spaces and composed accents, so that names that look the same are equal."""
-    return unicodedata.normalize("NFC", " ".join(typed.split())[:MAX_TYPED_CHARS])
-
-
 def parse_name(payload: object) -> str:
-    """A tidy name, with no characters that could rearrange a page or a log."""
-    typed = tidy_name(parse("name", payload, Name).name)
-    unfit = ("Cc", "Cf", "Co", "Cs")
-    name = "".join(c for c in typed if c in JOINERS or unicodedata.category(c) not in unfit).strip()
-    marks = sum(c in JOINERS or unicodedata.category(c).startswith("M") for c in name)
-    shown = len(name) - marks - name.count("\u200d")  # a joiner makes two emoji into one
-    if shown > MAX_NAME_CHARS or marks > MAX_MARKS_PER_CHAR * max(shown, 1):
-        raise Mistake(f"a name has at most {MAX_NAME_CHARS} characters")
-    return name if shown > 0 else ""
+    return typed_text.clean(parse("name", payload, Name).name)
