@@ -24,6 +24,7 @@ UNIVERSE_CHANNELS = 512
 LAST_ARTNET_UNIVERSE = 32_767  # net, subnet and universe as one number
 LAST_SACN_UNIVERSE = 63_999
 HARMFUL_DMA = 5
+IDLE_MA = 1  # what a WS2812 draws while it is dark
 
 Pattern = Literal["rows", "serpentine", "columns", "serpentine-columns"]
 Corner = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
@@ -123,6 +124,15 @@ class DmxSettings(NetworkSettings, frozen=True, kw_only=True):
     start_universe: int
     channels_per_universe: Annotated[int, Meta(ge=1, le=UNIVERSE_CHANNELS)] | None = None
     sync: bool = False
+
+    def _channels(self) -> int:
+        """How many of each universe are used. By default, no LED is split between two."""
+        whole_leds = UNIVERSE_CHANNELS - UNIVERSE_CHANNELS % len(self.color_order)
+        return self.channels_per_universe or whole_leds
+
+    def _universes(self, leds: int) -> range:
+        count = -(-leds * len(self.color_order) // self._channels())
+        return range(self.start_universe, self.start_universe + count)
 
 
 class DdpSettings(NetworkSettings, frozen=True, kw_only=True, tag="ddp"):
@@ -256,6 +266,12 @@ def file_key(settings: OutputSettings) -> str | None:
     if isinstance(settings.wiring, str) and settings.wiring not in PATTERNS:
         return "wiring"
     return "gaps" if settings.gaps else "model" if settings.model else None
+
+
+def output_label(number: int, output: OutputTable) -> str:
+    """What a node calls an output that the server has given it, counting from 1."""
+    where = f" at {host}" if (host := getattr(output, "host", None)) else ""
+    return f"Output {number} ({output.__struct_config__.tag}{where})"
 
 
 def wled_flags(addresses: Sequence[str]) -> tuple[WledSettings, ...]:

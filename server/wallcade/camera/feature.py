@@ -37,6 +37,7 @@ class Camera(Feature):
             web.get("/api/setup/camera", self._setup),
             web.put("/api/setup/camera/photo", self._upload),
             web.delete("/api/setup/camera/photo", self._remove),
+            web.delete("/api/setup/camera/windows", self._clear_windows),
         ]
 
     def public_routes(self) -> Routes:
@@ -78,6 +79,10 @@ class Camera(Feature):
 
     async def _remove(self, request: web.Request) -> web.Response:
         self._target.change_photo(None)
+        return await self._setup(request)
+
+    async def _clear_windows(self, request: web.Request) -> web.Response:
+        await self._wall.change_settings({"wall": {"blocked": []}})
         return await self._setup(request)
 
     async def _describe(self, request: web.Request) -> web.Response:

@@ -1,4 +1,13 @@
-"""The bodies of the set-up's routes for the camera view."""
+"""The bodies of the set-up's routes for the camera view. Each answers with `CameraSetup`.
+
+    GET /api/setup/camera
+    PUT /api/setup/camera/photo       The file. The old photo's corners go, and its windows stay.
+    DELETE /api/setup/camera/photo    The corners go, and the windows stay.
+    DELETE /api/setup/camera/windows  Clears them all, with or without a photo.
+
+Corners and windows are the settings `ar.corners` and `wall.blocked`. Windows are part of the wall,
+and games steer round them, so a page shows `blocked` and offers to clear it even without a photo.
+"""
 
 from msgspec import Struct
 
@@ -16,7 +25,7 @@ class CameraSetup(Struct):
     ]
     width: int  # of the wall
     height: int
-    blocked: list[tuple[int, int, int, int]]
+    blocked: list[tuple[int, int, int, int]]  # the windows, as far as they lie on the wall
     locked: dict[str, str]  # by "ar.target", "ar.corners" or "wall.blocked", the reason
 
 

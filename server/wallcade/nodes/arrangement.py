@@ -3,31 +3,33 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
 import aiohttp
 import msgspec
 
-from wallcade.nodes.messages import LOCAL_NODE
+from wallcade.nodes.floor_plan import FloorPlan, in_a_row
+from wallcade.nodes.messages import SizeSource
 from wallcade.nodes.nodes import Nodes
+from wallcade.nodes.tiles import Size
 from wallcade.settings.live import LiveSettings
+from wallcade.settings.model import Settings
 from wallcade.settings.sources import Given
 from wallcade.settings.stored import Choices
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.outputs import Rectangle, WledSettings
+from wallcade_shared.outputs import WledSettings
 
 SIZE_KEYS = {"wall.width", "wall.height"}
 FIRST_LOOK_S = 1.0
 MAX_INFO_BYTES = 100_000
 
-Size = tuple[int, int]
-
 log = logging.getLogger(__name__)
 
 
 class Arrangement:
-    """Resizes the wall when the regions change, or the size of a WLED given by `--wled`.
+    """Keeps the wall at the size of the box around its displays, unless something overrules that.
 
-    At other times it leaves the size alone, so an owner may still choose another.
+    A flag or a file always does. A size that the owner has set does until the box changes.
     """
 
     def __init__(
@@ -36,59 +38,86 @@ class Arrangement:
         self._nodes = nodes
         self._settings = settings
         self._change = change
-        self._followed = None if nodes.wleds else self._box()
-        self._refusal: tuple[Size, str] | None = None  # the wall's size then, and the sentence
+        self._refusal: tuple[Size, Mistake] | None = None  # a box that no game fits, and why
         self._following = asyncio.Lock()
-        self._reported = asyncio.Event()
-        if nodes.wleds:
-            nodes.followers.append(self._reported.set)
+        self._asked_for: Size | None = None
+        self._last_size = self._size
+        self._games = (settings.current.game, settings.current.playlist)
+        self._stale = asyncio.Event()
+        nodes.followers.append(self._stale.set)
+        if nodes.is_from_release and self._size != (box := self.plan().box()):
+            with suppress(Mistake):  # a release did not note who had chosen the size
+                nodes.overrule(None if self.size_from == "given" else box)
+
+    def plan(self) -> FloorPlan:
+        return FloorPlan(self._nodes, self._size)
+
+    @property
+    def size_from(self) -> SizeSource:
+        if SIZE_KEYS & self._settings.locked.keys():
+            return "given"
+        return "chosen" if self.plan().box() in (None, self._nodes.overruled) else "displays"
 
     def problems(self) -> list[str]:
-        return [self._refusal[1]] if self._refusal and self._refusal[0] == self._size else []
+        if self._refusal is None or self._refusal[0] != self._wanted():
+            return []
+        (width, height), mistake = self._refusal
+        return [f"The wall cannot become {width}x{height}, as its LEDs are: {mistake.reason}"]
+
+    async def fit(self) -> None:
+        """Give up a size that the owner has chosen."""
+        for key in SIZE_KEYS & self._settings.locked.keys():
+            raise Mistake(self._settings.locked[key], field=key, code="locked")
+        self._nodes.overrule(None)
+        await self.follow()
 
     async def follow(self) -> None:
         async with self._following:
-            if (box := self._box()) == self._followed:
+            if self.plan().box() not in (None, self._nodes.overruled):
+                with suppress(Mistake):
+                    self._nodes.overrule(None)
+            if (box := self._wanted()) is None or self._is_hopeless(box):
                 return
-            self._followed, self._refusal = box, None
-            if box is None or box == self._size or SIZE_KEYS & self._settings.locked.keys():
-                return
+            self._asked_for, self._refusal = box, None
             try:
                 await self._change({"wall": {"width": box[0], "height": box[1]}})
             except Mistake as mistake:
-                text = f"The wall cannot become {box[0]}x{box[1]}, as its LEDs are: {mistake}"
-                self._refusal = (self._size, text)
-                log.warning("%s", text)
+                self._refusal = (box, mistake)
+                log.warning("%s", *self.problems() or [mistake.reason])
+            finally:
+                self._asked_for = None
 
     async def run(self) -> None:
-        while await self._reported.wait():
-            self._reported.clear()
+        self._last_size = self._size
+        self._settings.followers.append(self._settings_changed)
+        while True:
             await self.follow()
+            await self._stale.wait()
+            self._stale.clear()
 
     @property
     def _size(self) -> Size:
         return self._settings.current.wall.width, self._settings.current.wall.height
 
-    def _box(self) -> Size | None:
-        """None unless the server has placed a display, and knows the size of all that it has."""
-        nodes = self._nodes
-        placed: list[Rectangle] = []
-        fixed: list[Rectangle] = []
-        for node in nodes.known.values():
-            reports = node.report.outputs if node.report else ()
-            if node.name == LOCAL_NODE and nodes.wleds:
-                sizes = [output.size for output in reports if output.size]
-                if len(sizes) != len(nodes.wleds):
-                    return None
-                placed.append((0, 0, *_in_a_row(sizes)))
-            elif nodes.locked(node):
-                fixed += [output.region for output in reports if output.region]
-            else:
-                placed += [output.region for output in node.settings.output if output.region]
-        if not placed:
-            return None
-        regions = placed + fixed
-        return max(x + w for x, _, w, _ in regions), max(y + h for _, y, _, h in regions)
+    def _wanted(self) -> Size | None:
+        """The size that the wall should change to, if any."""
+        box = self.plan().box()
+        return box if self.size_from == "displays" and box != self._size else None
+
+    def _is_hopeless(self, box: Size) -> bool:
+        """Each try starts a process, so a box that no game fits waits for other games."""
+        refusal = self._refusal
+        return refusal is not None and refusal[0] == box and refusal[1].code == "invalid"
+
+    def _settings_changed(self, settings: Settings) -> None:
+        size, box = self._size, self.plan().box()
+        if size not in (self._last_size, self._asked_for):
+            self._nodes.overrule(None if size == box else box)
+        games = (settings.game, settings.playlist)
+        if games != self._games:
+            self._refusal = None
+            self._stale.set()
+        self._last_size, self._games = size, games
 
 
 async def sized_for(wleds: Sequence[WledSettings], given: Given) -> Given:
@@ -97,7 +126,7 @@ async def sized_for(wleds: Sequence[WledSettings], given: Given) -> Given:
         return given
     try:
         async with asyncio.timeout(FIRST_LOOK_S), aiohttp.ClientSession() as http:
-            width, height = _in_a_row([await _matrix_size(http, wled) for wled in wleds])
+            width, height = in_a_row([await _matrix_size(http, wled) for wled in wleds])
         wall = msgspec.to_builtins(given.settings.wall) | {"width": width, "height": height}
         settings = msgspec.structs.replace(
             given.settings, wall=msgspec.convert(wall, type(given.settings.wall))
@@ -128,7 +157,3 @@ async def _matrix_size(http: aiohttp.ClientSession, wled: WledSettings) -> Size:
             content += more
     matrix = msgspec.json.decode(content, type=_Info).leds.matrix
     return matrix.w, matrix.h
-
-
-def _in_a_row(sizes: Sequence[Size]) -> Size:
-    return sum(width for width, _ in sizes), max(height for _, height in sizes)

@@ -7,6 +7,7 @@ from wallcade.data.keys import load_key
 from wallcade.feature import Feature, Finding
 from wallcade.nodes.arrangement import Arrangement
 from wallcade.nodes.connections import NodeConnections
+from wallcade.nodes.display_routes import DisplayRoutes
 from wallcade.nodes.local_node import LocalNode
 from wallcade.nodes.messages import NodesState
 from wallcade.nodes.nodes import Nodes
@@ -34,7 +35,7 @@ class NodesFeature(Feature):
         wall.gateway.events[node_link.EVENT] = connections.received
 
     def routes(self) -> Routes:
-        return self._routes.routes()
+        return [*self._routes.routes(), *DisplayRoutes(self.nodes, self.arrangement).routes()]
 
     def state(self) -> NodesState:
         return NodesState(self.nodes.statuses(), self._routes.setup_state())

@@ -57,6 +57,10 @@ class NodeLink:
         finally:
             del self._asked[number]
 
+    def tell(self, request: node_link.Request) -> None:
+        """Ask, without waiting for the answer."""
+        self.send(node_link.Ask(next(self._numbers), request))
+
     def settle(self, number: int, answer: node_link.Answer | None) -> None:
         if (future := self._asked.get(number)) and not future.done():
             future.set_result(answer)

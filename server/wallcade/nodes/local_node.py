@@ -32,7 +32,7 @@ class LocalNode:
     def __init__(self, nodes: Nodes, server_url: str, node_key: str, data_dir: Path) -> None:
         self.server_url = server_url
         self._nodes = nodes
-        self._node = nodes.known[LOCAL_NODE]
+        self._node = nodes.local
         self._flags = ("--name", LOCAL_NODE, "--server", server_url, f"--data-dir={data_dir}")
         self._node_key = node_key
         self._wanted = asyncio.Event()

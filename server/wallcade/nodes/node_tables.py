@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
+from aiohttp import web
 
+from wallcade.web.api import read_json
 from wallcade_shared import config
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import Assign
@@ -17,6 +19,10 @@ NO_FILES = "only a node's own node.toml can name a file. Upload it on the set-up
 WIRING_KEYS = ("wiring", "start", "panel_size", "panel_wiring", "panel_start", "skip", "holes")
 
 T = TypeVar("T")
+
+
+async def read(request: web.Request, kind: type[T]) -> T:
+    return parse(await read_json(request, dict[str, Any]), kind)
 
 
 def parse(body: Mapping[str, Any], kind: type[T]) -> T:

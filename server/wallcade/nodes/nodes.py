@@ -13,8 +13,10 @@ import msgspec
 from msgspec.structs import replace
 
 from wallcade.data.folder import DataFolder
+from wallcade.nodes.displays import Display, Equipment
 from wallcade.nodes.link import NodeLink
 from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState, NodeStatus
+from wallcade.nodes.tiles import Size
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import (
     NAME_RULE,
@@ -25,8 +27,8 @@ from wallcade_shared.node_link import (
     Request,
     is_node_name,
 )
-from wallcade_shared.node_reports import Report
-from wallcade_shared.outputs import WledSettings
+from wallcade_shared.node_reports import OutputReport, Report
+from wallcade_shared.outputs import WledSettings, output_label
 from wallcade_shared.protocol import Auth
 
 FILE_NAME = "nodes.json"
@@ -43,7 +45,10 @@ class Stored(msgspec.Struct, frozen=True):
     """The file `nodes.json`. Each table has a node's name as its key."""
 
     done: bool = False  # whether the owner has finished or skipped the set-up
-    nodes: dict[str, NodeSettings] = {}
+    nodes: dict[str, NodeSettings] = {}  # only a released file has outputs here
+    equipment: Equipment = Equipment()
+    fixed: dict[str, tuple[OutputReport, ...]] = {}  # the shapes of a node's own outputs
+    overruled: Size | None = None  # the displays' size, when the owner chose another for the wall
     equipped: list[str] = []  # the nodes that have outputs or stations of their own
     ids: dict[str, str] = {}
     key_digests: dict[str, str] = {}  # of the nodes that have a key of their own
@@ -52,6 +57,21 @@ class Stored(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         for settings in self.nodes.values():
             Assign(settings.output)  # it refuses what names a file
+        for display in self.equipment.displays:
+            Assign((display.output,))
+
+    def upgraded(self) -> "Stored":
+        """With each output as a display. Its id is the same at every start, until it is saved."""
+        released = [
+            Display(_digest(f"{name} {number}")[:8], name, output)
+            for name, settings in self.nodes.items()
+            for number, output in enumerate(settings.output)
+        ]
+        return replace(
+            self,
+            nodes={name: replace(each, output=()) for name, each in self.nodes.items()},
+            equipment=self.equipment.with_displays([*self.equipment.displays, *released]),
+        )
 
 
 @dataclass
@@ -59,7 +79,7 @@ class KnownNode:
     """A node that is stored, or has been here since the server started."""
 
     name: str
-    settings: NodeSettings = UNSET
+    assigned: Assign | None = None  # what it was last sent
     link: NodeLink | None = None
     since: float = field(default_factory=time.monotonic)  # it came or went, or became known
     # These are as they last were, and stay when it goes.
@@ -105,9 +125,26 @@ class Nodes:
         self.followers: list[Callable[[], None]] = []
         self._data = data
         outcome = "The LEDs must be set up again, and their nodes paired."
-        self._stored = stored = data.read_json(FILE_NAME, Stored, outcome) or Stored()
-        names = (LOCAL_NODE, *stored.nodes, *stored.equipped, *stored.ids)
-        self.known = {name: KnownNode(name, stored.nodes.get(name, UNSET)) for name in names}
+        found = data.read_json(FILE_NAME, Stored, outcome) or Stored()
+        self._stored = stored = found.upgraded()
+        self.is_from_release = stored.equipment != found.equipment
+        lighting = (display.node for display in stored.equipment.displays)
+        names = (LOCAL_NODE, *stored.nodes, *lighting, *stored.equipped, *stored.ids)
+        self.known = {name: KnownNode(name) for name in names}
+        self.local = self.known[LOCAL_NODE]
+
+    @property
+    def equipment(self) -> Equipment:
+        return self._stored.equipment
+
+    @property
+    def overruled(self) -> Size | None:
+        return self._stored.overruled
+
+    def named(self, name: str) -> KnownNode:
+        if node := self.known.get(name):
+            return node
+        raise Mistake(f"there is no node called {name}.", code="not_found")
 
     @property
     def is_new(self) -> bool:
@@ -128,19 +165,37 @@ class Nodes:
     def is_forgotten(self, node_id: str | None) -> bool:
         return node_id in self._stored.forgotten
 
+    def sound_card(self, node: KnownNode) -> str | None:
+        return self._stored.nodes.get(node.name, UNSET).sound_card
+
     def assignment(self, node: KnownNode) -> Assign:
         if node.name == LOCAL_NODE and self.wleds:
-            return Assign(self.wleds, node.settings.sound_card, side_by_side=len(self.wleds) > 1)
-        return Assign(node.settings.output, node.settings.sound_card)
+            return Assign(self.wleds, self.sound_card(node), side_by_side=len(self.wleds) > 1)
+        outputs = map(self.equipment.limited, self.equipment.on(node.name))
+        return Assign(tuple(outputs), self.sound_card(node))
+
+    def fixed_outputs(self, node: KnownNode) -> Sequence[OutputReport]:
+        """Those of a locked node, as it last reported them."""
+        if not self.locked(node):
+            return ()
+        return node.report.outputs if node.report else self._stored.fixed.get(node.name, ())
+
+    def report_on(self, display: Display) -> OutputReport | None:
+        """None while its node is away, or has not yet reported since the display came."""
+        node = self.known[display.node]
+        label = output_label(self.equipment.on(node.name).index(display) + 1, display.output)
+        reports = node.report.outputs if node.online and node.report else ()
+        return next((report for report in reports if report.label == label), None)
 
     def locked(self, node: KnownNode) -> str | None:
         """Why the owner cannot set its outputs here, if so."""
         if node.name == LOCAL_NODE and self.wleds:
             return BY_FLAG
-        return BY_NODE if node.report and node.report.own_outputs else None
+        has_own = node.report.own_outputs if node.report else node.name in self._stored.fixed
+        return BY_NODE if has_own else None
 
     def state(self, node: KnownNode) -> NodeState:
-        settings = NodeSettings(self.assignment(node).outputs, node.settings.sound_card)
+        settings = NodeSettings(self.assignment(node).outputs, self.sound_card(node))
         address, report = (node.address, node.report) if node.online else (None, None)
         return NodeState(node.name, node.online, address, settings, self.locked(node), report)
 
@@ -152,35 +207,44 @@ class Nodes:
             if node.link
         ] + [NodeStatus(n.name, False, n.address, None) for n in self.expected() if not n.online]
 
-    def choose(self, name: str, settings: NodeSettings) -> None:
+    def choose(self, name: str, sound_card: str | None, equipment: Equipment) -> None:
         """Give a node its settings. It need not have connected yet."""
         node = self._known_or_new(name)
-        self._save(nodes=self._stored.nodes | {name: settings})
-        node.settings, self.known[name] = settings, node
-        if node.link:
-            node.link.send(self.assignment(node))
-        self._notify()
+        nodes = self._stored.nodes | {name: NodeSettings((), sound_card)}
+        self._save(nodes=nodes, equipment=equipment)
+        self.known[name] = node
+        self._assign_all()
+
+    def equip(self, equipment: Equipment) -> None:
+        self._save(equipment=equipment)
+        self._assign_all()
+
+    def overrule(self, box: Size | None) -> None:
+        if box != self.overruled:
+            self._save(overruled=box)
 
     def forget(self, node: KnownNode) -> None:
         """Revoke its key and drop all that is known of it. LOCAL_NODE stays known."""
         stored, name = self._stored, node.name
         if name == LOCAL_NODE and node.online and name not in stored.key_digests:
-            self.choose(name, UNSET)
+            self.choose(name, None, self.equipment.with_outputs(name, ()))
             return
         forgotten = stored.forgotten
         if name in stored.ids:
             forgotten = [*forgotten, stored.ids[name]][-MAX_FORGOTTEN:]
         self._save(
             nodes=_without(stored.nodes, name),
+            equipment=self.equipment.with_outputs(name, ()),
+            fixed=_without(stored.fixed, name),
             equipped=[each for each in stored.equipped if each != name],
             ids=_without(stored.ids, name),
             key_digests=_without(stored.key_digests, name),
             forgotten=forgotten,
         )
-        node.settings, node.report = UNSET, None
+        node.report = None
         if name != LOCAL_NODE:
             del self.known[name]
-        self._notify()
+        self._assign_all()
 
     def finish_setup(self) -> None:
         self._save(done=True)
@@ -210,15 +274,22 @@ class Nodes:
         node.link, node.address, node.since = link, link.connection.address, time.monotonic()
         node.origin, node.instance = introduction.origin, introduction.instance
         self.known[node.name] = node
-        link.send(self.assignment(node))
+        node.assigned = self.assignment(node)
+        link.send(node.assigned)
         self.take_report(link, introduction.report)
 
     def take_report(self, link: NodeLink, report: Report) -> None:
         if node := self._on(link):
-            node.report, equipped = report, self._stored.equipped
-            if (report.own_outputs or bool(report.stations)) != (node.name in equipped):
+            node.report, stored = report, self._stored
+            equipped = {*stored.equipped} - {node.name}
+            fixed = _without(stored.fixed, node.name)
+            if report.own_outputs or report.stations:
+                equipped.add(node.name)
+            if report.own_outputs:
+                fixed[node.name] = tuple(map(_outline, report.outputs))
+            if (equipped, fixed) != ({*stored.equipped}, stored.fixed):
                 with suppress(Mistake):  # if the file is full, the next report tries again
-                    self._save(equipped=sorted({*equipped} ^ {node.name}))
+                    self._save(equipped=sorted(equipped), fixed=fixed)
             self._notify()
 
     def leave(self, link: NodeLink) -> None:
@@ -264,9 +335,22 @@ class Nodes:
         self._data.save_json(FILE_NAME, changed, "the nodes' settings")
         self._stored = changed
 
+    def _assign_all(self) -> None:
+        """A change to one node can change the limits of others, with which it shares a supply."""
+        for node in self.known.values():
+            if node.link and (assignment := self.assignment(node)) != node.assigned:
+                node.assigned = assignment
+                node.link.send(assignment)
+        self._notify()
+
     def _notify(self) -> None:
         for follow in self.followers:
             follow()
+
+
+def _outline(report: OutputReport) -> OutputReport:
+    """Only its place, which changes too seldom to wear the disk."""
+    return OutputReport(report.label, "waiting", None, report.size, report.region, report.turned)
 
 
 def _name_is_taken(name: str) -> str:

@@ -1,26 +1,26 @@
 """The routes by which the owner sets nodes up."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from msgspec.structs import replace
 
 from wallcade.nodes import messages, node_tables, wiring_quiz
 from wallcade.nodes.arrangement import Arrangement
 from wallcade.nodes.connections import NodeConnections
+from wallcade.nodes.displays import Display, new_id
 from wallcade.nodes.local_node import LocalNode
 from wallcade.nodes.messages import LOCAL_NODE, NodeSettings
 from wallcade.nodes.nodes import KnownNode, Nodes, no_answer
+from wallcade.nodes.patterns import Patterns
 from wallcade.wall.live_wall import LiveWall
 from wallcade.web.api import PRIVATE, Routes, answer, read_body, read_json
 from wallcade_shared import config, node_link
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import Found, ListedWiring
-from wallcade_shared.outputs import StripSettings
-
-T = TypeVar("T")
+from wallcade_shared.outputs import OutputTable, StripSettings
 
 
 class NodeRoutes:
@@ -39,6 +39,7 @@ class NodeRoutes:
         self._connections = connections
         self._local_node = local_node
         self._arrangement = arrangement
+        self._patterns = Patterns(nodes, wall.gateway)
 
     def routes(self) -> Routes:
         node = "/api/setup/nodes/{name}"
@@ -56,17 +57,25 @@ class NodeRoutes:
             web.post(f"{node}/quiz", _route(self.quiz)),
             web.post(f"{node}/wiring", _route(self.wiring)),
             web.post(f"{node}/sound", _route(self.sound)),
+            web.put(f"{node}/sound", _route(self.choose_sound)),
             web.get(f"{node}/node.toml", self.node_toml),
         ]
 
     async def put_node(self, request: web.Request) -> NodeSettings:
-        name, wanted = request.match_info["name"], await _read_outputs(request, NodeSettings)
+        name, wanted = request.match_info["name"], await node_tables.read(request, NodeSettings)
+        is_locked = False
         if node := self._nodes.known.get(name):
-            wanted = self._within_locks(node, wanted)
-            await self._check_wirings(node, wanted)
-        self._nodes.choose(name, wanted)
+            self._check_locks(node, wanted)
+            if not (is_locked := bool(self._nodes.locked(node))):
+                await self._check_wirings(node, wanted)
+        equipment = before = self._nodes.equipment
+        if not is_locked:
+            equipment = before.with_outputs(name, wanted.output)
+            fields = {each.id: f"output[{n}]" for n, each in enumerate(equipment.on(name))}
+            equipment.refuse_repeats(before, fields)
+        self._nodes.choose(name, wanted.sound_card, equipment)
         await self._arrangement.follow()
-        return wanted
+        return NodeSettings(tuple(map(equipment.limited, equipment.on(name))), wanted.sound_card)
 
     async def forget_node(self, request: web.Request) -> None:
         self._connections.forget(self._node(request))
@@ -74,11 +83,14 @@ class NodeRoutes:
 
     def setup_state(self) -> messages.SetupState:
         wall, nodes = self._wall, self._nodes
-        titles = wall.supervisor.session.titles
+        titles, plan = wall.supervisor.session.titles, self._arrangement.plan()
         return messages.SetupState(
             new=nodes.is_new,
             width=wall.settings.current.wall.width,
             height=wall.settings.current.wall.height,
+            size_from=self._arrangement.size_from,
+            displays=plan.displays(),
+            supplies=plan.supplies(),
             nodes=[nodes.state(node) for node in nodes.known.values()],
             waiting_nodes=self._connections.waiting,
             locked=wall.settings.locked,
@@ -87,21 +99,22 @@ class NodeRoutes:
 
     async def start(self, request: web.Request) -> messages.SetupState:
         await self._local_node.start()
-        if not self._nodes.known[LOCAL_NODE].online:
+        if not self._nodes.local.online:
             raise no_answer(LOCAL_NODE)
         return self.setup_state()
 
     async def done(self, request: web.Request) -> None:
         self._nodes.finish_setup()
+        await self._patterns.end()
 
     async def pair(self, request: web.Request) -> None:
         self._connections.pair((await read_json(request, messages.Code)).code)
 
     async def card(self, request: web.Request) -> None:
-        await self._ask_all(node_link.ShowCard())
+        await self._patterns.show_card(_page(request))
 
     async def resume(self, request: web.Request) -> None:
-        await self._ask_all(node_link.Resume())
+        await self._patterns.end(_page(request))
 
     async def search(self, request: web.Request) -> messages.SearchResult:
         host = (await read_json(request, messages.Search)).host
@@ -109,15 +122,15 @@ class NodeRoutes:
         return messages.SearchResult(found)
 
     async def identify(self, request: web.Request) -> None:
-        output = (await _read_outputs(request, messages.OneOutput)).output
-        await self._start_trial(request, node_link.Identify(output))
+        output = (await node_tables.read(request, messages.OneOutput)).output
+        await self._try(request, node_link.Identify, output)
 
     async def output_card(self, request: web.Request) -> None:
-        output = (await _read_outputs(request, messages.OneOutput)).output
-        await self._start_trial(request, node_link.ShowCard(output))
+        output = (await node_tables.read(request, messages.OneOutput)).output
+        await self._try(request, node_link.ShowCard, output)
 
     async def quiz(self, request: web.Request) -> messages.QuizStep:
-        given = await _read_outputs(request, messages.QuizAnswers)
+        given = await node_tables.read(request, messages.QuizAnswers)
         if not isinstance(given.output, StripSettings):
             raise Mistake("this kind of output has no wiring to find.", field="output.type")
         try:
@@ -129,7 +142,8 @@ class NodeRoutes:
         if isinstance(step, wiring_quiz.Wiring):
             return messages.QuizResult(node_tables.rewired(given.output, step.keys))
         lights = {led: (r, g, b) for led, (r, g, b) in step.lights.items()}
-        await self._start_trial(request, node_link.LightLeds(given.output, lights, step.rgbw))
+        pattern = partial(node_link.LightLeds, lights=lights, rgbw=step.rgbw)
+        await self._try(request, pattern, given.output)
         return messages.QuizQuestion(step.topic, step.text, list(step.choices))
 
     async def wiring(self, request: web.Request) -> ListedWiring:
@@ -147,6 +161,11 @@ class NodeRoutes:
     async def sound(self, request: web.Request) -> None:
         await self._node(request).ask(node_link.Chime(), object, "sound_card")
 
+    async def choose_sound(self, request: web.Request) -> None:
+        sound_card = (await read_json(request, messages.SoundChoice)).sound_card
+        self._check_locks(node := self._node(request), NodeSettings((), sound_card))
+        self._nodes.choose(node.name, sound_card, self._nodes.equipment)
+
     async def node_toml(self, request: web.Request) -> web.Response:
         node = self._node(request)
         if node.report and node.report.own_outputs:
@@ -158,36 +177,43 @@ class NodeRoutes:
         return web.Response(text=text, headers=PRIVATE)
 
     def _node(self, request: web.Request) -> KnownNode:
-        if node := self._nodes.known.get(name := request.match_info["name"]):
-            return node
-        raise Mistake(f"there is no node called {name}.", code="not_found")
+        return self._nodes.named(request.match_info["name"])
 
-    def _within_locks(self, node: KnownNode, wanted: NodeSettings) -> NodeSettings:
+    def _check_locks(self, node: KnownNode, wanted: NodeSettings) -> None:
         """A node whose outputs are fixed may still be given a sound card."""
-        is_new_card = wanted.sound_card not in (None, node.settings.sound_card)
+        is_new_card = wanted.sound_card not in (None, self._nodes.sound_card(node))
         if is_new_card and node.report and node.report.own_sound_card:
             raise Mistake("the node's own file sets this.", field="sound_card", code="locked")
-        if not (reason := self._nodes.locked(node)):
-            return wanted
-        if wanted.output not in ((), self._nodes.assignment(node).outputs):
+        reason = self._nodes.locked(node)
+        if reason and wanted.output not in ((), self._nodes.assignment(node).outputs):
             raise Mistake(reason, field="output", code="locked")
-        return NodeSettings(node.settings.output, wanted.sound_card)
 
     async def _check_wirings(self, node: KnownNode, wanted: NodeSettings) -> None:
         """Only a node can lay a wiring out. One that is away will report what is wrong."""
         for number, output in enumerate(wanted.output):
-            if node.online and output not in node.settings.output:
+            if node.online and output not in self._nodes.assignment(node).outputs:
                 await node.ask(node_link.Check(output), object, f"output[{number}]")
 
-    async def _start_trial(self, request: web.Request, trial: node_link.Request) -> None:
-        node = self._node(request)
+    async def _try(
+        self,
+        request: web.Request,
+        pattern: Callable[[OutputTable], node_link.Request],
+        output: OutputTable,
+    ) -> None:
+        """Show a pattern, within the limit that the output has, or would have if it were added."""
+        node, equipment = self._node(request), self._nodes.equipment
         if node.report and node.report.own_outputs:
             raise Mistake(self._nodes.locked(node) or "", field="output", code="locked")
-        await node.ask(trial, object, "output")
+        tried = Display(new_id(), node.name, output, cautious=True)
+        for saved in equipment.displays:
+            if saved.receiver.shares_leds(tried.receiver):
+                tried = replace(saved, output=output)
+        limited = equipment.with_display(tried).limited(tried)
+        await self._patterns.show(node, pattern(limited), _page(request))
 
-    async def _ask_all(self, order: node_link.Request) -> None:
-        asked = [node.ask(order, object) for node in self._nodes.known.values()]
-        await asyncio.gather(*asked, return_exceptions=True)
+
+def _page(request: web.Request) -> str | None:
+    return request.query.get("page") or None
 
 
 def _route(handler: Callable[[web.Request], Awaitable[object]]) -> Handler:
@@ -195,7 +221,3 @@ def _route(handler: Callable[[web.Request], Awaitable[object]]) -> Handler:
         return answer(await handler(request))
 
     return route
-
-
-async def _read_outputs(request: web.Request, kind: type[T]) -> T:
-    return node_tables.parse(await read_json(request, dict[str, Any]), kind)

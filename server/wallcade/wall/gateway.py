@@ -49,6 +49,9 @@ class Gateway(WatcherHandler):
         self.events: dict[str, Callable[[Connection, object], None]] = {}
         self.checks: list[Callable[[events.VisitorEvent], None]] = []
         self.visitor_arrived: Signal[[KnownVisitor]] = Signal()
+        # The owner's open pages, each by the token that it has made up for its stream.
+        self.pages: dict[Connection, str] = {}
+        self.page_closed: Signal[[str]] = Signal()
         self._queue = queue
         self._visitors = visitors
         self._handlers: dict[Connection, RoleHandler] = {}
@@ -65,6 +68,8 @@ class Gateway(WatcherHandler):
     def opened(self, connection: Connection, claim: Auth) -> None:
         if claim.role == "player":
             self.visitor_arrived.emit(self._visitors.arrive(connection, claim))
+        elif claim.role == "operator" and claim.token:
+            self.pages[connection] = claim.token
         super().opened(connection, claim)
         if handler := self.roles.get(_handling_role(claim)):
             self._handlers[connection] = handler
@@ -95,6 +100,8 @@ class Gateway(WatcherHandler):
         super().closed(connection)
         if handler := self._handlers.pop(connection, None):
             handler.closed(connection)
+        if page := self.pages.pop(connection, None):
+            self.page_closed.emit(page)
         self._visitors.depart(connection)
 
 

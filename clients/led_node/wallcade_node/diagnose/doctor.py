@@ -16,12 +16,12 @@ from wallcade_node.connection.auth import Credentials, key_mend
 from wallcade_node.connection.connection import Connection
 from wallcade_node.discovery import ASK_S
 from wallcade_node.hardware import DEFAULT_SIZE
-from wallcade_node.render.levels import CHANNEL_MA, IDLE_MA
+from wallcade_node.render.levels import CHANNEL_MA
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.stations import pads
 from wallcade_node.stations.gpio import load_gpiozero
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.outputs import NetworkSettings, OpcSettings, StripSettings
+from wallcade_shared.outputs import IDLE_MA, NetworkSettings, OpcSettings, StripSettings
 from wallcade_shared.protocol import Hello
 
 DEFAULT_FPS = 60

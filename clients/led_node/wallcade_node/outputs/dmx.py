@@ -4,7 +4,7 @@ from wallcade_node.outputs.colors import in_order
 from wallcade_node.outputs.interface import Pixels
 from wallcade_node.outputs.requirements import Problem, Requirements
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.outputs import UNIVERSE_CHANNELS, DmxSettings
+from wallcade_shared.outputs import DmxSettings
 
 WLED_UNIVERSES = 9  # on an ESP8266; an ESP32 takes 12
 
@@ -22,10 +22,8 @@ def dmx_requirements(settings: DmxSettings, leds: int) -> Requirements:
 class Universes:
     def __init__(self, settings: DmxSettings, leds: int) -> None:
         self._order = settings.color_order
-        whole_pixels = UNIVERSE_CHANNELS - UNIVERSE_CHANNELS % len(self._order)
-        self._channels = settings.channels_per_universe or whole_pixels
-        count = -(-leds * len(self._order) // self._channels)
-        self.numbers = range(settings.start_universe, settings.start_universe + count)
+        self._channels = settings._channels()
+        self.numbers = settings._universes(leds)
         self._last = settings._LAST_UNIVERSE
 
     @property

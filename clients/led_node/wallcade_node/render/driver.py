@@ -11,11 +11,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from wallcade_node.outputs.interface import Output
-from wallcade_node.render.levels import IDLE_MA
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import OutputReport
+from wallcade_shared.outputs import IDLE_MA
 
 RESEND_S = 0.4  # FPP forgets a picture after 1 s and WLED after 2.5 s
 REOPEN_S = 1.0

@@ -3,9 +3,9 @@
 import numpy as np
 
 from wallcade_node.outputs.interface import Pixels
+from wallcade_shared.outputs import IDLE_MA
 
 CHANNEL_MA = 20  # one colour of a WS2812 at full level; a high estimate
-IDLE_MA = 1  # an LED that is dark
 
 
 def level_table(gamma: float, brightness: float) -> Pixels:

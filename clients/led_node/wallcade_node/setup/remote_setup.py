@@ -26,7 +26,7 @@ from wallcade_node.wiring.layout import Hints
 from wallcade_shared import node_link
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import Found, ListedWiring, Offers, Report
-from wallcade_shared.outputs import MAX_LISTED_LEDS, OutputTable, WledSettings
+from wallcade_shared.outputs import MAX_LISTED_LEDS, OutputTable, WledSettings, output_label
 from wallcade_shared.protocol import MAX_WALL_SIDE
 
 OFFERS_S = 5.0  # between looks for a sound card that has been plugged in
@@ -137,13 +137,8 @@ def as_last_assigned(config: NodeConfig, kept: Path) -> NodeConfig:
 
 
 def _named(assignment: node_link.Assign) -> list[tuple[str, OutputTable]]:
-    return [(_name(number, table), table) for number, table in enumerate(assignment.outputs, 1)]
-
-
-def _name(number: int, table: OutputTable) -> str:
-    kind = table.__struct_config__.tag
-    where = f" at {host}" if (host := getattr(table, "host", None)) else ""
-    return f"Output {number} ({kind}{where})"
+    numbered = enumerate(assignment.outputs, 1)
+    return [(output_label(number, table), table) for number, table in numbered]
 
 
 async def _ask_address(host: str) -> list[Found]:

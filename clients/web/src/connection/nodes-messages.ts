@@ -5,13 +5,18 @@ export const MAX_WIRING_FILE_BYTES = 5000000;
 export const TRIAL_S = 300;
 export const MAX_LISTED_LEDS = 65536;
 export const MAX_OUTPUTS = 64;
+export const MAX_WALL_SIDE = 512;
 export const LOCAL_NODE = "local";
 export const MAX_NODES = 64;
 export const MAX_ANSWERS = 1000;
 export const CODE_DIGITS = 6;
+export const MAX_AMPS = 10000;
+export const SUPPLY_LOAD = 0.8;
 
 export type OutputTable = WledSettings | DdpSettings | ArtNetSettings | SacnSettings | OpcSettings | Ws281xSettings | Hub75Settings | TerminalSettings;
 export type Answer = string | number;
+export type LimitSource = "first" | "node" | "none" | "own" | "supply";
+export type SizeSource = "chosen" | "displays" | "given";
 
 /** A WLED with a 2D set-up, which tells its own size and wiring. */
 export interface WledSettings {
@@ -273,6 +278,61 @@ export interface StationReport {
   problem: string | null;
 }
 
+export interface DisplayState {
+  id: string;
+  node: string;
+  name: string;
+  output: WledSettings | DdpSettings | ArtNetSettings | SacnSettings | OpcSettings | Ws281xSettings | Hub75Settings | TerminalSettings | null;
+  tile: readonly [number, number, number, number];
+  leds: number;
+  supply: string | null;
+  milliamps: number | null;
+  limit_from: LimitSource;
+  locked: string | null;
+  report: OutputReport | null;
+}
+
+export interface SupplyState {
+  id: string;
+  amps: number;
+  feeds_all: boolean;
+  displays: string[];
+  leds: number;
+}
+
+export interface NewDisplay {
+  node: string;
+  output: OutputTable;
+  size?: readonly [number, number] | null;
+}
+
+export interface Added {
+  id: string;
+}
+
+export interface OutputKeys {
+  output: Record<string, unknown>;
+}
+
+/** New top left corners, by id: one for a move, and two for a swap. They may be negative. */
+export interface Move {
+  places: Record<string, readonly [number, number]>;
+}
+
+/** It takes the place of what fed these displays before. */
+export interface NewSupply {
+  amps: number;
+  displays?: string[] | null;
+}
+
+export interface Rating {
+  amps: number;
+}
+
+export interface SoundChoice {
+  sound_card: string | null;
+}
+
 export interface GameName {
   game: string;
   title: string;
@@ -282,6 +342,9 @@ export interface SetupState {
   new: boolean;
   width: number;
   height: number;
+  size_from: SizeSource;
+  displays: DisplayState[];
+  supplies: SupplyState[];
   nodes: NodeState[];
   waiting_nodes: number;
   locked: Record<string, string>;
