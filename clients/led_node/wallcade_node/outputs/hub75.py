@@ -1,13 +1,15 @@
 """Drives HUB75 panels from a Raspberry Pi, through rpi-rgb-led-matrix."""
 
 import json
+import socket
 import subprocess
 import sys
-from typing import Any
-
-from PIL import Image
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
 
 from wallcade_node import machine
+from wallcade_node.outputs import hub75_process
 from wallcade_node.outputs.interface import Output, Pixels
 from wallcade_node.outputs.requirements import Problem, Requirements, analogue_audio_problem
 from wallcade_shared.mistakes import Mistake
@@ -24,16 +26,11 @@ BOARD_PINS = {
 FURTHER_CHAIN_PINS = ((12, 5, 6, 19, 13, 20), (14, 2, 3, 26, 16, 21))
 FOUR_LINE_ROWS = 32
 PI_5_ROW_ADDRESS_TYPES = (None, 0, 2)
-TRIAL = """
-import json, sys, rgbmatrix
-options = rgbmatrix.RGBMatrixOptions()
-for key, value in json.loads(sys.argv[1]).items():
-    setattr(options, key, value)
-rgbmatrix.RGBMatrix(options=options).CreateFrameCanvas()
-"""
-TRIAL_S = 20
-
-
+LIBRARY = (
+    "git+https://github.com/hzeller/rpi-rgb-led-matrix@51d3231e370593b60952b2c3b18d2e3802329f18"
+)
+ANSWER_S = 20
+EXIT_S = 1
 LIBRARY_KEYS = set(Hub75Settings.__struct_fields__) - set(OutputSettings.__struct_fields__)
 
 
@@ -48,7 +45,7 @@ class Hub75(Output):
             pins.add(fifth_line)
         uses_pwm = PWM_PIN in always and not settings.disable_hardware_pulsing
         problems = []
-        # The library ends the process itself in these cases, so all must be caught before.
+        # The library would refuse these too, but only when it starts, and with no mend.
         if uses_pwm:
             other_mend = "set disable_hardware_pulsing = true, which flickers more"
             problems += analogue_audio_problem("and it upsets the panels' timing", other_mend)
@@ -66,50 +63,59 @@ class Hub75(Output):
         return Requirements(frozenset(pins), parts, settings.limit_refresh_rate_hz, tuple(problems))
 
     def __init__(self, settings: Hub75Settings, shape: tuple[int, ...]) -> None:
-        library = _library()
+        _check_library()
         values = {
             key: value for key in LIBRARY_KEYS if (value := getattr(settings, key)) is not None
         }
-        values["drop_privileges"] = False  # as user `daemon`, the node would lose sound and input
-        _try_in_another_process(values)
-        options = library.RGBMatrixOptions()
-        for key, value in values.items():
-            setattr(options, key, value)
-        self._matrix = library.RGBMatrix(options=options)
-        self._canvas = self._matrix.CreateFrameCanvas()
-        width, height = self._canvas.width, self._canvas.height
-        if (height, width) != shape[:2]:
-            raise Mistake(
-                f"the panels make {width}x{height}. Set width = {width} and height = {height}; "
-                "to stand them on end, add rotation = 90."
-            )
+        values["drop_privileges"] = False  # the node's unit has no right to change user
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._link, far_end = socket.socketpair()
+        self._link.settimeout(ANSWER_S)
+        with far_end:
+            command = [sys.executable, "-P", hub75_process.__file__, json.dumps(values)]
+            self._process = subprocess.Popen(command, stdin=far_end.fileno(), stderr=self._errors)
+        try:
+            width, height = self._exchange(b"")
+            if (height, width) != shape[:2]:
+                raise Mistake(
+                    f"the panels make {width}x{height}. Set width = {width} and height = {height}; "
+                    "to stand them on end, add rotation = 90."
+                )
+        except Mistake:
+            self.close()
+            raise
 
     def show(self, pixels: Pixels) -> None:
-        self._canvas.SetImage(Image.fromarray(pixels))
-        self._canvas = self._matrix.SwapOnVSync(self._canvas)
+        self._exchange(pixels.tobytes())
 
     def close(self) -> None:
-        del self._canvas, self._matrix  # the library stops its refresh when the matrix is freed
+        self._end_process()
+        self._errors.close()
+
+    def _exchange(self, frame: bytes) -> tuple[int, int]:
+        """Send a frame, wait until it is on the panels, and return their size."""
+        with suppress(OSError):
+            self._link.sendall(frame)
+            if answer := self._link.recv(hub75_process.SIZE.size):
+                return hub75_process.SIZE.unpack(answer)
+        self._end_process()
+        self._errors.seek(0)
+        words = self._errors.read().decode(errors="replace").split()
+        reason = " ".join(words) or f"it ended with status {self._process.returncode}."
+        raise Mistake(f"rpi-rgb-led-matrix stopped: {reason}")
+
+    def _end_process(self) -> None:
+        self._link.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(EXIT_S)
+        self._process.kill()
+        self._process.wait()
 
 
-def _try_in_another_process(options: dict[str, Any]) -> None:
-    """The library answers what it rejects by printing why, and then crashing or exiting."""
-    command = [sys.executable, "-P", "-c", TRIAL, json.dumps(options)]
-    trial = subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=TRIAL_S
-    )
-    if trial.returncode:
-        reason = " ".join(trial.stderr.split()) or f"it ended with status {trial.returncode}."
-        raise Mistake(f"rpi-rgb-led-matrix did not start the panels: {reason}")
-
-
-def _library() -> Any:
-    try:
-        import rgbmatrix
-    except ImportError as error:
+def _check_library() -> None:
+    if find_spec("rgbmatrix") is None:
         raise Mistake(
             "rpi-rgb-led-matrix is missing. On the Pi, run "
             "`sudo apt install git build-essential python3-dev python3-pil`, and then "
-            f"`{machine.PIP} install git+https://github.com/hzeller/rpi-rgb-led-matrix`."
-        ) from error
-    return rgbmatrix
+            f"`{machine.PIP} install {LIBRARY}`."
+        )
