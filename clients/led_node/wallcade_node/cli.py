@@ -77,7 +77,10 @@ def run(
 
     async def work() -> None:
         if child:
-            threading.Thread(target=_end_with_parent, name="parent", daemon=True).start()
+            loop = asyncio.get_running_loop()
+            threading.Thread(
+                target=_end_with_parent, args=[loop], name="parent", daemon=True
+            ).start()
         await Node(found, data_dir or default_data_dir(), name, child).run()
 
     _drive(work())
@@ -161,11 +164,13 @@ def _drive(work: Coroutine[Any, Any, None]) -> None:
         asyncio.run(_until_signal(work))
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(loop: asyncio.AbstractEventLoop) -> None:
     """The server holds our standard input open, so that it closes however the server ends."""
     while os.read(0, 1):
         pass
-    os.kill(os.getpid(), signal.SIGTERM)
+    # On Windows, os.kill would end the process at once, with the LEDs still lit.
+    with suppress(RuntimeError):  # the loop has ended already
+        loop.call_soon_threadsafe(signal.raise_signal, signal.SIGTERM)
 
 
 async def _until_signal(work: Coroutine[Any, Any, None]) -> None:
