@@ -26,7 +26,9 @@ services:
       - --size=${SIZE:-32x32}
       - --redis=${REDIS_URL:-}
     ports: ["${LISTEN_ON:-}:8080:8080", "${LISTEN_ON:-}:8443:8443"]
-    volumes: ["data:/data"]
+    # The machine's zone. Mounted on /etc/localtime, which is a link, it would replace UTC's file.
+    environment: { TZ: "${TZ:-:/etc/host-localtime}" }
+    volumes: ["data:/data", "/etc/localtime:/etc/host-localtime:ro"]
     healthcheck: *healthz
 
   node:
