@@ -14,7 +14,7 @@ const COMMON = {
   outdir: STATIC,
   bundle: true,
   minify: true,
-  target: ["chrome105", "firefox121", "safari16"],
+  target: ["chrome105", "firefox132", "safari16"],
   metafile: true,
   logLevel: "warning",
 };
