@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from zoneinfo import ZoneInfo
@@ -50,3 +53,11 @@ def test_a_weekend_is_open_for_these_stretches(friday, hours, expected):
 def test_after_its_last_night_the_wall_opens_next_week():
     sunday = datetime(2026, 7, 5, 2, 0, tzinfo=UTC)
     assert closed_until((WEEKEND,), sunday) == datetime(2026, 7, 10, 18, 0, tzinfo=UTC)
+
+
+@pytest.mark.slow
+def test_the_older_names_that_browsers_give_are_zones_on_a_system_that_has_none():
+    code = "import sys, wallcade.settings.hours as h; [h.check((), zone) for zone in sys.argv[1:]]"
+    zones = ["Asia/Calcutta", "Europe/Kiev", "Asia/Saigon"]
+    environment = {**os.environ, "PYTHONTZPATH": ""}
+    subprocess.run([sys.executable, "-c", code, *zones], env=environment, check=True)
