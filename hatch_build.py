@@ -19,8 +19,12 @@ class BuildPages(BuildHookInterface):
         npm, env = find_npm()
         installed = web / "node_modules" / ".package-lock.json"
         locked = web / "package-lock.json"
-        if not installed.exists() or installed.stat().st_mtime < locked.stat().st_mtime:
-            ci = [*npm, "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
+        is_stale = not installed.exists() or installed.stat().st_mtime < locked.stat().st_mtime
+        # Only those who work on Wallcade need the linter and the type checker.
+        needs_tools = version == "editable"
+        if is_stale or (needs_tools and not (web / "node_modules" / "typescript").exists()):
+            tools = "--include=dev" if needs_tools else "--omit=dev"
+            ci = [*npm, "ci", tools, "--ignore-scripts", "--no-audit", "--no-fund"]
             subprocess.run(ci, cwd=web, env=env, check=True)
         for script in ("build", "fonts"):
             subprocess.run([*npm, "run", script], cwd=web, env=env, check=True)

@@ -53,8 +53,8 @@ def test_systemd_finds_no_fault_in_a_unit(unit, tmp_path):
 @pytest.mark.slow
 def test_systemd_finds_no_fault_in_the_access_points_units(tmp_path):
     shutil.copytree(DEPLOY / "access-point", tmp_path, dirs_exist_ok=True)
-    for kind in ("socket", "service"):
-        assert not complaints(f"access-point/wallcade-checks.{kind}", tmp_path)
+    for unit in ("checks.socket", "checks.service", "address.service"):
+        assert not complaints(f"access-point/wallcade-{unit}", tmp_path)
 
 
 @pytest.mark.parametrize("unit", UNITS)

@@ -1,6 +1,8 @@
 """What the Pi script installs for an access point, seen by a phone in another network namespace."""
 
+import ipaddress
 import json
+import re
 import subprocess
 import sys
 import time
@@ -79,16 +81,19 @@ def phone(pi):
     network = pi.profile["ipv4.addresses"]
     address = network.partition("/")[0]
     (pi.root / "resolv.conf").write_text(f"nameserver {address}\n")
-    port_80 = pi.unit("wallcade-checks.socket", "Socket")["ListenStream"]
+    socket_unit = (pi.root / "etc/systemd/system/wallcade-checks.socket").read_text()
+    listen = [f"--listen={each}" for each in re.findall("ListenStream=(.*)", socket_unit)]
     with (
         Namespace() as here,
         here.neighbour(network, "10.42.0.77/24", "wlan0") as there,
         here.neighbour("192.168.1.5/24", "192.168.1.1/24"),  # a cable, which phones are not on
         (pi.root / "server.log").open("w") as log,
     ):
+        there.ip(f"route add default via {address}")  # as DHCP tells it
+        here.ip(pi.unit("wallcade-address.service")["ExecStart"].removeprefix("ip "))
         here.start(*DNSMASQ.format(address=address, root=pi.root).split())
         proxy = pi.exec_start("wallcade-checks.service")
-        here.start("systemd-socket-activate", "--listen", port_80, *proxy)
+        here.start("systemd-socket-activate", *listen, *proxy)
         here.start(*pi.exec_start("wallcade.service"), stdout=log, stderr=subprocess.STDOUT)
         deadline = time.monotonic() + PATIENCE_S
         while "Watch" not in (printed := (pi.root / "server.log").read_text()):
@@ -100,6 +105,11 @@ def phone(pi):
 @pytest.mark.parametrize("url", CHECKS)
 def test_an_internet_check_gets_the_answer_that_its_maker_expects(phone, url):
     assert phone.get(url) == CHECKS[url]
+
+
+def test_android_is_given_no_address_that_it_takes_for_a_network_with_no_internet(phone):
+    answer = ipaddress.ip_address(phone.look_up("connectivitycheck.gstatic.com"))
+    assert answer in ipaddress.ip_network("192.0.2.0/24")  # for documentation, and so nobody's
 
 
 def test_windows_finds_the_address_that_it_checks_for(phone):
@@ -114,6 +124,7 @@ def test_any_name_leads_to_the_game(phone):
     status, page = phone.get("wall.test/play")
     assert status == 200
     assert "play.js" in page
+    assert phone.get("wall.test:8123/play")[0] == 200
 
 
 def test_the_address_to_join_is_the_access_points_even_with_a_cable_in(phone, pi):

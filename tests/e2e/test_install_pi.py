@@ -16,6 +16,7 @@ from wallcade.data.folder import DataFolder
 from wallcade.owner.sign_in import SignInCodes
 
 BOTH = {"wallcade.service", "wallcade-node.service"}
+WHEEL = "wallcade-1.0-py3-none-any.whl"
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_a_second_run_changes_no_file(pi):
     before = pi.files()
     assert "reboot" not in pi.install()
     assert pi.files() == before
-    assert pi.calls.count("pip install") == 2
+    assert pi.calls.count("pip install -c") == 2
 
 
 def test_an_upgrade_replaces_the_units_and_loses_nothing_of_the_owners(pi):
@@ -65,6 +66,38 @@ def test_an_upgrade_replaces_the_units_and_loses_nothing_of_the_owners(pi):
     assert {path: path.read_text() for path in owners} == owners
     assert unit.read_text() == (ROOT / "deploy/wallcade.service").read_text()
     assert unit.with_suffix(".service.~1~").read_text() == older
+
+
+def test_an_upgrade_brings_the_lasting_log_and_the_access_points_new_address(pi):
+    pi.install("--access-point", "Wall")
+    before = pi.files()
+    (pi.root / "etc/systemd/journald.conf.d/50-wallcade-storage.conf").unlink()
+    names = pi.root / "etc/NetworkManager/dnsmasq-shared.d/wallcade.conf"
+    names.write_text("address=/#/10.42.0.1\n")
+    assert "sudo reboot" in pi.install()
+    assert pi.files().items() >= before.items()
+
+
+def test_a_wheel_needs_a_compiler_only_for_strips_on_the_pins(pi):
+    (pi.root / WHEEL).touch()
+    pi.install("--wheel", WHEEL)
+    assert f"/{WHEEL}[gpio]" in pi.calls
+    assert not re.search("build-essential|pip wheel|ws281x", pi.calls)
+    pi.install("--wheel", WHEEL, "--ws281x")
+    assert f"/{WHEEL}[gpio,ws281x]" in pi.calls
+    assert "build-essential" in pi.calls
+
+
+def test_a_clone_is_built_on_the_disk_and_gets_the_library_for_strips(pi):
+    pi.install()
+    assert set(re.findall(r"TMPDIR=(.*)/", pi.calls)) == {"/var/tmp"}
+    assert "[gpio,ws281x]" in pi.calls
+
+
+def test_a_32_bit_system_is_refused_before_anything_changes(pi):
+    (pi.root / "architecture").write_text("armhf\n")
+    assert "64-bit" in pi.attempt().stderr
+    assert "apt-get" not in pi.calls
 
 
 def test_a_run_that_lost_the_internet_is_finished_by_the_next(pi):
@@ -106,7 +139,7 @@ def test_the_access_point_can_be_taken_away_without_a_trace(pi):
     pi.install()
     before = pi.files()
     pi.install("--access-point", "Wall")
-    assert pi.enabled == {*BOTH, "wallcade-checks.socket"}
+    assert pi.enabled == {*BOTH, "wallcade-checks.socket", "wallcade-address.service"}
     pi.install("--no-access-point")
     assert (pi.files(), pi.enabled) == (before, BOTH)
 
@@ -180,6 +213,8 @@ def test_panels_get_their_library_and_take_the_jack(pi):
         (["--password", "play the wall"], "goes with --access-point"),
         (["--server", "wall.example\nUser=pi"], "not an address"),
         (["--server", "wall.example", "--access-point", "Wall"], "needs the server on this Pi"),
+        (["--wheel", WHEEL], "is not a file"),
+        (["--wheel", "/calls"], "a name like"),
         (["--hub75", "--headphone-jack"], "cannot work beside"),
     ],
 )

@@ -17,8 +17,9 @@ from tests.support.harness import OPERATOR_KEY, PATIENCE_S, ROOT
 NOTE = '#!/bin/sh\necho "${0##*/} $*" >>/calls\n[ ! -e "/broken/${0##*/}" ] || exit 1\n'
 STAND_INS = {
     "apt-get": "",
-    "pip": "",
-    "journalctl": "cat /journal",
+    "dpkg": "cat /architecture",
+    "pip": 'echo "TMPDIR=$TMPDIR" >>/calls',
+    "journalctl": '[ "$1" = --flush ] || cat /journal',
     "sleep": "",
     "nmcli": 'printf "%s\\n" "$@"',  # so a profile is its arguments, one on each line
     "python": f'exec "{sys.executable}" "$@"',
@@ -26,7 +27,7 @@ STAND_INS = {
         mkdir -p "$4/bin" && cp /stand-ins/pip /stand-ins/python "$4/bin"
     """,
     "systemctl": f"""case "$*" in
-        daemon-reload | show* | "restart wallcade-node") ;;
+        daemon-reload | show* | "restart wallcade-node" | "restart systemd-journald") ;;
         restart*) mkdir -p /var/lib/wallcade && cd /var/lib/wallcade
             [ -e operator.key ] || echo {OPERATOR_KEY} >operator.key
             [ -e sign-in.salt ] || echo salt >sign-in.salt ;;
@@ -42,6 +43,7 @@ class ScratchPi:
             (root / folder).mkdir(parents=True)
         (root / "etc/passwd").write_text("root:x:0:0::/root:/bin/sh\n")
         (root / "etc/group").write_text("root:x:0:\n")
+        (root / "architecture").write_text("arm64\n")
         (root / "calls").touch()
         (root / "journal").touch()
         for name, body in STAND_INS.items():
@@ -108,7 +110,7 @@ class ScratchPi:
         return {path: path.read_bytes() for path in paths if path.is_file()}
 
     def unit(self, name, section="Service"):
-        parser = ConfigParser(interpolation=None)
+        parser = ConfigParser(interpolation=None, strict=False)
         parser.read(self.root / "etc/systemd/system" / name)
         return parser[section]
 

@@ -101,7 +101,8 @@ def _extension() -> Any:
         import _rpi_ws281x
     except ImportError as error:
         raise Mistake(
-            f"rpi_ws281x is missing. On the Pi, run: {machine.PIP} install rpi_ws281x"
+            "rpi_ws281x is missing. On the Pi, run `sudo apt install build-essential python3-dev`, "
+            f"and then `{machine.PIP} install rpi_ws281x`."
         ) from error
     return _rpi_ws281x
 
