@@ -8,10 +8,16 @@ export PATH := $(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the whole source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run check test test-versions lint venv format types constraints
+.PHONY: run dist check test test-versions test-boot lint venv format types constraints
 
 run: .venv/installed
 	@exec "$(BIN)/wallcade" serve $(ARGS)
+
+# A wheel with the pages in it, for scripts/install-pi --wheel or for pip.
+dist: .venv/installed
+	rm -rf dist
+	"$(BIN)/python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+	@ls dist/*.whl
 
 check: lint
 	cd $(WEB) && npm test
@@ -26,6 +32,11 @@ test-versions: venv
 	scripts/system-packages
 	scripts/test-versions lowest $(ARGS)
 	scripts/test-versions newest $(ARGS)
+
+# Boots Debian in containers, and installs on them as on a Pi. It asks for root.
+test-boot: venv dist
+	scripts/system-packages boot
+	$$([ "$$(id -u)" = 0 ] || echo sudo -E) env PATH="$$PATH:/usr/sbin" scripts/test-boot $(ARGS)
 
 lint: venv
 	"$(BIN)/ruff" check

@@ -1,0 +1,152 @@
+"""Debian Trixie under its own systemd, in a container with a Pi Zero 2 W's memory and /tmp.
+
+It shares the network of the tests, which scripts/test-boot has set apart from the machine's.
+"""
+
+import ast
+import shutil
+import ssl
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+MEMORY_BYTES = 512 * 2**20
+TMP_SIZE = "200M"
+BOOT_S = 300  # under emulation
+PACKAGES = "systemd,systemd-sysv,dbus,python3,ca-certificates,iproute2,tzdata"
+CGROUPS = Path("/sys/fs/cgroup")
+CERTIFICATES = "/etc/host-certificates.crt"
+# What Raspberry Pi OS adds to Debian, as far as the installer meets it. Only its own archive has
+# python3-lgpio, so an empty package stands in for that.
+PI_OS_FILES = {
+    "usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf": "[Journal]\nStorage=volatile\n",
+    "etc/modprobe.d/raspi-blacklist.conf": "",
+    "etc/hostname": "raspberrypi\n",
+    "root/lgpio/DEBIAN/control": (
+        "Package: python3-lgpio\nVersion: 0\nArchitecture: all\n"
+        "Maintainer: Wallcade\nDescription: An empty stand-in\n"
+    ),
+}
+# Trixie's systemd needs the unified hierarchy, whichever the machine has mounted.
+START = """
+    mount -t cgroup2 none /sys/fs/cgroup 2>/dev/null
+    exec systemd-nspawn --boot --register=no --keep-unit --resolv-conf=copy-host --timezone=off "$@"
+"""
+
+
+def output_of(*command, **options):
+    result = subprocess.run(
+        [*map(str, command)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+    assert result.returncode == 0, result.stdout[-6000:]
+    return result.stdout.strip()
+
+
+def build_root(root, architecture):
+    """Debian comes from this machine's mirror, or from mmdebstrap's own if it has none."""
+    mirrors = output_of("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
+    options = ["--variant=minbase", f"--architectures={architecture}", f"--include={PACKAGES}"]
+    output_of("mmdebstrap", *options, "trixie", root, *mirrors.split()[:1])
+    for name, text in PI_OS_FILES.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    output_of("chroot", root, "sh", "-c", "dpkg-deb --build /root/lgpio && dpkg -i /root/lgpio.deb")
+    shutil.copy(ssl.get_default_verify_paths().cafile, f"{root}{CERTIFICATES}")
+
+
+def registry_variables():
+    """They lead pip and npm to the registries that this machine uses."""
+    variables = {"PIP_CERT": CERTIFICATES, "NODE_EXTRA_CA_CERTS": CERTIFICATES}
+    for line in output_of(sys.executable, "-m", "pip", "config", "list").splitlines():
+        key, _, value = line.partition("=")
+        if key.endswith(".index-url"):
+            variables["PIP_INDEX_URL"] = ast.literal_eval(value)
+    variables["npm_config_registry"] = output_of("npm", "config", "get", "registry", cwd="/")
+    return variables
+
+
+class MemoryLimit:
+    """Control groups for the container. They hold it to MEMORY_BYTES, with no swap."""
+
+    def __init__(self, name):
+        if (CGROUPS / "cgroup.controllers").exists():
+            self.groups = [CGROUPS / name]
+            limits = {"memory.max": MEMORY_BYTES, "memory.swap.max": 0}
+        else:  # memory is still in a hierarchy of its own, where we stay inside our present group
+            ours = Path("/proc/self/cgroup").read_text().partition(":memory:/")[2].split("\n")[0]
+            self.groups = [CGROUPS / "memory" / ours / name, CGROUPS / "unified" / name]
+            limits = {"memory.limit_in_bytes": MEMORY_BYTES, "memory.swappiness": 0}
+        for group in self.groups:
+            group.mkdir()
+        for key, value in limits.items():
+            (self.groups[0] / key).write_text(str(value))
+
+    def shell_lines_to_join(self):
+        return "".join(f"echo $$ >{group}/cgroup.procs || exit\n" for group in self.groups)
+
+    def remove(self):
+        output_of("find", *self.groups, "-depth", "-type", "d", "-delete")
+
+
+class BootedPi:
+    def __init__(self, root):
+        self.root = root
+        self._variables = registry_variables()
+
+    def __enter__(self):
+        self._limit = MemoryLimit(self.root.name)
+        try:
+            self._boot()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self._container.terminate()  # which shuts it down in order
+        self._container.wait(BOOT_S)
+        self._limit.remove()
+
+    def _boot(self):
+        script = self._limit.shell_lines_to_join() + START
+        options = [f"--directory={self.root}", f"--tmpfs=/tmp:size={TMP_SIZE},mode=1777"]
+        self._container = subprocess.Popen(
+            ["unshare", "--mount", "sh", "-c", script, "sh", *options], stdin=subprocess.DEVNULL
+        )
+        deadline = time.monotonic() + BOOT_S
+        while not self._has_booted():
+            assert self._container.poll() is None, "systemd-nspawn has ended"
+            assert time.monotonic() < deadline, "it did not boot"
+            time.sleep(0.5)
+
+    def _has_booted(self):
+        children = psutil.Process(self._container.pid).children()
+        if not children:
+            return False
+        self._enter = ["nsenter", "--all", f"--target={children[-1].pid}"]
+        command = [*self._enter, "systemctl", "is-active", "--quiet", "multi-user.target"]
+        return subprocess.run(command, capture_output=True).returncode == 0
+
+    def run(self, script):
+        """What a shell script prints. It runs as root, within the memory, and must succeed."""
+        variables = [f"--setenv={name}={value}" for name, value in self._variables.items()]
+        options = ["--wait", "--pipe", "--quiet", "--collect", "--expand-environment=no"]
+        return output_of(
+            *self._enter, "systemd-run", "--uid=root", *options, *variables, "sh", "-ec", script
+        )
+
+    def reboot(self):
+        subprocess.run([*self._enter, "systemctl", "reboot"])  # which may not live to answer
+        self._container.wait(BOOT_S)
+        self._boot()
+
+    def property(self, unit, name):
+        return output_of(*self._enter, "systemctl", "show", "--value", f"--property={name}", unit)
