@@ -20,6 +20,7 @@ from pathlib import Path
 
 from wallcade.data.recovery import SNAPSHOT_NAME
 from wallcade.data.rows import Entry
+from wallcade.scores import figures
 from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
 from wallcade.scores.store import Scores
@@ -86,7 +87,7 @@ def measure(folder: Path, count: int, span_s: float) -> bool:
             question(History(scores.open_reader(stack), Censor()))
 
     timed("the latest rounds", lambda: ask(lambda h: [*islice(h.rounds(RoundQuery()), 100)]))
-    timed("today's figures", lambda: ask(lambda h: h.figures(Span(since=MIDNIGHT), None)))
+    timed("today's figures", lambda: ask(lambda h: figures.read(h.database, Span(since=MIDNIGHT), None)))
     timed("a visitor's scores", lambda: ask(lambda h: h.scores_of("key")))
     timed("first snapshot", scores.update_snapshot, 1)
     scores.add([Entry("snake", 5, "Bold Fox", "Zoë", NOW, "key")])

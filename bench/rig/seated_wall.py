@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from random import Random
 from time import perf_counter, process_time
 from typing import Any, NamedTuple
@@ -117,10 +118,10 @@ class SeatedWall(Wall):
 
 
 @contextmanager
-def seated_wall(round_s: float = 60) -> Iterator[SeatedWall]:
+def seated_wall(round_s: float = 60, stored: Path | None = None) -> Iterator[SeatedWall]:
     """Its crowd begins as the few who time their inputs."""
     env: dict[str, object] = {"BENCH_ROUND_S": round_s, "PYTHONPATH": ROOT}
-    with running_wall([timed_rally.__file__], SIDE, env=env) as bare:
+    with running_wall([timed_rally.__file__], SIDE, env=env, stored=stored) as bare:
         wall = SeatedWall(bare)
         with wall.crowd:
             wall.seat(timed_rally.SHOWN_SEATS)

@@ -1,6 +1,7 @@
 """A real server and node at 60 Hz, and what the wall felt while a benchmark ran."""
 
 import json
+import shutil
 import tempfile
 import time
 from bisect import bisect_left
@@ -122,13 +123,16 @@ def running_server(
     side: int = SIDE,
     bin_dir: Path = BIN_DIR,
     env: dict[str, object] | None = None,
+    stored: Path | None = None,
 ) -> Iterator[tuple[Server, ProcessTree]]:
     """The server as it ships, with the flash limiter and the recorder on.
 
-    With an empty playlist it plays its default one.
+    With an empty playlist it plays its default one. Its data folder starts as a copy of `stored`.
     """
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if stored:
+            shutil.copytree(stored, folder / "data")
         games = f"playlist = {json.dumps([str(game) for game in playlist])}" if playlist else ""
         (folder / "wall.toml").write_text(games)
         flags = ["--config", "wall.toml", "--https-port", 0, "--size", f"{side}x{side}"]
@@ -143,10 +147,11 @@ def running_wall(
     side: int = SIDE,
     bin_dir: Path = BIN_DIR,
     env: dict[str, object] | None = None,
+    stored: Path | None = None,
 ) -> Iterator[Wall]:
     """That server, with a node of the same build connected."""
     with ExitStack() as stack:
-        server, processes = stack.enter_context(running_server(playlist, side, bin_dir, env))
+        server, processes = stack.enter_context(running_server(playlist, side, bin_dir, env, stored))
         leds = stack.enter_context(closing(Leds()))
         (config := server.data_dir.with_name("node.toml")).write_text(
             f'server = "{server.url}"\nvolume = 0\n[[output]]\ntype = "ddp"\n'

@@ -75,7 +75,10 @@ TABLES: dict[str, type[Entry | RoundRow | Visit]] = {
 CHECKSUM = {table: f"checksum(id, {', '.join(row._fields)})" for table, row in TABLES.items()}
 HOUR_S = 3600
 HOUR = f"CAST(at / {HOUR_S} AS INTEGER)"
-HOUR_INDEX = f"CREATE INDEX IF NOT EXISTS by_hour ON scores (game, {HOUR}, score DESC)"
+QUARTER_S = 900  # every zone's hours begin on one
+TIME_COLUMNS = {"scores": "at", "rounds": "started", "visits": "at"}
+# A row's `key`, for which only the rows of schema 1 need a call to Python.
+KEY = "iif(visitor != '', visitor, key_of(visitor, given_name, chosen_name))"
 BUSY_S = 0.2  # to wait for another program that has the file locked
 CACHE_KB = 32_000  # at most; only jobs on the whole file use so much
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -94,6 +97,24 @@ class TooNew(Exception):
 
 
 FAILURES = (OSError, sqlite3.Error, Damaged, TooNew)
+
+
+def quarter_of(table: str) -> str:
+    """SQL for the quarter of an hour that a row is in, spelled as in the table's index."""
+    return f"CAST({TIME_COLUMNS[table]} / {QUARTER_S} AS INTEGER)"
+
+
+def add_indexes(database: Connection) -> None:
+    """These are no part of the schema: every query gives the same answer without them."""
+    for name, columns in {
+        "by_hour": f"scores (game, {HOUR}, score DESC)",
+        "scores_by_quarter": f"scores ({quarter_of('scores')}, at, visitor)",
+        "rounds_by_quarter": f"rounds ({quarter_of('rounds')}, started, game)",
+        "visits_by_quarter": f"visits ({quarter_of('visits')}, at, visitor, wait_s)",
+        "scores_by_visitor": "scores (visitor)",
+        "visits_by_visitor": "visits (visitor)",
+    }.items():
+        database.execute(f"CREATE INDEX IF NOT EXISTS {name} ON {columns}")
 
 
 def checksum(*values: object) -> int:
@@ -279,8 +300,8 @@ def erase(database: Connection, visitors: Iterable[str]) -> None:
     """Delete their rows, and rewrite the file, since its unused space may hold copies of them."""
     with database:
         for table in ("scores", "visits"):
-            query = f"DELETE FROM {table} WHERE key_of(visitor, given_name, chosen_name) = ?"
-            database.executemany(query, zip(visitors))
+            query = f"DELETE FROM {table} WHERE visitor IN (:key, '') AND {KEY} = :key"
+            database.executemany(query, ({"key": key} for key in visitors))
     empty_wal(database)
     database.execute("VACUUM")
     empty_wal(database)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -13,7 +14,6 @@ from wallcade.moderation.messages import Action, Delete, Erase, Remove, Ruling, 
 from wallcade.moderation.rulings import Rulings, fingerprints, fingerprints_of
 from wallcade.wall.censor import EVERYONE, phone_of
 from wallcade.wall.live_wall import LiveWall
-from wallcade.wall.records import FoundVisitor
 from wallcade_shared.mistakes import Mistake
 
 
@@ -58,7 +58,7 @@ class Actions:
         if not new:
             return
         with suppress(Mistake):  # the database cannot be read, and it is tried again later
-            found = await asyncio.to_thread(_namesakes, new, await self._directory.everyone())
+            found = await asyncio.to_thread(_namesakes, new, await self._directory.chosen_names())
             self._rulings.save(
                 replace(ruling, namesakes=found.get(ruling.id, ruling.namesakes))
                 for ruling in self._rulings.standing
@@ -96,12 +96,14 @@ def _covers(standing: Ruling, new: Ruling) -> bool:
     return same and (new.do != "unname" or all(name.casefold() in names for name in new.names))
 
 
-def _namesakes(rulings: list[Ruling], everyone: list[FoundVisitor]) -> dict[int, tuple[str, ...]]:
+def _namesakes(rulings: list[Ruling], names: list[tuple[str, str]]) -> dict[int, tuple[str, ...]]:
     """By each ruling's id, the other phones that have had a name like one of its own."""
+    wanted = {fingerprint for ruling in rulings for fingerprint in fingerprints_of(ruling)}
+    shared_by = cache(lambda name: tuple(fingerprints([name]) & wanted))
     phones: dict[str, set[str]] = {}
-    for visitor in everyone:
-        for fingerprint in fingerprints(visitor.names):
-            phones.setdefault(fingerprint, set()).add(phone_of(visitor.visitor))
+    for key, name in names:
+        for fingerprint in shared_by(name):
+            phones.setdefault(fingerprint, set()).add(phone_of(key))
     found = {}
     for ruling in rulings:
         alike = {phone for each in fingerprints_of(ruling) for phone in phones.get(each, ())}

@@ -67,7 +67,7 @@ class Moderation(Feature):
 
     async def _visitors(self, request: web.Request) -> web.Response:
         query = read_query(request, VisitorQuery)
-        return answer((await self.directory.find(query.name))[: query.limit])
+        return answer(await self.directory.find(query.name, query.limit))
 
     async def _scores_of(self, request: web.Request) -> web.Response:
         return answer(await self.directory.scores_of(request.match_info["key"]))

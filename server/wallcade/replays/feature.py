@@ -1,6 +1,6 @@
 """Records each round, and serves replays: all to the owner, and a round's own to its players."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import msgspec
 from aiohttp import web
@@ -70,8 +70,14 @@ class Replays(Feature):
         await self.library.close()
         self._recorder.close()
 
-    async def visitors(self, only: str | None = None) -> dict[str, FoundVisitor]:
+    async def visitors(self, keys: Collection[str]) -> dict[str, FoundVisitor]:
         return {}  # replays are not searched
+
+    async def search(self, part: str, limit: int) -> set[str]:
+        return set()
+
+    async def chosen_names(self) -> list[tuple[str, str]]:
+        return []
 
     async def scores_of(self, visitor: str) -> list[StoredScore]:
         return []
@@ -79,7 +85,7 @@ class Replays(Feature):
     async def erase(self, visitor: str) -> None:
         names: set[str] = set()
         for records in self._wall.records:
-            for found in (await records.visitors(visitor)).values():
+            for found in (await records.visitors({visitor})).values():
                 names.update([found.given_name, *found.names])
         await self.library.erase(ErasedVisitor(visitor, frozenset(names)))
 

@@ -1,14 +1,15 @@
 """Stores each round's scores, and serves the leaderboards, the record and its exports."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from datetime import tzinfo
+from functools import partial
 from itertools import islice
 from typing import BinaryIO, TypeVar
 
 import msgspec
-from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp import hdrs, web
 from msgspec import Struct
 
 from wallcade.arcade import events
@@ -17,20 +18,25 @@ from wallcade.data import database
 from wallcade.data.rows import Entry, RoundRow
 from wallcade.feature import Feature, Finding, disk_problems
 from wallcade.runner.messages import TickResult
-from wallcade.scores import spreadsheets
+from wallcade.scores import figures, spreadsheets
+from wallcade.scores.csv_writer import CsvWriter
 from wallcade.scores.history import History
 from wallcade.scores.leaderboard_routes import leaderboard_routes
 from wallcade.scores.messages import RoundQuery, ScoresState
 from wallcade.scores.scorekeeper import Scorekeeper
+from wallcade.scores.spreadsheets import Page, Writer
 from wallcade.scores.visits import VisitLog
 from wallcade.wall.live_wall import LiveWall
-from wallcade.wall.nights import nights_of
+from wallcade.wall.nights import Night, nights_of
 from wallcade.wall.records import FoundVisitor, StoredScore
 from wallcade.wall.rounds import LiveRound
 from wallcade.web.api import Routes, answer, download_headers, read_query
 from wallcade.web.queries import Span
+from wallcade_shared.mistakes import Mistake
 
 Query = TypeVar("Query", bound=Struct)
+
+WRITERS: dict[str, Callable[[str, Sequence[str]], Writer]] = {"csv": CsvWriter}  # by file ending
 
 
 class Scores(Feature):
@@ -50,9 +56,9 @@ class Scores(Feature):
     def routes(self) -> Routes:
         return [
             web.get("/api/rounds", self._rounds),
-            web.get("/api/rounds.csv", self._export("rounds", RoundQuery, spreadsheets.rounds_csv)),
-            web.get("/api/scores.csv", self._export("scores", RoundQuery, spreadsheets.scores_csv)),
-            web.get("/api/figures.csv", self._export("figures", Span, spreadsheets.figures_csv)),
+            *self._exports("rounds", RoundQuery, spreadsheets.rounds),
+            *self._exports("scores", RoundQuery, spreadsheets.scores),
+            *self._exports("figures", Span, spreadsheets.hours),
             web.get("/api/figures", self._figures),
             web.get("/api/nights", self._nights),
         ]
@@ -75,8 +81,14 @@ class Scores(Feature):
     async def close(self) -> None:
         self.keeper.close()
 
-    async def visitors(self, only: str | None = None) -> dict[str, FoundVisitor]:
-        return await self.keeper.ask(lambda history: history.visitors(only))
+    async def visitors(self, keys: Collection[str]) -> dict[str, FoundVisitor]:
+        return await self.keeper.ask(lambda history: history.visitors(keys))
+
+    async def search(self, part: str, limit: int) -> set[str]:
+        return await self.keeper.ask(lambda history: history.search(part, limit))
+
+    async def chosen_names(self) -> list[tuple[str, str]]:
+        return await self.keeper.ask(History.chosen_names)
 
     async def scores_of(self, visitor: str) -> list[StoredScore]:
         return await self.keeper.ask(lambda history: history.scores_of(visitor))
@@ -123,31 +135,46 @@ class Scores(Feature):
 
         return answer(msgspec.Raw(await self.keeper.ask(find)))
 
-    def _export(
-        self, name: str, kind: type[Query], write: Callable[[History, Query, tzinfo | None], bytes]
-    ) -> Handler:
-        async def route(request: web.Request) -> web.Response:
-            query, zone = read_query(request, kind), self._wall.clock.now().tzinfo
-            content = await self.keeper.ask(lambda history: write(history, query, zone))
-            headers = self._download(name, "csv")
-            return web.Response(
-                body=content, content_type="text/csv", charset="utf-8", headers=headers
-            )
+    def _exports(
+        self, name: str, kind: type[Query], first: Callable[[Query, tzinfo | None, History], Page]
+    ) -> Routes:
+        async def export(ending: str, request: web.Request) -> web.StreamResponse:
+            query, now = read_query(request, kind), self._wall.clock.now()
+            page = await self.keeper.ask(partial(first, query, now.tzinfo))
+            writer = WRITERS[ending](name, page.header)
+            headers = download_headers(f"wallcade-{name}-{now:%Y-%m-%d-%H%M}.{ending}")
+            response = web.StreamResponse(headers=headers | {"Content-Type": writer.content_type})
+            await response.prepare(request)
+            if request.method != hdrs.METH_HEAD:
+                try:
+                    await self._send_pages(response, writer, page)
+                except (Mistake, ConnectionError):
+                    if request.transport:  # so that half a file is not taken for a whole one
+                        request.transport.abort()
+            return response
 
-        return route
+        return [web.get(f"/api/{name}.{ending}", partial(export, ending)) for ending in WRITERS]
+
+    async def _send_pages(self, response: web.StreamResponse, writer: Writer, page: Page) -> None:
+        """Between pages the database is free, however slowly the file is taken."""
+        while True:
+            await response.write(await asyncio.to_thread(writer.add, page.rows))
+            if not page.next:
+                return await response.write_eof(writer.finish())
+            page = await self.keeper.ask(page.next)
 
     async def _figures(self, request: web.Request) -> web.Response:
         span, zone = read_query(request, Span), self._wall.clock.now().tzinfo
-        return answer(await self.keeper.ask(lambda history: history.figures(span, zone)))
+        found = await self.keeper.ask(lambda history: figures.read(history.database, span, zone))
+        return answer(found)
 
     async def _nights(self, request: web.Request) -> web.Response:
         now = self._wall.clock.now()
-        return answer(
-            await self.keeper.ask(lambda history: nights_of(history.busy_quarters(), now))
-        )
 
-    def _download(self, name: str, ending: str) -> dict[str, str]:
-        return download_headers(f"wallcade-{name}-{self._wall.clock.now():%Y-%m-%d-%H%M}.{ending}")
+        def find(history: History) -> list[Night]:
+            return nights_of(figures.busy_quarters(history.database), now)
+
+        return answer(await self.keeper.ask(find))
 
 
 def _row(played: LiveRound) -> RoundRow:

@@ -51,9 +51,10 @@ class Scorekeeper:
         self._queue = queue
         self._now = now
         self._disk = ThreadPoolExecutor(1, "scores")
-        self._reader = ThreadPoolExecutor(1, "history")  # the owner's queries, and the snapshot
+        self._reader = ThreadPoolExecutor(1, "history")  # the owner's queries
+        self._copier = ThreadPoolExecutor(1, "snapshot")
         self._opening = self._disk.submit(Scores, data_dir)
-        self._upkeep = self._reader.submit(self._keep_up)
+        self._upkeep = self._copier.submit(self._keep_up)
         self._read_as: tuple[dict[Period, Board], Censor] | None = None
         self._boards: Boards = {period: {} for period in self._wanted_as()[0]}
         self._ranks: dict[bool, dict[Period, list[Rank]]] = {}  # by whether names are allowed
@@ -84,7 +85,7 @@ class Scorekeeper:
             upkeep_at = clock() + UPKEEP_S
             while True:
                 if clock() >= upkeep_at and self._upkeep.done():
-                    self._upkeep, upkeep_at = self._reader.submit(self._keep_up), clock() + UPKEEP_S
+                    self._upkeep, upkeep_at = self._copier.submit(self._keep_up), clock() + UPKEEP_S
                 self._wanted.clear()
                 changed, self._boards_changed = self._boards_changed, False
                 if self._changes or scores.pending:
@@ -102,8 +103,9 @@ class Scorekeeper:
     def close(self) -> None:
         """Write what is left, and wait for it."""
         self._disk.submit(self._write, self._changes).result()
-        self._reader.submit(self._keep_up)
         self._reader.shutdown()
+        self._copier.submit(self._keep_up)
+        self._copier.shutdown()
         self._disk.shutdown()
 
     def save(self, entries: Sequence[Entry], tick: int | None) -> None:
@@ -168,7 +170,7 @@ class Scorekeeper:
             self._boards_changed = True
             self._hurry()
             await self._up_to_date.wait()
-            self._upkeep = self._reader.submit(self._keep_up)
+            self._upkeep = self._copier.submit(self._keep_up)
 
     def chosen_names(self) -> list[str]:
         boards = (board for by_game in self._boards.values() for board in by_game.values())
@@ -189,10 +191,14 @@ class Scorekeeper:
 
     async def _alone(self, job: Callable[[Scores], T]) -> T:
         """Do a job while nothing else is read or written."""
-        return await self._when_written(lambda scores: self._disk.submit(job, scores).result())
+
+        def hold_copier(scores: Scores) -> T:
+            return self._disk.submit(job, scores).result()
+
+        return await self._when_written(lambda s: self._copier.submit(hold_copier, s).result())
 
     def _keep_up(self) -> None:
-        """In the reader's thread, so that no save waits for the snapshot."""
+        """In a thread of its own, so that no save and no query waits for the snapshot."""
         scores = self._opening.result()
         self._disk.submit(scores.finish_erasing).result()
         scores.update_snapshot()

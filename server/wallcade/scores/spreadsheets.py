@@ -1,66 +1,87 @@
-"""The record as CSV, in which whatever a visitor typed stays text."""
+"""The record as tables, which are read a page at a time so that an export holds nothing up."""
 
-import csv
-import io
-import unicodedata
-from collections.abc import Iterable, Sequence
-from datetime import tzinfo
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, tzinfo
+from functools import partial
+from math import inf
 from operator import attrgetter
+from typing import NamedTuple, Protocol
 
-from wallcade.scores.history import History, local_time
+from msgspec.structs import replace
+
+from wallcade.scores import figures
+from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
 from wallcade.web.queries import Span
 
+PAGE_SCORES = 2000
 COUNTS = ("visitors", "rounds", "turns", "mean_wait_s", "longest_wait_s")
-FORMULA_STARTS = ("=", "+", "-", "@")
 MAX_CELL_CHARS = 32_767  # Excel's limit, which the names of 1,000 players stay under
 
 
-def rounds_csv(history: History, query: RoundQuery, zone: tzinfo | None) -> bytes:
+class Key(str):
+    """A visitor's key, which may look like a number."""
+
+
+class Minute(datetime):
+    """A time that is shown without its seconds."""
+
+
+Cell = str | float | datetime | None  # a time is the wall's own
+Row = Sequence[Cell]
+
+
+class Page(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Row]
+    next: Callable[[History], "Page"] | None = None
+
+
+def rounds(query: RoundQuery, zone: tzinfo | None, history: History) -> Page:
+    header = ("id", "game", "started", "seconds", "players", "winners", "player_count")
+    rows: list[Row] = []
+    size = 0
+    for played in history.rounds(query):
+        started = datetime.fromtimestamp(played.started, zone)
+        players = ", ".join(f"{player.name} ({player.score})" for player in played.players)
+        winners, count = ", ".join(played.winners), len(played.players)
+        rows.append((played.id, played.game, started, played.seconds, players, winners, count))
+        if (size := size + max(count, 1)) >= PAGE_SCORES:
+            return Page(header, rows, partial(rounds, replace(query, before=played.id), zone))
+    return Page(header, rows)
+
+
+def scores(query: RoundQuery, zone: tzinfo | None, history: History, before: float = inf) -> Page:
+    header = ("game", "name", "score", "at", "round", "won", "visitor")
+    rows: list[Row] = []
+    for number, entry, round_id in history.scores(query, before):
+        name, at = history.name(entry), datetime.fromtimestamp(entry.at, zone)
+        rows.append((entry.game, name, entry.score, at, round_id, entry.won, Key(entry.key)))
+        if len(rows) == PAGE_SCORES:
+            return Page(header, rows, partial(scores, query, zone, before=number))
+    return Page(header, rows)
+
+
+def hours(query: Span, zone: tzinfo | None, history: History) -> Page:
+    """A row for each hour, with a column of rounds for each game."""
+    found = figures.read(history.database, query, zone)
+    games = found.total.games
     rows = (
         (
-            *(played.id, played.game, local_time(played.started, zone), played.seconds),
-            ", ".join(f"{player.name} ({player.score})" for player in played.players),
-            ", ".join(played.winners),
-            len(played.players),
+            Minute.fromtimestamp(hour.start, zone),
+            *attrgetter(*COUNTS)(hour),
+            *(hour.games.get(game, 0) for game in games),
         )
-        for played in history.rounds(query)
+        for hour in found.hours
     )
-    return _csv(("id", "game", "started", "seconds", "players", "winners", "player_count"), rows)
+    return Page(("hour", *COUNTS, *(f"rounds_of_{game}" for game in games)), rows)
 
 
-def scores_csv(history: History, query: RoundQuery, zone: tzinfo | None) -> bytes:
-    rows = (
-        (e.game, history.name(e), e.score, local_time(e.at, zone), number, e.won, f"#{e.key}")
-        for e, number in history.scores(query)
-    )
-    return _csv(("game", "name", "score", "at", "round", "won", "visitor"), rows)
+class Writer(Protocol):
+    """Makes a file in pieces. It is built with the table's name and its header."""
 
+    content_type: str
 
-def figures_csv(history: History, query: Span, zone: tzinfo | None) -> bytes:
-    """A line for each hour, with a column of rounds for each game."""
-    figures = history.figures(query, zone)
-    games = figures.total.games
-    rows = (
-        (hour.local, *attrgetter(*COUNTS)(hour), *(hour.games.get(game, 0) for game in games))
-        for hour in figures.hours
-    )
-    return _csv(("hour", *COUNTS, *(f"rounds_of_{game}" for game in games)), rows)
+    def add(self, rows: Iterable[Row]) -> bytes: ...
 
-
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """With the mark without which Excel would not read it as UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    for row in rows:
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: str) -> str:
-    """Where the separator is a semicolon, a spreadsheet begins another cell after each one."""
-    return ";".join(
-        "'" * unicodedata.normalize("NFKC", part).lstrip(' "').startswith(FORMULA_STARTS) + part
-        for part in cell.split(";")
-    )[:MAX_CELL_CHARS]
+    def finish(self) -> bytes: ...

@@ -26,7 +26,7 @@ class Scores:
 
     Those are kept in memory and shown, and are written when the disk allows. The file is opened for
     each job, so that a disk that comes back is found again. Only one thread may call these methods,
-    except that another may call `update_snapshot`, or use a reader, while nothing is being erased.
+    except that others may call `update_snapshot`, or use a reader, while nothing is being erased.
     """
 
     def __init__(self, data_dir: Path) -> None:
@@ -176,9 +176,9 @@ class Scores:
     def _check(self) -> None:
         if not self._is_checked:
             recovery.check(self._path)
-            # If the disk refuses this index, the boards can still be read, though slowly.
+            # If the disk refuses the indexes, everything can still be read, though slowly.
             with suppress(OSError, sqlite3.Error), database.writing(self._path) as writer:
-                writer.execute(database.HOUR_INDEX)
+                database.add_indexes(writer)
             self._is_checked = True
 
 

@@ -84,5 +84,7 @@ def phone_of(visitor: str) -> str:
 
 def searchable(name: str) -> str:
     """In one case and with no accents, so that "ZOE" finds "Zoë"."""
+    if name.isascii():
+        return name.lower().strip()
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()

@@ -1,5 +1,6 @@
 """What features keep about a visitor, in the form in which the owner looks it up."""
 
+from collections.abc import Collection
 from typing import Protocol
 
 from msgspec import Struct
@@ -27,8 +28,14 @@ class StoredScore(Struct, frozen=True):
 class VisitorRecords(Protocol):
     """A feature that keeps something about visitors. Each method may raise Mistake."""
 
-    async def visitors(self, only: str | None = None) -> dict[str, FoundVisitor]:
-        """By key: all who ever joined, or only this one."""
+    async def visitors(self, keys: Collection[str]) -> dict[str, FoundVisitor]:
+        """By key, those of them who ever joined."""
+
+    async def search(self, part: str, limit: int) -> set[str]:
+        """The keys of those who have had such a name: at least the `limit` latest to use it."""
+
+    async def chosen_names(self) -> list[tuple[str, str]]:
+        """Every name that was ever chosen, after the visitor's key."""
 
     async def scores_of(self, visitor: str) -> list[StoredScore]:
         """The newest first."""

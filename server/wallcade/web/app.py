@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import segno
@@ -18,6 +19,7 @@ from wallcade_shared.mistakes import Mistake
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
+@lru_cache(maxsize=4)  # a code takes several milliseconds to make
 def qr_svg(text: str) -> bytes:
     svg = io.BytesIO()
     segno.make(text, micro=False).save(svg, kind="svg", omitsize=True, light="#fff", border=3)

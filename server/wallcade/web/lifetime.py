@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable, Coroutine, Mapping
 from ssl import SSLContext
 
@@ -14,6 +15,9 @@ from wallcade.transport.sockets import SocketServer
 from wallcade.web.addresses import BACKLOG
 
 SHUTDOWN_S = 0.3
+# The loop gives up the interpreter at each system call, and while a thread is busy it waits this
+# long to have it back. At Python's 5 ms, one frame to 50 phones takes a quarter of a second.
+THREAD_TURN_S = 0.0001
 
 
 async def run_until_stopped(
@@ -32,6 +36,7 @@ async def run_until_stopped(
     # A KeyboardInterrupt would not do: Engine.IO swallows whatever its handlers raise.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    sys.setswitchinterval(THREAD_TURN_S)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=SHUTDOWN_S)
     await runner.setup()
     for listener, tls in listeners.items():

@@ -8,7 +8,8 @@ import pytest
 
 from tests.support.disk import no_room
 from wallcade.data.rows import Entry, RoundRow, Visit
-from wallcade.scores import spreadsheets
+from wallcade.scores import figures, history, spreadsheets
+from wallcade.scores.csv_writer import CsvWriter
 from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
 from wallcade.scores.store import Scores
@@ -34,18 +35,65 @@ def one_round(history_of, name):
     return history_of([entry], [RoundRow("tag", "pong", 90.0, 10.0)])
 
 
+def exported(table, record, query=None, zone=None, kind=CsvWriter):
+    page = table(query or RoundQuery(), zone, record)
+    writer = kind("table", page.header)
+    content = writer.add(page.rows)
+    while page.next:
+        page = page.next(record)
+        content += writer.add(page.rows)
+    return content + writer.finish()
+
+
+def many_rounds(history_of):
+    """Rounds 1 to 30, in each of which Owl plays. Zoë plays in every seventh."""
+    tags = [str(number) for number in range(1, 31)]
+    owls = [Entry("pong", int(tag), "Owl", None, int(tag), "owl", tag) for tag in tags]
+    zoes = [Entry("pong", 0, "Fox", "Zoë_", int(tag), "zoe", tag) for tag in tags[6::7]]
+    return history_of(owls + zoes, [RoundRow(tag, "pong", int(tag), 1) for tag in tags])
+
+
+@pytest.mark.parametrize("name", [None, "zoe"])
+@pytest.mark.parametrize(("table", "lines"), [(spreadsheets.rounds, 31), (spreadsheets.scores, 35)])
+def test_an_export_in_pages_is_the_same_as_in_one(history_of, monkeypatch, table, lines, name):
+    record, query = many_rounds(history_of), RoundQuery(name=name)
+    whole = exported(table, record, query)
+    assert len(whole.splitlines()) == (5 if name else lines)
+    monkeypatch.setattr(spreadsheets, "PAGE_SCORES", 3)
+    assert table(query, None, record).next
+    assert exported(table, record, query) == whole
+
+
+@pytest.mark.parametrize("name", ["ZOE", "oë", "_", "fox"])
+def test_a_name_is_found_in_old_rounds_as_in_new_ones(history_of, monkeypatch, name):
+    monkeypatch.setattr(history, "PROBED_ROUNDS", 10)
+    record = many_rounds(history_of)
+    assert [played.id for played in record.rounds(RoundQuery(name=name))] == [28, 21, 14, 7]
+    assert record.search(name, 5) == {"zoe"}
+
+
+def test_a_search_that_finds_too_many_keeps_the_latest(history_of):
+    visits = [Visit(at, f"key{at}", "Owl", None, 1) for at in range(9) for _ in range(3)]
+    assert history_of(visits=visits).search("owl", 2) == {"key7", "key8"}
+
+
+def test_figures_count_from_their_first_second_to_before_their_last(history_of):
+    total = figures.read(many_rounds(history_of).database, Span(8, 14), None).total
+    assert (total.rounds, total.visitors, total.games) == (6, 1, {"pong": 6})
+
+
 @pytest.mark.parametrize("separator", [",", ";"])
-@pytest.mark.parametrize("export", [spreadsheets.rounds_csv, spreadsheets.scores_csv])
+@pytest.mark.parametrize("export", [spreadsheets.rounds, spreadsheets.scores])
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-A1", "@SUM(A1)", "a;=1+1", 'a",=1', "\uff1d1+1"])
 def test_no_name_becomes_a_formula(history_of, name, export, separator):
-    text = export(one_round(history_of, name), RoundQuery(), None).decode("utf-8-sig")
+    text = exported(export, one_round(history_of, name)).decode("utf-8-sig")
     cells = {cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row}
     assert not [cell for cell in cells - {"-3"} if cell.startswith(tuple("=+-@\uff1d"))]
     assert name in "".join(next(csv.reader([text.splitlines()[1]]))).replace("'", "")
 
 
 def test_a_line_of_scores_has_its_round_and_the_walls_time(history_of):
-    content = spreadsheets.scores_csv(one_round(history_of, "Zoë"), RoundQuery(), ZoneInfo("Japan"))
+    content = exported(spreadsheets.scores, one_round(history_of, "Zoë"), zone=ZoneInfo("Japan"))
     assert content.decode().splitlines() == [
         "\ufeffgame,name,score,at,round,won,visitor",
         "pong,Zoë,-3,1970-01-01 09:01:40,1,1,#1e10",
@@ -58,6 +106,9 @@ def test_a_line_of_scores_has_its_round_and_the_walls_time(history_of):
         ({"name": "ZOE"}, 1),
         ({"name": "owl"}, 1),
         ({"name": "%"}, 0),
+        ({"name": "o_l"}, 0),
+        ({"name": "!"}, 0),
+        ({"name": "\0"}, 0),
         ({"game": "pong", "since": 90, "until": 91}, 1),
         ({"game": "snake"}, 0),
         ({"until": 90}, 0),
@@ -79,16 +130,16 @@ def test_figures_go_by_the_hours_of_the_walls_zone(history_of, zone, hours):
     first = datetime.fromisoformat("2026-10-25T00:20Z").timestamp()
     waits = {0: 10, 1800: 30, 3600: 5}
     visits = [Visit(first + later, "key", "Owl", None, wait) for later, wait in waits.items()]
-    figures = history_of(visits=visits).figures(Span(), ZoneInfo(zone))
-    assert [hour.local for hour in figures.hours] == hours
-    assert [(h.turns, h.mean_wait_s) for h in figures.hours] == [(2, 20), (1, 5)]
-    assert (figures.total.visitors, figures.total.longest_wait_s) == (1, 30)
+    found = figures.read(history_of(visits=visits).database, Span(), ZoneInfo(zone))
+    assert [hour.local for hour in found.hours] == hours
+    assert [(h.turns, h.mean_wait_s) for h in found.hours] == [(2, 20), (1, 5)]
+    assert (found.total.visitors, found.total.longest_wait_s) == (1, 30)
 
 
 def test_nights_run_from_dawn_to_dawn_and_tonight_is_always_one(history_of):
     times = ["2026-10-23T05:59+02", "2026-10-24T06:00+02", "2026-10-25T05:59+01"]
     visits = [Visit(datetime.fromisoformat(at).timestamp(), "key", "Owl", None, 1) for at in times]
     now = datetime(2026, 10, 28, 1, tzinfo=ZoneInfo("Europe/Berlin"))
-    nights = nights_of(history_of(visits=visits).busy_quarters(), now)
+    nights = nights_of(figures.busy_quarters(history_of(visits=visits).database), now)
     hours = [(night.date, (night.until - night.since) / 3600) for night in nights]
     assert hours == [("2026-10-27", 24), ("2026-10-24", 25), ("2026-10-22", 24)]

@@ -163,7 +163,8 @@ async def test_the_snapshot_follows_while_the_wall_runs(tmp_path):
 async def test_the_owner_is_answered_from_the_snapshot_when_a_score_has_been_changed(tmp_path):
     Scores(tmp_path).add([Entry("race", 9, "Owl", None, 0, "key")])
     async with local_wall(tmp_path, game=SLIDER) as wall:
-        await wall.scores.visitors()  # by when the first snapshot has been taken
+        await wall.scores.erase("nobody")
+        wait_until(lambda: on_disk(tmp_path, "scores.snapshot.db") == [9])
         with closing(sqlite3.connect(tmp_path / "scores.db")) as other, other:
             other.execute("UPDATE scores SET score = 8")
         assert [stored.score for stored in await wall.scores.scores_of("key")] == [9]
@@ -175,4 +176,4 @@ async def test_an_erased_visitor_has_left_the_boards_when_erase_returns(tmp_path
     async with local_wall(tmp_path, game=SLIDER) as wall:
         await wall.scores.erase("Owl")
         assert [rank.name for rank in wall.scores.keeper.ranks["all"]] == ["Fox"]
-        assert list(await wall.scores.visitors()) == ["Fox"]
+        assert list(await wall.scores.visitors({"Owl", "Fox"})) == ["Fox"]
