@@ -87,7 +87,10 @@ def measure(folder: Path, count: int, span_s: float) -> bool:
             question(History(scores.open_reader(stack), Censor()))
 
     timed("the latest rounds", lambda: ask(lambda h: [*islice(h.rounds(RoundQuery()), 100)]))
-    timed("today's figures", lambda: ask(lambda h: figures.read(h.database, Span(since=MIDNIGHT), None)))
+    timed(
+        "today's figures",
+        lambda: ask(lambda h: figures.read(h.database, Span(since=MIDNIGHT), None)),
+    )
     timed("a visitor's scores", lambda: ask(lambda h: h.scores_of("key")))
     timed("first snapshot", scores.update_snapshot, 1)
     scores.add([Entry("snake", 5, "Bold Fox", "Zoë", NOW, "key")])

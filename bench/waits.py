@@ -18,6 +18,7 @@ from pathlib import Path
 from random import Random
 from urllib.parse import quote
 
+import psutil
 from faker import Faker
 
 from bench.rig.checks import Check, report
@@ -140,22 +141,29 @@ def strangers(wall: SeatedWall, keys: list[str]) -> Iterator[Check]:
         with ThreadPoolExecutor(QR_LOOPS) as pool:
             list(pool.map(loop_on_qr, [time.perf_counter() + QR_S] * QR_LOOPS))
 
-    def hold(stack: ExitStack) -> None:
+    def hold(stack: ExitStack, port: int, start: bytes) -> None:
         for number in range(IDLE_CONNECTIONS):
-            held = stack.enter_context(socket.create_connection(("127.0.0.1", wall.server.port)))
+            held = stack.enter_context(socket.create_connection(("127.0.0.1", port)))
             with suppress(ConnectionError):
-                held.sendall(b"GET /play HTTP/1.1\r\nHost: wa" * (number % 2))
+                held.sendall(start * (number % 2))
 
     yield during(wall, f"{QR_LOOPS} loops on /qr.svg", six_loops)
     allow_sockets(IDLE_CONNECTIONS + 2 * PLAYERS)
-    before_kb = wall.processes.resident_kb()
-    with ExitStack() as stack:
-        yield during(wall, f"{IDLE_CONNECTIONS:,} idle and half sent", partial(hold, stack))
-        yield during(wall, "/play behind them", partial(wall.server.get, "/play"))
-        wall.seat(PLAYERS + 10)
-        grown_mb = (wall.processes.resident_kb() - before_kb) / 1000
-        joined = wall.playing() - PLAYERS
-        yield f"they take {grown_mb:.0f} MB, and {joined} of 10 more people join", joined == 10
+    listening = psutil.Process(wall.server.process.pid).net_connections("tcp")
+    [tls_port] = {c.laddr.port for c in listening if c.status == "LISTEN"} - {wall.server.port}
+    for scheme, port, start in (
+        ("http", wall.server.port, b"GET /play HTTP/1.1\r\nHost: wa"),
+        ("https", tls_port, b"\x16\x03\x01\x02\x00\x01"),
+    ):
+        before_kb, before = wall.processes.resident_kb(), wall.playing()
+        with ExitStack() as stack:
+            what = f"{IDLE_CONNECTIONS:,} idle and half-sent {scheme} connections"
+            yield during(wall, what, partial(hold, stack, port, start))
+            yield during(wall, "/play behind them", partial(wall.server.get, "/play"))
+            wall.seat(before + 10)
+            grown_mb = (wall.processes.resident_kb() - before_kb) / 1000
+            joined = wall.playing() - before
+            yield f"they take {grown_mb:.0f} MB, and {joined} of 10 more people join", joined == 10
 
 
 PARTS = {part.__name__: part for part in (queries, exports, moderation, strangers)}

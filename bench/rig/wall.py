@@ -151,7 +151,9 @@ def running_wall(
 ) -> Iterator[Wall]:
     """That server, with a node of the same build connected."""
     with ExitStack() as stack:
-        server, processes = stack.enter_context(running_server(playlist, side, bin_dir, env, stored))
+        server, processes = stack.enter_context(
+            running_server(playlist, side, bin_dir, env, stored)
+        )
         leds = stack.enter_context(closing(Leds()))
         (config := server.data_dir.with_name("node.toml")).write_text(
             f'server = "{server.url}"\nvolume = 0\n[[output]]\ntype = "ddp"\n'

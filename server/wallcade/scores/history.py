@@ -49,7 +49,9 @@ class History:
                     SELECT 1 FROM scores WHERE round = tag AND ({IS_CALLED}))
                 ELSE tag IN (SELECT round FROM scores WHERE {IS_CALLED}) END
             ORDER BY id DESC""",
-            asdict(query) | _search(query.name) | {"probed": min(last, query.before) - PROBED_ROUNDS},
+            asdict(query)
+            | _search(query.name)
+            | {"probed": min(last, query.before) - PROBED_ROUNDS},
         )
         for number, tag, game, started, seconds in rows:
             entries = list(self._entries("round = ? ORDER BY score DESC, id", tag))
@@ -90,7 +92,9 @@ class History:
 
     def chosen_names(self) -> list[tuple[str, str]]:
         """Every name that was ever chosen, after the visitor's key. They are uncensored."""
-        parts = (f"SELECT {KEY}, chosen_name FROM {t} WHERE chosen_name != ''" for t in NAMED_TABLES)
+        parts = (
+            f"SELECT {KEY}, chosen_name FROM {t} WHERE chosen_name != ''" for t in NAMED_TABLES
+        )
         return self.database.execute(" UNION ".join(parts)).fetchall()
 
     def visitors(self, keys: Collection[str]) -> dict[str, FoundVisitor]:

@@ -60,6 +60,9 @@ class SocketServer:
         """How many are in, counting those whose handshake has yet to end."""
         return len(self._admitted)
 
+    def has_admitted(self, request: web.Request) -> bool:
+        return request.get(DRIVER) in self._admitted
+
     def abort_all(self) -> None:
         for driver in self._drivers:
             driver.connection.transport.abort()

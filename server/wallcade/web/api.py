@@ -17,6 +17,7 @@ from wallcade_shared.mistakes import Code, Mistake
 from wallcade_shared.protocol import Refused
 
 MAX_BODY_BYTES = 2_000_000
+SILENCE_S = 30.0  # the longest wait for a request, and for each piece of its body
 MAX_FIELD_CHARS, MAX_REASON_CHARS = 100, 2000  # since either may quote the request
 PRIVATE = {"Cache-Control": "no-store"}
 FRESH = {"Cache-Control": "no-cache"}
@@ -81,7 +82,7 @@ async def read_body(request: web.Request, max_bytes: int = MAX_BODY_BYTES) -> by
     """The body as it was sent, or 413."""
     chunks, size = [], 0
     too_large = (request.content_length or 0) > max_bytes
-    while not too_large and (chunk := await request.content.readany()):
+    while not too_large and (chunk := await _next_piece(request)):
         chunks.append(chunk)
         size += len(chunk)
         too_large = size > max_bytes
@@ -113,6 +114,14 @@ def read_query(request: web.Request, kind: type[T]) -> T:
         except Mistake as mistake:
             raise Mistake(mistake.reason, field=key) from None
     return msgspec.convert(given, kind, strict=False)
+
+
+async def _next_piece(request: web.Request) -> bytes:
+    try:
+        async with asyncio.timeout(SILENCE_S):
+            return await request.content.readany()
+    except TimeoutError:
+        raise Mistake(f"nothing more of the body has come for {SILENCE_S:g} seconds.") from None
 
 
 def _no_route(request: web.Request, unknown: web.HTTPException) -> web.Response:

@@ -10,11 +10,9 @@ from ssl import SSLContext
 
 from aiohttp import web
 
-from wallcade.transport.pacing import ACCEPTS_PER_TURN
 from wallcade.transport.sockets import SocketServer
-from wallcade.web.addresses import BACKLOG
+from wallcade.web.connections import serving
 
-SHUTDOWN_S = 0.3
 # The loop gives up the interpreter at each system call, and while a thread is busy it waits this
 # long to have it back. At Python's 5 ms, one frame to 50 phones takes a quarter of a second.
 THREAD_TURN_S = 0.0001
@@ -37,17 +35,10 @@ async def run_until_stopped(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     sys.setswitchinterval(THREAD_TURN_S)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=SHUTDOWN_S)
-    await runner.setup()
-    for listener, tls in listeners.items():
-        await web.SockSite(runner, listener, ssl_context=tls, backlog=ACCEPTS_PER_TURN).start()
-        listener.listen(BACKLOG)  # asyncio has one number for the queue and for a turn's accepts
-    gc.freeze()  # what is loaded by now stays, and need not be scanned in the middle of a game
-    on_ready()
-    await asyncio.wait([task])
-    for site in runner.sites:
-        await site.stop()
-    sockets.abort_all()
-    await runner.cleanup()
+    async with serving(app, listeners, sockets.has_admitted):
+        gc.freeze()  # what is loaded by now stays, and need not be scanned in the middle of a game
+        on_ready()
+        await asyncio.wait([task])
+        sockets.abort_all()
     if not task.cancelled():
         task.result()

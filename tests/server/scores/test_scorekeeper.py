@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 
 import pytest
 
@@ -163,8 +163,8 @@ async def test_the_snapshot_follows_while_the_wall_runs(tmp_path):
 async def test_the_owner_is_answered_from_the_snapshot_when_a_score_has_been_changed(tmp_path):
     Scores(tmp_path).add([Entry("race", 9, "Owl", None, 0, "key")])
     async with local_wall(tmp_path, game=SLIDER) as wall:
-        await wall.scores.erase("nobody")
-        wait_until(lambda: on_disk(tmp_path, "scores.snapshot.db") == [9])
+        async with AsyncExitStack() as stack:
+            await wall.scores.open_for_backup(stack)  # which waits for the first snapshot
         with closing(sqlite3.connect(tmp_path / "scores.db")) as other, other:
             other.execute("UPDATE scores SET score = 8")
         assert [stored.score for stored in await wall.scores.scores_of("key")] == [9]

@@ -1,0 +1,169 @@
+"""Accepts connections, and closes spare ones so that they take neither the memory nor the files.
+
+A connection is in use while it is an admitted WebSocket, or carries a request of the owner's. Any
+other is spare: it may be idle, in its TLS handshake, or halfway through a request that anyone can
+make. When there are too many, the address that has the most loses those that were used longest ago.
+"""
+
+import asyncio
+import socket
+import sys
+from asyncio.sslproto import SSLProtocol
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
+from math import inf
+from ssl import SSLContext
+from time import monotonic
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from wallcade.transport.pacing import ACCEPTS_PER_TURN
+from wallcade.web.api import PUBLIC_ROUTES, SILENCE_S
+
+MAX_SPARE = 1000
+MIN_SPARE = 8  # however few files are left, so that the owner and the nodes can get in
+RESERVED_FILES = 64  # for the database, replays, pipes and all else that is not a connection
+GRACE_S = 0.5  # in which a new connection is not closed, so that a crowd can arrive together
+CLOSED_AT_ONCE = 0.1  # of the limit
+RETRY_S = 0.01
+SHUTDOWN_S = 0.3
+MAX_HEADERS = 64  # a browser behind a proxy sends about 30
+
+# asyncio gives each TLS connection a buffer of 256 KB, though a TLS record has at most 16 KB.
+SSLProtocol.max_size = 17 * 1024
+
+
+@asynccontextmanager
+async def serving(
+    app: web.Application,
+    listeners: Mapping[socket.socket, SSLContext | None],
+    is_admitted: Callable[[web.Request], bool],
+) -> AsyncIterator[None]:
+    """Serve the application on these sockets, and close them afterwards."""
+    connections = Connections(
+        lambda request: request.match_info.route not in app[PUBLIC_ROUTES] or is_admitted(request)
+    )
+    app.middlewares.append(connections.follow)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        shutdown_timeout=SHUTDOWN_S,
+        keepalive_timeout=SILENCE_S,  # until the next request's headers are complete
+        max_headers=MAX_HEADERS,
+    )
+    await runner.setup()
+    assert runner.server
+    accepting = [
+        asyncio.create_task(connections.accept(listener, tls, runner.server))
+        for listener, tls in listeners.items()
+    ]
+    try:
+        yield
+    finally:
+        for task in accepting:
+            task.cancel()
+        await asyncio.wait(accepting)
+        for listener in listeners:
+            listener.close()
+        await runner.cleanup()
+
+
+@dataclass(slots=True)
+class Accepted:
+    socket: socket.socket
+    address: str
+    used_at: float
+    request: web.Request | None = None  # while one is being answered
+
+
+class Connections:
+    """Owns the record of open connections. `is_in_use` says whether a request makes one so."""
+
+    def __init__(self, is_in_use: Callable[[web.Request], bool]) -> None:
+        self._is_in_use = is_in_use
+        # Both are by file descriptor. The spare ones are sorted out only when there seem too many.
+        self._spare: dict[int, Accepted] = {}
+        self._in_use: dict[int, Accepted] = {}
+        self._handshakes: set[asyncio.Task[None]] = set()
+
+    async def accept(
+        self, listener: socket.socket, tls: SSLContext | None, server: web.Server
+    ) -> None:
+        """Hand each new connection to aiohttp, until cancelled."""
+        loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        for number in count():
+            if len(self._spare) >= self._limit() and not self._make_room():
+                await asyncio.sleep(RETRY_S)
+                continue
+            try:
+                new, (address, *_) = await loop.sock_accept(listener)
+            except OSError:  # it has given up already, or the system is out of files
+                await asyncio.sleep(RETRY_S)
+                continue
+            self._spare[new.fileno()] = Accepted(new, address, monotonic())
+            handshake = asyncio.create_task(_hand_over(new, tls, server))
+            self._handshakes.add(handshake)
+            handshake.add_done_callback(self._handshakes.discard)
+            if number % ACCEPTS_PER_TURN == 0:
+                await asyncio.sleep(0)
+
+    @web.middleware
+    async def follow(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """The innermost middleware, which notes the request that each connection carries."""
+        open_socket = request.get_extra_info("socket")
+        fd = open_socket.fileno() if open_socket else -1
+        if not (accepted := self._spare.get(fd)):  # it has just been closed
+            return await handler(request)
+        accepted.request, accepted.used_at = request, monotonic()
+        try:
+            return await handler(request)
+        finally:
+            accepted.request, accepted.used_at = None, monotonic()
+            if self._in_use.get(fd) is accepted:
+                del self._in_use[fd]
+                self._spare.setdefault(fd, accepted)
+
+    def _limit(self) -> float:
+        """Each spare connection may also hold a file that it is being sent."""
+        files_left = _max_files() - RESERVED_FILES - len(self._in_use)
+        return max(MIN_SPARE, min(MAX_SPARE, files_left / 2))
+
+    def _make_room(self) -> bool:
+        """Whether there is room now. If not, some are closed, which takes the loop a few turns."""
+        for fd, accepted in list(self._spare.items()):
+            if accepted.socket.fileno() != fd:  # it has been closed
+                del self._spare[fd]
+            elif accepted.request is not None and self._is_in_use(accepted.request):
+                self._in_use[fd] = self._spare.pop(fd)
+        limit, now = self._limit(), monotonic()
+        if len(self._spare) < limit:
+            return True
+        spare = sorted(self._spare.values(), key=lambda accepted: accepted.used_at)
+        [(busiest, _)] = Counter(accepted.address for accepted in spare).most_common(1)
+        old = [each for each in spare if each.address == busiest and now - each.used_at > GRACE_S]
+        for accepted in old[: 1 + int(limit * CLOSED_AT_ONCE)]:
+            accepted.used_at = now
+            with suppress(OSError):
+                accepted.socket.shutdown(socket.SHUT_RDWR)  # asyncio sees the end, and closes it
+        return False
+
+
+async def _hand_over(new: socket.socket, tls: SSLContext | None, server: web.Server) -> None:
+    with suppress(OSError):  # the handshake has failed, and asyncio has closed the socket
+        await asyncio.get_running_loop().connect_accepted_socket(
+            server, new, ssl=tls, ssl_handshake_timeout=SILENCE_S if tls else None
+        )
+
+
+def _max_files() -> float:
+    if sys.platform == "win32":
+        return inf
+    import resource
+
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return inf if soft == resource.RLIM_INFINITY else soft

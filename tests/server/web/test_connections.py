@@ -1,0 +1,123 @@
+import asyncio
+import resource
+import socket
+import sys
+from contextlib import AsyncExitStack, ExitStack
+
+import pytest
+from aiohttp import web
+
+from tests.support.harness import until
+from wallcade.web import api, connections
+
+pytestmark = pytest.mark.slow
+
+GET = b"GET /public HTTP/1.1\r\nHost: wall\r\n\r\n"
+POST = b"POST /%s HTTP/1.1\r\nHost: wall\r\nContent-Length: 6\r\n\r\n"
+SILENCE_S = 0.5
+
+
+@pytest.fixture
+async def dial(monkeypatch):
+    """Opens connections to an application that has room for eight spare ones."""
+    monkeypatch.setattr(connections, "MAX_SPARE", 8)
+    monkeypatch.setattr(connections, "GRACE_S", 0.05)
+
+    async def echo(request):
+        return web.Response(body=await api.read_body(request) + b"<end>")
+
+    app = web.Application(middlewares=[api.guard_and_refuse])
+    app[api.PUBLIC_ROUTES], app[api.OWNER_GUARD] = set(), lambda request, handler: handler(request)
+    api.add_public(app, [web.route("*", "/public", echo)])
+    app.add_routes([web.post("/owners", echo)])
+    listener = socket.create_server(("127.0.0.1", 0))
+
+    async def open_one(start=b"", source="127.0.0.1"):
+        if not app.frozen:
+            await stack.enter_async_context(
+                connections.serving(app, {listener: None}, lambda request: False)
+            )
+        reader, writer = await asyncio.open_connection(
+            *listener.getsockname(), local_addr=(source, 0)
+        )
+        stack.callback(writer.close)
+        writer.write(start)
+        return reader, writer
+
+    async with AsyncExitStack() as stack:
+        yield open_one
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    for module in (api, connections):
+        monkeypatch.setattr(module, "SILENCE_S", SILENCE_S)
+
+
+async def crowd_out(dial):
+    """Open idle connections, until well after the first of them have been closed."""
+    idle = [await dial() for _ in range(30)]
+    await until(lambda: sum(reader.at_eof() for reader, _ in idle) >= 22)
+    return idle
+
+
+@pytest.mark.parametrize("start", [b"", GET[:20], GET])
+async def test_a_connection_that_falls_silent_is_closed(impatient, dial, start):
+    reader, _ = await dial(start)
+    assert (b"200 OK" in await asyncio.wait_for(reader.read(), 10)) == (start == GET)
+
+
+async def test_a_body_that_stops_coming_is_refused(impatient, dial):
+    reader, _ = await dial(POST % b"public" + b"ab")
+    assert b"400" in await reader.readline()
+
+
+async def test_an_upload_may_take_longer_than_the_timeout(impatient, dial):
+    reader, writer = await dial(POST % b"owners")
+    for byte in b"slowly":
+        await asyncio.sleep(SILENCE_S / 4)
+        writer.write(bytes([byte]))
+    assert b"200 OK" in await reader.readuntil(b"slowly<end>")
+
+
+async def test_a_connection_is_kept_alive_between_requests(dial):
+    reader, writer = await dial()
+    for _ in range(3):
+        writer.write(GET)
+        assert b"200 OK" in await reader.readuntil(b"<end>")
+
+
+async def test_the_oldest_spare_connections_make_way(dial):
+    half_sent, _ = await dial(POST % b"public")
+    idle = await crowd_out(dial)
+    assert half_sent.at_eof()
+    assert not idle[-1][0].at_eof()
+
+
+async def test_the_owners_upload_does_not_make_way(dial):
+    reader, writer = await dial(POST % b"owners" + b"slo")
+    await crowd_out(dial)
+    writer.write(b"wly")
+    assert b"200 OK" in await reader.readuntil(b"slowly<end>")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a second loopback address")
+async def test_the_address_with_the_most_connections_makes_way(dial):
+    reader, writer = await dial(source="127.0.0.2")
+    await crowd_out(dial)
+    writer.write(GET)
+    assert b"200 OK" in await reader.readuntil(b"<end>")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs prlimit")
+async def test_idle_connections_leave_files_for_players_and_for_saving(serve, connect):
+    server = serve()
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (250, 250))
+    first = await connect(server, "player")
+    with ExitStack() as stack:
+        for _ in range(300):
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        await connect(server, "player")
+        assert server.api("PATCH", "/api/settings", {"names": False})[0] == 200
+    assert first.sio.connected
+    assert "Too many open files" not in server.output
