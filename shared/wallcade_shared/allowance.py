@@ -4,6 +4,8 @@
 class Allowance:
     """A token bucket: `burst` at once, and then `per_s` a second. The caller gives the time."""
 
+    __slots__ = ("_burst", "_counted_at", "_left", "_per_s")
+
     def __init__(self, burst: float, per_s: float) -> None:
         self._burst = self._left = burst
         self._per_s = per_s
@@ -11,7 +13,8 @@ class Allowance:
 
     def left(self, now: float) -> float:
         if self._counted_at is not None:
-            self._left = min(self._left + (now - self._counted_at) * self._per_s, self._burst)
+            left = self._left + (now - self._counted_at) * self._per_s
+            self._left = left if left < self._burst else self._burst
         self._counted_at = now
         return self._left
 

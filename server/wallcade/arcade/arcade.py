@@ -287,7 +287,7 @@ class Arcade:
     def _move(self, number: int, move: Input) -> None:
         if (visitor := self.seats.visitors.get(number)) is None:
             return
-        phases, round_ = self.phases, self.phases.current.round
+        phases = self.phases
         at_ballot = visitor.station is not None and phases.phase is Phase.VOTE
         if at_ballot and phases.ballot and move.control in STATION_CONTROLS:
             phases.ballot.work(visitor, move)
@@ -296,12 +296,11 @@ class Arcade:
             if visitor not in self.seats.seated:  # or else a crowd is still being seated
                 raise BadInput("only a seated player can move a control")
         elif not phases.current.lost:
+            round_ = phases.current.round
             for control in round_.controls(seat) if self.wall.sides else ():
                 if control.name == move.control:
                     move = sides.orient(move, control, self.wall.side(seat))
-            value = round_.try_resolve(seat, move)
-            if value is not None and phases.phase in SEATING:
-                round_.move(seat, move.control, value)
+            round_.take_input(seat, move, phases.phase in SEATING)
         visitor.idle_s = 0
 
     def _vote(self, visitor: Visitor, game: str) -> None:

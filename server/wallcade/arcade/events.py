@@ -45,7 +45,7 @@ class Eject(_OfVisitor, frozen=True):
     """The owner takes a visitor's seat or place."""
 
 
-class Move(_OfVisitor, frozen=True):
+class Move(_OfVisitor, frozen=True, gc=False):
     input: Input
 
 

@@ -32,6 +32,8 @@ SAVE_EVERY_S = 1.0  # of play
 P = ParamSpec("P")
 Call = tuple[Callable[..., None], tuple[object, ...]]  # a guarded method, and its arguments
 
+_new_tuple = tuple.__new__  # which makes an `Event` in half the time that calling its class does
+
 
 def guarded(
     method: Callable[Concatenate["Round", P], None],
@@ -140,19 +142,22 @@ class Round:
         calls, self._journal = self._journal or [], []
         return calls
 
-    def try_resolve(self, seat: int, move: Input) -> Value | None:
-        """`resolve` inside the guard, since a game may bring controls of its own class.
+    def take_input(self, seat: int, move: Input, acts: bool) -> None:
+        """`resolve` an input, and if it `acts`, `move` the control. Raises only BadInput.
 
-        It gives None once the round has failed.
+        It has a guard of its own, since a game may bring controls of its own class.
         """
         if self.failure is None:
             try:
-                return self.resolve(seat, move.control, move.value, move.delta)
+                value = self.resolve(seat, name := move.control, move.value, move.delta)
+                if acts and value is not None:
+                    if self._journal is not None:
+                        self._journal.append((Round.move, (seat, name, value)))
+                    self._move(self.players[seat], name, value)
             except BadInput as refusal:
                 raise BadInput(plain(refusal)) from None
             except BaseException as failure:
                 self.failure = failure
-        return None
 
     def resolve(self, seat: int, name: str, value: object, delta: float | None = None) -> Value:
         """The position that an input asks for. Raises BadInput if it fits no control."""
@@ -317,9 +322,10 @@ class Round:
         self.game.on_leave(player)
 
     def _move(self, player: Player, name: str, value: Value) -> None:
-        if value is not player._positions[name] or not isinstance(value, bool):
-            player._positions[name] = value
-            player.events.append(event := Event(name, value))
+        positions = player._positions
+        if value is not positions[name] or not isinstance(value, bool):
+            positions[name] = value
+            player.events.append(event := _new_tuple(Event, (name, value)))
             self._state.inputs.append((player, event))
 
     def _forget_inputs(self) -> None:

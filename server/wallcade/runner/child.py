@@ -1,7 +1,7 @@
 """The arcade's process: requests come on standard input, and replies go to standard output.
 
 It never outlives the server. While it waits, the end of its input ends it. While it works, a timer
-in faulthandler does, which needs no lock and so also stops a game that is stuck in C code.
+does, which needs no lock and so also stops a game that is stuck in C code.
 """
 
 import ctypes
@@ -38,11 +38,21 @@ def main() -> None:
     while header := requests.read(messages.HEADER.size):
         _, size = messages.HEADER.unpack(header)
         request = messages.read_request(requests.read(size))
-        faulthandler.dump_traceback_later(request.patience_s, file=replies, exit=True)
+        _end_after(request.patience_s, replies)
         send(worker.answer(request))
-        faulthandler.cancel_dump_traceback_later()
+        _end_after(0, replies)
         if isinstance(request, messages.Begin):
             gc.freeze()  # what is loaded by now stays, and need not be scanned during play
+
+
+def _end_after(seconds: float, replies: BinaryIO) -> None:
+    """Set the timer, or with 0, stop it. faulthandler's own starts a thread each time it is set."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, file=replies, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -62,7 +72,9 @@ def _prepare_to_end(replies: BinaryIO) -> None:
     if sys.platform != "win32":
         import resource
 
-        faulthandler.register(signal.SIGTERM, replies, chain=True)
+        for number in (signal.SIGTERM, signal.SIGALRM):
+            signal.signal(number, signal.SIG_DFL)
+            faulthandler.register(number, replies, chain=True)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # where we need not even wait for the timer
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -121,7 +121,7 @@ class ArcadeProcess:
         await self.close()
         if self._verdict:
             what = self._verdict
-        elif dump.startswith(b"Timeout"):
+        elif _timed_out(status, dump):
             what = "did not return in time"
         elif status is None:
             what = "broke its process's link to the server"
@@ -157,3 +157,10 @@ class ArcadeProcess:
                 self._process.kill()
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
+
+
+def _timed_out(status: int | None, dump: bytes) -> bool:
+    """Whether the process was ended by its own timer."""
+    if sys.platform == "win32":
+        return dump.startswith(b"Timeout")
+    return status == -signal.SIGALRM

@@ -38,9 +38,9 @@ def parse_auth(auth: object) -> Auth:
 
 
 def parse_input(payload: object) -> Input:
-    move = parse("input", payload, Input)
+    move = payload if type(payload) is Input else parse("input", payload, Input)
     given = move.value if move.delta is None else move.delta
-    if given is None or (move.value is not None and move.delta is not None):
+    if given is None or (move.delta is not None and move.value is not None):
         raise Mistake("bad input: give either a value or a delta")
     if not (all(map(isfinite, given)) if isinstance(given, tuple) else isfinite(given)):
         raise Mistake("bad input: not a finite number")

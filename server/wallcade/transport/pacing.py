@@ -5,8 +5,10 @@ answer or leave together, that takes many ticks. A tick needs four turns of the 
 turn that took over `TURN_S` the next gets fewer sockets. Pipes are never kept waiting, since the
 tick's result comes down one.
 
-Waking up costs more than reading a message does, and no input is used before the next tick. So
-while a crowd is sending, the loop naps between looks at the sockets, and finds several at each.
+Waking up costs more than reading a message does, and no input is used before the next tick. So a
+crowd's WebSockets never wake the loop. `CrowdSockets` reads them whenever it is awake anyway, and
+so always just before a tick. Only asyncio can read those that use TLS. While a crowd of them is
+sending, the loop naps between looks at the sockets, and finds several at each.
 """
 
 import asyncio
@@ -14,7 +16,8 @@ import os
 import selectors
 import stat
 import sys
-from collections.abc import Coroutine
+from collections import deque
+from collections.abc import Callable, Coroutine
 from time import perf_counter
 from typing import Any
 
@@ -24,8 +27,60 @@ LEAST_TURN = 2
 ACCEPTS_PER_TURN = 2  # a handshake costs about twenty times as much as a message
 CROWD = 50  # sockets
 NAP_S = 0.003
+READ_S = 0.001  # of each turn, for a crowd's WebSockets
+UNREAD_S = 0.02  # the longest that they wait, if nothing else wakes the loop
 
 Ready = list[tuple[selectors.SelectorKey, int]]
+
+
+class CrowdSockets:
+    """Owns the sockets that are read without asyncio, and those of them that are ready."""
+
+    def __init__(self, loops_selector: selectors.BaseSelector) -> None:
+        self._loops_selector = loops_selector
+        self._selector = selectors.DefaultSelector()
+        self._readers: dict[int, Callable[[], None]] = {}
+        self._ready: deque[tuple[selectors.SelectorKey, int]] = deque()
+        self._wake_the_loop()
+
+    def add(self, fd: int, read: Callable[[], None]) -> None:
+        """`read` is called when there may be something to read. It must not raise."""
+        self._selector.register(fd, selectors.EVENT_READ)
+        self._readers[fd] = read
+        if len(self._readers) == CROWD + 1:
+            self._loops_selector.unregister(self._selector)
+
+    def remove(self, fd: int) -> None:
+        self._selector.unregister(fd)
+        del self._readers[fd]
+        if len(self._readers) == CROWD:
+            self._wake_the_loop()
+
+    def close(self) -> None:
+        self._selector.close()
+
+    def shorten(self, timeout: float | None) -> float | None:
+        """How long the loop may sleep, if it would otherwise sleep for `timeout`."""
+        if self._ready:
+            return 0
+        if len(self._readers) > CROWD and (timeout is None or timeout > UNREAD_S):
+            return UNREAD_S
+        return timeout
+
+    def read(self) -> None:
+        """Read for one turn. Each that is ready is read once before any is read again."""
+        ready, readers, until = self._ready, self._readers, perf_counter() + READ_S
+        if readers and not ready:
+            ready.extend(self._selector.select(0))
+        while ready:
+            if read := readers.get(ready.popleft()[0].fd):
+                read()
+            if perf_counter() > until:
+                break
+
+    def _wake_the_loop(self) -> None:
+        """A selector can itself be selected. asyncio is given no callback to run for it."""
+        self._loops_selector.register(self._selector, selectors.EVENT_READ, (None, None))
 
 
 class PacedSelector(selectors.DefaultSelector):
@@ -38,6 +93,7 @@ class PacedSelector(selectors.DefaultSelector):
         self._turn_began = perf_counter()
         self._pipes = selectors.DefaultSelector()  # asked again at every turn
         self._batching_reads = False  # a crowd's sockets have just been read
+        self.crowd = CrowdSockets(self)
 
     def register(self, fileobj: Any, events: int, data: Any = None) -> selectors.SelectorKey:
         key = super().register(fileobj, events, data)
@@ -53,6 +109,7 @@ class PacedSelector(selectors.DefaultSelector):
 
     def close(self) -> None:
         self._pipes.close()
+        self.crowd.close()
         super().close()
 
     def select(self, timeout: float | None = None) -> Ready:
@@ -64,9 +121,10 @@ class PacedSelector(selectors.DefaultSelector):
             ready = self._next_turn()
         else:
             self._share = min(self._share, FIRST_TURN)
-            if len(ready := self._look(timeout)) > self._share:
+            if len(ready := self._look(self.crowd.shorten(timeout))) > self._share:
                 self._waiting = ready
                 ready = self._next_turn()
+        self.crowd.read()
         self._turn_began = perf_counter()
         return ready
 
@@ -88,8 +146,13 @@ class PacedSelector(selectors.DefaultSelector):
         return ready
 
 
+class PacedLoop(asyncio.SelectorEventLoop):
+    def __init__(self) -> None:
+        super().__init__(selector := PacedSelector())
+        self.crowd = selector.crowd
+
+
 def run(main: Coroutine[None, None, None]) -> None:
     """Like `asyncio.run`. Windows keeps its own loop, since its selector takes only 512 sockets."""
-    paced = None if sys.platform == "win32" else lambda: asyncio.SelectorEventLoop(PacedSelector())
-    with asyncio.Runner(loop_factory=paced) as runner:
+    with asyncio.Runner(loop_factory=None if sys.platform == "win32" else PacedLoop) as runner:
         runner.run(main)

@@ -11,7 +11,7 @@ import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import msgspec
 from aiohttp import web
@@ -22,10 +22,13 @@ from wallcade.transport.connection import Connection
 from wallcade.transport.reader import FrameReader
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import MAX_MESSAGES_PER_S, Auth
+from wallcade_shared.protocol import MAX_MESSAGES_PER_S, Auth, Input
 
 PING_INTERVAL_S = 3
 PING_TIMEOUT_S = 5
+# Pings go out together at multiples of this, so that a crowd's seldom wake the loop. It is out of
+# step with the ticks, at which a crowd's pongs are read, or else every round trip would seem long.
+PING_GRID_S = 0.043
 MAX_EXCESS_MESSAGES = 4 * MAX_MESSAGES_PER_S  # dropped, before the sender is cut off
 FORGIVEN_AFTER_S = 2.0  # in which a sender at half the limit earns its whole allowance again
 MAX_EARLY_EVENTS = 8  # kept, of those sent between the handshake and its answer
@@ -64,8 +67,19 @@ class Envelope(msgspec.Struct):
     id: int | None = None
 
 
+class InputEnvelope(msgspec.Struct, gc=False):
+    """Nearly all that a crowd sends. It is decoded in one pass, into its final form."""
+
+    type: Literal[2]  # an event
+    nsp: str
+    data: tuple[Literal["input"], Input]
+    id: int | None = None
+
+
+_decode_input = msgspec.msgpack.Decoder(InputEnvelope).decode
 # JavaScript's `undefined` and dates arrive as extension types.
 _decode = msgspec.msgpack.Decoder(ext_hook=lambda code, data: None).decode
+UNREADABLE = (ValueError, TypeError, RecursionError)
 
 
 class WebSocketDriver:
@@ -136,6 +150,8 @@ class WebSocketDriver:
         if self.claim and not self._open and not self._ended:
             self._open, self.missed_checks = True, 0
             self._handler.opened(self.connection, self.claim)
+            if self._reader and self.claim.role in ("player", "watcher"):
+                self._reader.join_crowd()
             while self._early:
                 self._dispatch(self._early.pop(0))
 
@@ -201,7 +217,8 @@ class WebSocketDriver:
         if self._pinged_at is not None and not self._ended:
             self.connection.take_round_trip(self._now() - self._pinged_at)
             self._pinged_at, self.missed_checks = None, 0
-            self._next_ping = asyncio.get_running_loop().call_later(PING_INTERVAL_S, self._ping)
+            due = (self._now() + PING_INTERVAL_S) // PING_GRID_S * PING_GRID_S
+            self._next_ping = asyncio.get_running_loop().call_at(due, self._ping)
 
     def _read_text(self, text: bytes) -> None:
         if text == PONG:
@@ -215,9 +232,20 @@ class WebSocketDriver:
 
     def _read(self, data: bytes) -> None:
         """Act on a Socket.IO packet, unless it is the handshake, which is for Engine.IO."""
+        if self._open:
+            try:
+                sent = _decode_input(data)
+            except UNREADABLE:
+                pass
+            else:
+                try:
+                    self._handler.received(self.connection, "input", sent.data[1], sent.id)
+                except Mistake as refusal:
+                    self.connection.refuse(refusal, sent.id)
+                return
         try:
             envelope = msgspec.convert(_decode(data), Envelope)
-        except (ValueError, TypeError, RecursionError):
+        except UNREADABLE:
             self.connection.refuse(Mistake(NOT_A_PACKET))
             return
         if envelope.type == packet.EVENT:

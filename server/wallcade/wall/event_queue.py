@@ -11,7 +11,7 @@ from wallcade_shared.mistakes import Mistake
 MAX_WAITING = 50_000  # messages; only a wall that stands still gathers so many
 
 
-class Posted(Struct):
+class Posted(Struct, gc=False):
     event: Event
     sender: Connection | None = None  # to be told what came of it
     ack: int | None = None
@@ -28,10 +28,11 @@ class EventQueue:
         return len(self._posted)
 
     def post(self, event: Event, sender: Connection | None = None, ack: int | None = None) -> None:
-        if sender and len(self._posted) >= MAX_WAITING:
+        if not self._posted:  # or else it is awake already
+            self.awake.set()
+        elif sender and len(self._posted) >= MAX_WAITING:
             raise Mistake("the wall is busy: try again in a moment", code="busy")
         self._posted.append(Posted(event, sender, ack))
-        self.awake.set()
 
     def take(self) -> list[Posted]:
         posted, self._posted = self._posted, []

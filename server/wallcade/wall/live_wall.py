@@ -229,10 +229,11 @@ class LiveWall:
         self.queue.post(events.Configure(settings.operator()))
 
     def _answer(self, posted: list[Posted], result: TickResult) -> None:
+        refusals = result.refusals
         for index, each in enumerate(posted):
-            if each.sender and index in result.refusals:
-                each.sender.refuse(Mistake(result.refusals[index]), each.ack)
-            elif each.sender and each.ack is not None:
+            if refusals and index in refusals and each.sender:
+                each.sender.refuse(Mistake(refusals[index]), each.ack)
+            elif each.ack is not None and each.sender:
                 each.sender.acknowledge(each.ack, {"tick": result.tick})
         for visitor, you in result.yous.items():
             self.visitors.tell(visitor, you)

@@ -4,13 +4,22 @@ import asyncio
 import os
 import socket
 from contextlib import ExitStack
+from functools import partial
 from selectors import EVENT_READ
 from types import SimpleNamespace
 
 import pytest
 
 from wallcade.transport import pacing
-from wallcade.transport.pacing import CROWD, FIRST_TURN, LEAST_TURN, TURN_S, PacedSelector
+from wallcade.transport.pacing import (
+    CROWD,
+    FIRST_TURN,
+    LEAST_TURN,
+    READ_S,
+    TURN_S,
+    UNREAD_S,
+    PacedSelector,
+)
 
 
 @pytest.fixture
@@ -103,6 +112,38 @@ def test_only_after_reading_a_crowd_does_it_nap(count, naps, busy, watching, mon
     for _ in range(2):
         assert [key.fileobj for key, _ in selector.select(0.001)] == [first]
     assert waits == [0.001] * naps  # and so it is no longer than the loop would have waited
+
+
+@pytest.mark.parametrize(("count", "wakes"), [(CROWD, True), (CROWD + 1, False)])
+def test_a_few_websockets_wake_the_loop_and_a_crowd_is_read_when_it_is_awake(
+    count, wakes, busy, watching
+):
+    selector, read = watching([]), []
+    sockets = busy(count + 1)
+    for each in sockets:
+        selector.crowd.add(each.fileno(), partial(read.append, each))
+    selector.crowd.remove(sockets.pop().fileno())
+    assert bool(selector.select(0)) == wakes
+    assert sorted(read, key=id) == sorted(sockets, key=id)
+    assert selector.crowd.shorten(None) == (None if wakes else UNREAD_S)
+
+
+def test_a_slow_crowd_is_read_over_several_turns_without_those_who_leave(busy, watching, clock):
+    selector, read = watching([]), []
+
+    def read_slowly(fd):
+        read.append(fd)
+        clock.now += 0.6 * READ_S
+
+    fds = {each.fileno() for each in busy(7)}
+    for fd in fds:
+        selector.crowd.add(fd, partial(read_slowly, fd))
+    turn(selector)
+    assert (len(read), selector.crowd.shorten(1)) == (2, 0)
+    selector.crowd.remove(gone := min(fds - {*read}))
+    turn(selector)
+    turn(selector)
+    assert sorted(read) == sorted(fds - {gone})
 
 
 def test_a_crowd_does_not_close_the_pipe_to_the_arcade(busy, pipe):

@@ -6,7 +6,7 @@ from itertools import cycle
 
 import pytest
 
-from wallcade.transport import reader, wire
+from wallcade.transport import pacing, reader, wire
 from wallcade.transport.reader import MAX_FRAGMENTS, FrameReader
 from wallcade.transport.wire import BINARY_FRAME, CLOSE_FRAME, PING_FRAME, TEXT_FRAME
 from wallcade_shared.protocol import MAX_MESSAGE_BYTES
@@ -87,3 +87,31 @@ async def test_fragments_are_joined_round_a_ping():
 )
 async def test_it_closes_with_the_reason_and_hears_no_more(data, code):
     assert await read(data + masked(b"late")) == ([], wire.frame(code.to_bytes(2), CLOSE_FRAME))
+
+
+@pytest.mark.parametrize("ending", ["leaves", "is cut off", "breaks the handler"])
+def test_one_who_is_read_with_the_crowd_is_heard_until_the_end(ending, caplog):
+    async def main():
+        loop = asyncio.get_running_loop()
+        for _ in range(2):  # the second has the file descriptor that the first had
+            ours, theirs = socket.socketpair()
+            with theirs:
+                transport, listener = await loop.connect_accepted_socket(Listener, ours)
+                FrameReader(transport, listener).join_crowd()
+                assert not transport.is_reading()
+                theirs.sendall(masked(b"x" * 1000) * 3)
+                while len(listener.messages) < 3:  # noqa: ASYNC110
+                    await asyncio.sleep(0)
+                if ending == "leaves":
+                    theirs.close()
+                elif ending == "is cut off":
+                    transport.abort()
+                else:
+                    listener.heard = None
+                    theirs.sendall(masked(b"y"))
+                await listener.lost.wait()
+                assert listener.messages == [(BINARY_FRAME, b"x" * 1000)] * 3
+                assert listener.hang_ups == 1
+
+    pacing.run(main())
+    assert ("could not be handled" in caplog.text) == (ending == "breaks the handler")
