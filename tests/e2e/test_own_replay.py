@@ -1,6 +1,7 @@
 """A player's own replay on their phone, and what a phone shows once its visitor is removed."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -36,6 +37,7 @@ async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, br
     await expect(dialog.locator(".standings")).to_have_text("Rudy2", timeout=MAKING_MS)
     async with page.expect_download(timeout=MAKING_MS) as saving:
         await dialog.get_by_role("button", name="Save as GIF").tap()
+    assert re.fullmatch(r"http://.*\.gif", (await saving.value).url)
     with Image.open(await (await saving.value).path()) as gif:
         assert gif.convert("RGB").getpixel((gif.width // 32,) * 2)[0] > 200
 

@@ -1,12 +1,10 @@
 """The camera view's page, the photo that it tracks, and its way across to HTTPS."""
 
-import asyncio
-
 from aiohttp import web
 
-from wallcade.camera.live_target import LiveTarget
+from wallcade.camera.live_target import LiveTarget, decode_photo
 from wallcade.camera.messages import CameraPhoto, CameraSetup, CameraState
-from wallcade.camera.target import BLANK, WHOLE_PHOTO, read_photo
+from wallcade.camera.target import BLANK, WHOLE_PHOTO
 from wallcade.camera.tickets import Identity, Tickets
 from wallcade.feature import Feature
 from wallcade.media.photos import MAX_BYTES
@@ -28,7 +26,6 @@ class Camera(Feature):
         self._https = https
         self._target = LiveTarget(wall.settings, wall.data)
         self._tickets = Tickets()
-        self._decoding = asyncio.Lock()  # a large photo takes much of a Pi's memory
         # An open camera view looks for a new target at each `hello`.
         self._target.on_change = lambda: wall.gateway.greet_again(wall.gateway.hello)
 
@@ -69,9 +66,7 @@ class Camera(Feature):
 
     async def _upload(self, request: web.Request) -> web.Response:
         self._target.check_unlocked()
-        content = await read_body(request, MAX_BYTES)
-        async with self._decoding:
-            photo = await asyncio.to_thread(read_photo, content)
+        photo = await decode_photo(await read_body(request, MAX_BYTES))
         if photo.is_blank:
             raise Mistake(BLANK, field="ar.target")
         self._target.change_photo(photo)

@@ -1,12 +1,17 @@
 """The target of a running server, which its owner can change from the browser."""
 
+import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import msgspec
 
-from wallcade.camera.target import Corners, Photo, Target, aim, doubts, read_photo
+from wallcade.camera import jobs
+from wallcade.camera.target import Corners, Photo, Target, aim, doubts
 from wallcade.data.folder import DataFolder
+from wallcade.media import side_process
 from wallcade.settings.live import LiveSettings
 from wallcade.settings.model import Settings
 from wallcade_shared.mistakes import Mistake
@@ -14,6 +19,22 @@ from wallcade_shared.mistakes import Mistake
 FILE_NAME = "camera.msgpack"
 
 log = logging.getLogger(__name__)
+
+
+async def decode_photo(source: Path | bytes) -> Photo:
+    """In a side process. Raises Mistake."""
+    path, attached = (source, b"") if isinstance(source, Path) else (None, source)
+    try:
+        made = await side_process.run_on_picture(jobs, path and str(path), "this photo", attached)
+    except Mistake as bad:
+        raise Mistake(bad.reason, field="ar.target", code=bad.code, path=path) from None
+    return msgspec.msgpack.decode(made, type=Photo)
+
+
+def _configured(path: Path) -> Photo:
+    """The start waits for it. It needs a loop of its own, as this thread may have one running."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, decode_photo(path)).result()
 
 
 class LiveTarget:
@@ -26,7 +47,7 @@ class LiveTarget:
         self._settings = settings
         self._data = data
         section = settings.current.ar
-        self.photo = read_photo(section.target) if section.target else self._uploaded()
+        self.photo = _configured(section.target) if section.target else self._uploaded()
         self._corners = section.corners
         try:
             self.current = self._aim(section.corners)

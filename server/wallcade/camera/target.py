@@ -39,7 +39,7 @@ class Target(NamedTuple):
 
 
 def read_photo(source: Path | bytes) -> Photo:
-    """Raises Mistake."""
+    """For the side process, as it may take much memory. Raises Mistake."""
     upright, size = _read(source)
     upright.save(file := io.BytesIO(), "JPEG", quality=90)
     jpeg = file.getvalue()
@@ -80,15 +80,11 @@ def doubts(photo: Photo, corners: Corners | None) -> Iterator[str]:
 
 def _read(source: Path | bytes) -> tuple[Image.Image, tuple[int, int]]:
     """The photo ready to serve, and the size that it has when upright."""
-    try:
-        with photos.opened(source) as photo:
-            width, height = photos.upright_size(photo)
-            if min(width, height) < MIN_SIDE_PX:
-                raise Mistake(f"only {width}x{height} pixels. Use the photo at its full size.")
-            upright = photos.upright(photo, SERVED_SIDE_PX)
-    except Mistake as mistake:
-        path = source if isinstance(source, Path) else None
-        raise Mistake(str(mistake), field="ar.target", path=path) from mistake
+    with photos.opened(source) as photo:
+        width, height = photos.upright_size(photo)
+        if min(width, height) < MIN_SIDE_PX:
+            raise Mistake(f"only {width}x{height} pixels. Use the photo at its full size.")
+        upright = photos.upright(photo, SERVED_SIDE_PX)
     flat = Image.new("RGB", upright.size, "white")
     flat.paste(upright, mask=upright)
     return flat, (width, height)

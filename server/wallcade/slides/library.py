@@ -14,7 +14,6 @@ from msgspec.structs import asdict, replace
 from wallcade.arcade import events
 from wallcade.arcade.screens import wall_text
 from wallcade.arcade.screens.slide import MOST_S, USUAL_S, Slide
-from wallcade.data.files import cause_of
 from wallcade.kit.wall import Wall
 from wallcade.media import side_process
 from wallcade.settings.model import MAX_MESSAGE_CHARS
@@ -57,7 +56,7 @@ class SlideLibrary:
         ] = {}  # by id: frames, or why not
         self._previews: dict[str, tuple[tuple[Slide, Wall], bytes]] = {}
         self._changed = asyncio.Event()
-        self._working = asyncio.Lock()  # a large photo takes much of a Pi's memory
+        self._working = asyncio.Lock()  # so that changes take effect in the order asked
         self._set_logo(data.read(LOGO_FILE, _check_logo, "No logo is shown."))
         wall.settings.followers.append(lambda changed: self._follow(changed.shape()))
 
@@ -102,7 +101,7 @@ class SlideLibrary:
         slide_id = secrets.token_hex(4)
         async with self._working:
             self._check_room()
-            stored = await side_process.run(jobs, ReadPicture(), "this slide", content)
+            stored = await side_process.run_on_picture(jobs, ReadPicture(), "this slide", content)
             await self._store_picture(slide_id, stored)
         plays_s = ceil(slide_frames.playing_ms(stored) / 1000)
         seconds = new.seconds or min(max(plays_s, USUAL_S), MOST_S)
@@ -136,14 +135,14 @@ class SlideLibrary:
         if (made := self._previews.get(slide_id)) is None or made[0] != look:
             async with self._working:
                 job = Preview(slide, wall, picture)
-                made = look, await side_process.run(jobs, job, "this preview")
+                made = look, await side_process.run_on_picture(jobs, job, "this preview")
             self._previews[self._find(slide_id).id] = made
         return made[1]
 
     async def change_logo(self, content: bytes | None) -> None:
         async with self._working:
             if content is not None:
-                content = await side_process.run(jobs, ReadLogo(), "this logo", content)
+                content = await side_process.run_on_picture(jobs, ReadLogo(), "this logo", content)
             self._data.save(LOGO_FILE, content, "the logo")
             self._set_logo(content)
 
@@ -187,10 +186,10 @@ class SlideLibrary:
                     continue
                 job = self._fitting(slide)
                 try:
-                    content = await side_process.run(jobs, job, "this slide")
+                    content = await side_process.run_on_picture(jobs, job, "this slide")
                     picture: SlideFrames | str = msgspec.msgpack.decode(content, type=SlideFrames)
-                except (Mistake, OSError) as error:
-                    picture = cause_of(error)
+                except Mistake as mistake:
+                    picture = str(mistake)
                     log.warning("The slide %r is left out: %s", slide.text, picture)
             self._fitted[self._find(slide_id).id] = job, picture
             self.tell_arcade()

@@ -2,17 +2,19 @@
 
 import io
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 from math import ceil
 
 import msgspec
 import numpy as np
 from msgspec import Struct
-from PIL import Image, ImageSequence
+from PIL import Image
 
 from wallcade.arcade.screens.slide import Fit
 from wallcade.media import photos
+from wallcade.media.decoding_cost import is_moving
+from wallcade.slides import dark_ink
 from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
 
@@ -23,8 +25,6 @@ MAX_MOVING_PIXELS = 500_000_000  # in all of its frames
 KEPT_FRAMES = 300  # of a longer GIF, frames are left out evenly
 KEPT_PIXELS = 4_000_000  # in all of them
 QUICKEST_MS, INSTEAD_MS = 20, 100  # browsers play a GIF whose frames are quicker at this pace
-MOVING_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # a phone's JPEG has more frames too, for HDR
-BLACK_LEVEL = 48  # of 255: ink that is no brighter cannot be seen on a dark wall
 
 
 class SlideFrames(Struct, frozen=True):
@@ -50,17 +50,19 @@ def playing_ms(stored: bytes) -> int:
 def read(content: bytes) -> SlideFrames:
     """Upright, on black, small, and without the file's metadata. Raises Mistake."""
     with photos.opened(content) as photo:
-        count = getattr(photo, "n_frames", 1) if photo.format in MOVING_FORMATS else 1
+        count = getattr(photo, "n_frames", 1) if is_moving(photo) else 1
         if count > MAX_FRAMES:
             raise Mistake(f"over {MAX_FRAMES:,} frames. Save a shorter copy.")
-        images, lengths_ms = [], []
-        for image, length_ms in _kept_frames(photo, count):
+        # A moving PNG may start with a still, for programs that cannot play it.
+        first = 1 if count > 1 and photo.info.get("default_image") else 0
+        sizes, encoded, lengths_ms = set(), [], []
+        for image, length_ms in _kept_frames(photo, first, count - first):
+            sizes.add(image.size)
+            encoded.append(_encode(_on_black(dark_ink.lit(image))))
             lengths_ms.append(length_ms)
-            images.append(image)
-    if any(image.size != images[0].size for image in images):
-        raise Mistake("the picture is damaged (its frames differ in size). Check the file.")
-    flat = [_on_black(image) for image in _visible_on_black(images)]
-    return SlideFrames(images[0].size, [*map(_encode, flat)], [*accumulate(lengths_ms)])
+    if len(sizes) > 1:
+        raise Mistake("its frames differ in size. Save a copy in which they do not.")
+    return SlideFrames(sizes.pop(), encoded, [*accumulate(lengths_ms)])
 
 
 def read_logo(content: bytes) -> bytes:
@@ -69,7 +71,7 @@ def read_logo(content: bytes) -> bytes:
         image = photos.upright(photo, KEPT_SIDE_PX)
     if not (inked := image.getbbox()):
         raise Mistake("the picture is wholly transparent. Check the file.")
-    [logo] = _visible_on_black([image.crop(inked)])
+    logo = dark_ink.lit(image).crop(inked)
     logo.thumbnail((LOGO_SIDE_PX, LOGO_SIDE_PX))
     logo.save(file := io.BytesIO(), "PNG")
     return file.getvalue()
@@ -83,33 +85,29 @@ def fitted(picture: SlideFrames, size: tuple[int, int], fit: Fit) -> SlideFrames
     return SlideFrames(size, [_encode(_fitted(image, size, fit)) for image in images], ends_ms)
 
 
-def _kept_frames(photo: Image.Image, count: int) -> Iterator[tuple[Image.Image, int]]:
+def _kept_frames(photo: Image.Image, first: int, count: int) -> Iterator[tuple[Image.Image, int]]:
     """Each with its length in milliseconds, which includes those left out after it."""
     step = ceil(count / KEPT_FRAMES)
     # A whole divisor keeps enlarged pixel art sharp.
     shrink = ceil((ceil(count / step) * photo.width * photo.height / KEPT_PIXELS) ** 0.5)
     side_px = KEPT_SIDE_PX if count == 1 else min(ceil(max(photo.size) / shrink), KEPT_SIDE_PX)
     length_ms = 0
-    for index, frame in zip(range(count), ImageSequence.Iterator(photo), strict=False):
-        if count * frame.width * frame.height > MAX_MOVING_PIXELS:
+    for index in range(count):
+        if first + index:
+            photo.seek(first + index)
+        if count * photo.width * photo.height > MAX_MOVING_PIXELS:
             limit = MAX_MOVING_PIXELS // 10**6
-            raise Mistake(f"over {limit} megapixels in all its frames. Save a smaller copy.")
+            width = int((MAX_MOVING_PIXELS / count * photo.width / photo.height) ** 0.5)
+            advice = f"Save a shorter copy, or one at most {width} pixels wide."
+            raise Mistake(f"over {limit} megapixels in all its frames. {advice}")
         if index % step == 0:
-            image, length_ms = photos.upright(frame, side_px), 0
-        frame.load()  # a WebP tells its frame's length only then
-        given_ms = round(frame.info.get("duration", 0))
+            image, length_ms = photos.upright(photo, side_px), 0
+        else:
+            photo.load()  # a WebP tells its frame's length only then
+        given_ms = round(photo.info.get("duration", 0))
         length_ms += given_ms if given_ms >= QUICKEST_MS else INSTEAD_MS
         if (index + 1) % step == 0 or index + 1 == count:
             yield image, length_ms
-
-
-def _visible_on_black(images: Sequence[Image.Image]) -> Sequence[Image.Image]:
-    """A logo of black ink on nothing is meant for paper. It is given white ink instead."""
-    has_ground = all(np.asarray(image.getchannel("A")).min() > 0 for image in images)
-    if has_ground or any(np.asarray(_on_black(image)).max() > BLACK_LEVEL for image in images):
-        return images
-    white = Image.new("L", images[0].size, 255)
-    return [Image.merge("RGBA", (white, white, white, image.getchannel("A"))) for image in images]
 
 
 def _on_black(image: Image.Image) -> Image.Image:

@@ -69,7 +69,7 @@ async def test_photos_as_phones_save_them_come_out_upright(tmp_path):
 async def test_a_refusal_gives_its_cause_and_changes_nothing(tmp_path):
     uploads = [
         (b"", 400, "not a picture"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(500), 400, "HEIC"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(500), 400, "incomplete"),
         (saved(facade())[:9000], 400, "damaged"),
         (saved(Image.new("L", (900, 600), 200)), 400, "too plain"),
         (saved(Image.new("1", (12000, 11000)), "PNG"), 400, "120 megapixels"),

@@ -3,6 +3,7 @@
 import io
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
 
 LETTERS = {RED: "R", GREEN: "G", BLUE: "B", WHITE: "W", BLACK: "."}
+SAMPLES = Path(__file__).with_name("samples")
 UPRIGHT = ["....", "RRGG", "BBWW", "...."]
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 
@@ -88,6 +90,56 @@ def test_sixteen_bits_of_grey_are_not_all_white():
     assert (on_wall(saved(grey, "PNG")) == 0x40).all()
 
 
+@pytest.mark.parametrize(
+    ("dtype", "white"),
+    [("<u2", 65535), (">u2", 65535), ("i4", 65535), ("i4", 2**31 - 1), ("f4", 1), ("f4", 255)],
+)
+def test_a_deep_grey_tiff_runs_from_black_to_white(dtype, white):
+    ramp = Image.fromarray((np.array([[0, 0.2, 0.6, 1]]) * white).astype(dtype))
+    assert on_wall(saved(ramp, "TIFF"), (4, 1))[0, :, 0].tolist() == [0, 51, 153, 255]
+
+
+@pytest.mark.parametrize("mode", ["LAB", "YCbCr", "CMYK", "P", "PA", "RGBA"])
+def test_a_tiff_in_any_mode_keeps_its_colours(mode):
+    assert (
+        drawn(on_wall(saved(quarters().convert(mode), "TIFF", compression="tiff_lzw"))) == UPRIGHT
+    )
+
+
+def test_an_iphones_heic_is_read_upright():
+    assert drawn(on_wall((SAMPLES / "on-its-side.heic").read_bytes())) == UPRIGHT
+
+
+def test_a_moving_pngs_fallback_still_is_not_played():
+    content = (SAMPLES / "apng-with-fallback.png").read_bytes()
+    assert slide_frames.read(content).ends_ms == [500, 1000]
+    assert [drawn(on_wall(content, (1, 1), seconds=at)) for at in (0, 0.5)] == [["G"], ["B"]]
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        (["RR KKK K", "RR K K K"], ["RR.WWW.W", "RR.W.W.W"]),
+        (["   K K ", "RRKKKK ", "     K "], ["...W.W.", "RRWWWW.", ".....W."]),
+        (["RRR  ", "RKR K", "RRR  "], ["RRR..", "R.R.W", "RRR.."]),
+        ([" KKKK ", " KRRK ", " KRRK ", " KKKK "], ["......", "..RR..", "..RR..", "......"]),
+    ],
+    ids=["beside a mark", "touching it", "on a badge", "an outline"],
+)
+def test_black_is_lit_only_where_it_stands_on_nothing(given, shown):
+    inks = {"R": (*RED, 255), "K": (35, 31, 32, 255), " ": (0, 0, 0, 0)}
+    logo = Image.fromarray(np.array([[inks[sign] for sign in row] for row in given], np.uint8))
+    lit = drawn(on_wall(saved(logo, "PNG"), logo.size))
+    assert [row.replace("?", ".") for row in lit] == shown
+
+
+def test_a_picture_that_is_shrunk_in_bands_has_no_seams():
+    noise = Image.fromarray(np.random.default_rng(1).integers(0, 256, (1500, 1100, 3), np.uint8))
+    picture = slide_frames.read(saved(noise, "BMP"))
+    whole = np.asarray(noise.resize(picture.size, Image.Resampling.HAMMING), int)
+    assert abs(frames.decode(picture.frames[0], *picture.size) - whole).max() <= 1
+
+
 def test_a_phones_largest_photo_is_kept_small_and_without_its_metadata():
     content = saved(quarters((8000, 6000)), exif=exif(6))
     assert slide_frames.read(content).size == (768, 1024)
@@ -143,11 +195,17 @@ def test_a_long_gif_loses_frames_but_keeps_its_length():
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        (png_claiming(12_000, 12_000), "over 120 megapixels"),
+        (png_claiming(12_000, 10_000), "over 49 megapixels.* at most 6900x5750 pixels"),
+        (png_claiming(1, 40_000), "over 30,000 pixels long"),
         (png_claiming(100_000, 100_000), "over 120 megapixels"),
-        (gif_claiming(5000, 5000, 1000), "over 500 megapixels in all"),
+        (gif_claiming(2000, 2000, 1000), "over 500 megapixels in all.* 707 pixels wide"),
         (gif_claiming(1, 1, 1_000_000), "over 2,000 frames"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100), "HEIC"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100), "incomplete"),
+        (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom" + bytes(100), "is a video"),
+        (b"\0\0\0\x14ftypqt  \0\0\0\0qt  " + bytes(100), "is a video"),
+        (b"\x1aE\xdf\xa3" + bytes(100), "is a video"),
+        (b"RIFF\0\0\0\0AVI LIST" + bytes(100), "is a video"),
+        (b"\0\0\0\x18ftypcrx \0\0\0\0crx isom" + bytes(100), "not a picture in a format"),
         (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a picture"),
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "not a picture"),
         (b"", "not a picture"),

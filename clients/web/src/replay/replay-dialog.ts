@@ -5,12 +5,16 @@ import { Refusal } from "../connection/owner-api";
 import type { ReplayClip } from "../connection/replays-messages";
 import { attempt } from "../ui/attempt";
 import { make } from "../ui/dom";
-import { download } from "../ui/download";
+import { download, downloadFrom } from "../ui/download";
 import { say } from "../ui/words";
 import { ClipPlayer } from "./clip-player";
 
-/** Gets the clip, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
-export type ReplaySource = (ending: "" | ".gif") => Promise<Blob>;
+export interface ReplaySource {
+  /** Gets the clip, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
+  get(ending: "" | ".gif"): Promise<Blob>;
+  /** Where the GIF can be had with no key. A browser inside an app cannot save a blob. */
+  gifAddress?: string;
+}
 
 /** Opens at once, and plays when the clip has come. `close()` on the result ends it. */
 export function openReplay(
@@ -29,14 +33,18 @@ export function openReplay(
 
   let player: ClipPlayer | undefined;
   const load = async () => {
-    const clip = decode(await (await source("")).arrayBuffer()) as ReplayClip;
+    const clip = decode(await (await source.get("")).arrayBuffer()) as ReplayClip;
     if (!dialog.open) return;
     player = new ClipPlayer(clip);
     waiting.replaceWith(player.element);
     close.before(player.soundButton);
     footer.hidden = false;
-    const saveGif = async () =>
-      download(new File([await source(".gif")], gifName(clip), { type: "image/gif" }));
+    // It is fetched first either way, so that the wait and any refusal show here.
+    const saveGif = async () => {
+      const [gif, name] = [await source.get(".gif"), gifName(clip)];
+      if (source.gifAddress) downloadFrom(source.gifAddress, name);
+      else download(new File([gif], name, { type: "image/gif" }));
+    };
     save.addEventListener("click", () => attempt(footer, saveGif));
   };
   retry.addEventListener("click", () => attempt(waiting, load));
@@ -55,7 +63,7 @@ export function openReplay(
 
 /** A round's replay as its players may have it, by the path in their `you`, and with no key. */
 export function fromPath(path: string): ReplaySource {
-  return async (ending) => {
+  const get = async (ending: string) => {
     let status = 0;
     try {
       const response = await fetch(`${path}${ending}`);
@@ -67,6 +75,7 @@ export function fromPath(path: string): ReplaySource {
     const busy = say("the wall is busy: try again in a moment");
     throw new Refusal("", isBusy ? busy : say("This replay is not available"));
   };
+  return { get, gifAddress: `${path}.gif` };
 }
 
 function gifName({ game, started }: ReplayClip): string {

@@ -55,6 +55,11 @@ def test_a_name_that_someone_here_has_is_refused_in_any_case(scene):
     assert shown(scene) == ["zoë", "Visitor 2"]
 
 
+def test_a_name_that_only_looks_like_someones_is_refused(scene):
+    step = scene.step(Rename(2, "Z\u043eë"))
+    assert step.refusals == {0: "someone here has that name already"}
+
+
 def test_a_name_is_free_again_once_its_holder_has_taken_another(scene):
     scene.step(Rename(1, "Bo"), Rename(2, "Zoë"))
     assert shown(scene) == ["Bo", "Zoë"]

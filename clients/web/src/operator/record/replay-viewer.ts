@@ -37,7 +37,8 @@ export class ReplayViewer {
     const show = button("quiet", "Show on wall", () =>
       this.ask("POST", `${path}/show`).then(close),
     );
-    const dialog = openReplay(title, (ending) => this.wall.api.file(path + ending), drop, show);
+    const get = (ending: string) => this.wall.api.file(path + ending);
+    const dialog = openReplay(title, { get }, drop, show);
     function close(): void {
       dialog.close();
     }

@@ -4,10 +4,8 @@ import { Refusal } from "../../connection/owner-api";
 import { type Ink, MAX_MESSAGE_CHARS } from "../../connection/slides-messages";
 import { attempt } from "../../ui/attempt";
 import { make, write } from "../../ui/dom";
+import { PICTURE_TYPES } from "../../ui/picture-files";
 import { button, input } from "../../ui/widgets";
-
-/** Named one by one, since an iPhone then turns its HEIC photos into JPEG. */
-const ACCEPTED = ["jpeg", "png", "gif", "webp", "avif", "bmp", "tiff"].map((t) => `image/${t}`);
 
 export function wordsField(): HTMLTextAreaElement {
   const keys = { name: "text", rows: 2, maxLength: MAX_MESSAGE_CHARS, required: true, dir: "auto" };
@@ -30,7 +28,7 @@ export function pictureButton(
   send: (file: File) => Promise<void>,
   multiple = false,
 ): HTMLButtonElement {
-  const picker = input("", { type: "file", accept: ACCEPTED.join(), multiple, hidden: true });
+  const picker = input("", { type: "file", accept: PICTURE_TYPES, multiple, hidden: true });
   const progress = make("small", "");
   progress.setAttribute("role", "status");
   scope.append(picker, progress);

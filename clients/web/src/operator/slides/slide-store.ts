@@ -1,12 +1,8 @@
 // The wall's slides and logo, as the server last listed them, and the requests that change them.
 
-import { type OwnerApi, Refusal } from "../../connection/owner-api";
-import {
-  MAX_BYTES,
-  type NewSlide,
-  type SlideChange,
-  type SlideList,
-} from "../../connection/slides-messages";
+import type { OwnerApi } from "../../connection/owner-api";
+import type { NewSlide, SlideChange, SlideList } from "../../connection/slides-messages";
+import { checkPictureSize } from "../../ui/picture-files";
 
 /** Owns the listing. Each request gives a new one, or throws a Refusal. */
 export class SlideStore {
@@ -51,8 +47,7 @@ export class SlideStore {
   }
 
   private async ask(...[method, path, body]: Parameters<OwnerApi["call"]>): Promise<void> {
-    if (body instanceof File && body.size > MAX_BYTES)
-      throw new Refusal("", `larger than ${MAX_BYTES / 1e6} MB. Save a smaller copy.`);
+    if (body instanceof File) checkPictureSize(body);
     const slides = await this.api.call<SlideList>(method, path, body);
     for (const listener of this.listeners) listener(slides);
   }

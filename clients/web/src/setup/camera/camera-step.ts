@@ -5,15 +5,13 @@ import { mapQuad, type Quad } from "../../ar/tracking/homography";
 import { isFacing } from "../../ar/tracking/quad";
 import type { CameraSetup } from "../../connection/camera-messages";
 import { type OwnerApi, Refusal } from "../../connection/owner-api";
+import { MAX_BYTES } from "../../connection/slides-messages";
 import { make, write } from "../../ui/dom";
+import { checkPictureSize, PICTURE_TYPES } from "../../ui/picture-files";
 import { carefulButton } from "../../ui/widgets";
 import { CornerEditor } from "./corner-editor";
 import { Verdict } from "./verdict";
 import { WindowPainter } from "./window-painter";
-
-const MAX_MEGABYTES = 30;
-/** Without HEIC among them, an iPhone converts its photo to JPEG. */
-const ACCEPTED = "image/jpeg,image/png,image/webp";
 
 /** Its styles are in camera.css. It fetches nothing until it is on screen. */
 export function mountCameraStep(parent: HTMLElement, api: OwnerApi): void {
@@ -68,7 +66,7 @@ class CameraStep {
   private readonly photo = new Part(
     "ar.target",
     "Photo",
-    `Show all of the wall, straight on. JPEG, PNG or WebP, up to ${MAX_MEGABYTES} MB and 120 megapixels.`,
+    `Show all of the wall, straight on. A photo as the phone saved it, up to ${MAX_BYTES / 1e6} MB.`,
     this.buttons,
   );
   private readonly corners = new Part(
@@ -109,7 +107,7 @@ class CameraStep {
   private makePicker(label: string, style: string, capture?: string): HTMLElement[] {
     const input = Object.assign(make("input", ""), {
       type: "file",
-      accept: ACCEPTED,
+      accept: PICTURE_TYPES,
       hidden: true,
     });
     if (capture) input.setAttribute("capture", capture);
@@ -125,9 +123,7 @@ class CameraStep {
 
   private upload(file: File): void {
     this.change(this.photo, async () => {
-      if (file.size > MAX_MEGABYTES * 1e6) {
-        throw new Refusal("", `Larger than ${MAX_MEGABYTES} MB. Save a smaller copy.`);
-      }
+      checkPictureSize(file);
       this.buttons.disabled = true;
       this.buttons.setAttribute("aria-busy", "true");
       await this.api.call("PUT", "setup/camera/photo", file).finally(() => {
