@@ -20,11 +20,15 @@ from urllib.parse import quote
 
 import psutil
 from faker import Faker
+from msgspec.structs import replace
 
 from bench.rig.checks import Check, report
 from bench.rig.seated_wall import SeatedWall, seated_wall
+from bench.rig.wall import running_wall
+from tests.support.harness import ROOT
 from wallcade.data.rows import Entry, RoundRow, Visit, digest
 from wallcade.load.target import allow_sockets
+from wallcade.replays.replay_file import Replay, encode
 from wallcade.scores.store import Scores
 
 PLAYERS = 50
@@ -33,6 +37,8 @@ MAX_QUERY_MS = 300
 MIN_FPS = 59
 QR_LOOPS, QR_S = 6, 3
 IDLE_CONNECTIONS = 10_000
+LARGE_SIDE, LARGE_S, MIN_LARGE_FPS = 512, 10, 33
+ROUNDS_PER_REPLAY = 10  # 10,000 of 50 KB fill the default budget
 DAY_S = 86_400
 GAMES = ("snake", "starlords", "ricochet", "blocks", "pong", "rally")
 
@@ -65,6 +71,11 @@ def fill(folder: Path, count: int, seed: int) -> list[str]:
             entries.append(Entry(game, dice.randrange(999), *called, at + 60, key, tag, seat == 0))
     scores.add(entries, rounds, visits)
     scores.update_snapshot()
+    (folder / "replays").mkdir()
+    header = Replay(min((ROOT / "tests/released/c86495a").rglob("*.replay"))).header
+    for number, row in enumerate(rounds[-count // ROUNDS_PER_REPLAY :], 1):
+        content = b"".join(encode(replace(header, round_id=row.tag, started=row.started)))
+        (folder / "replays" / f"{number:06}-{row.game}.replay").write_bytes(content)
     print(f"{len(rounds):,} rounds, {len(entries):,} scores and {len(visits):,} visits")
     return list({entry.visitor: None for entry in entries if entry.chosen_name})[:3]
 
@@ -166,6 +177,30 @@ def strangers(wall: SeatedWall, keys: list[str]) -> Iterator[Check]:
             yield f"they take {grown_mb:.0f} MB, and {joined} of 10 more people join", joined == 10
 
 
+def large_wall() -> Iterator[Check]:
+    with running_wall(["rally"], LARGE_SIDE) as bare:
+        wall = SeatedWall(bare)
+        with wall.crowd:
+            wall.crowd.gather("player", 2)
+            wall.wait_for(lambda: wall.playing() == 2)
+            wall.begin()
+            wall.wait(LARGE_S)
+            felt = wall.felt()
+    yield (
+        f"{felt.led_fps:.1f} frames a second at the LEDs (over {MIN_LARGE_FPS}), of "
+        f"{felt.ticks / felt.seconds:.1f} ticks; CPU a tick: game "
+        + ", ".join(
+            f"{name}{share * felt.seconds / felt.ticks * 1000:.1f} ms"
+            for name, share in (
+                ("", felt.game_cpu),
+                ("server ", felt.cpu - felt.game_cpu),
+                ("node ", felt.node_cpu),
+            )
+        ),
+        felt.led_fps > MIN_LARGE_FPS,
+    )
+
+
 PARTS = {part.__name__: part for part in (queries, exports, moderation, strangers)}
 
 
@@ -174,7 +209,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--large", action="store_true", help="measure Rally at 512x512 instead")
     options = parser.parse_args()
+    if options.large:
+        sys.exit(report(f"Rally at {LARGE_SIDE}x{LARGE_SIDE}", large_wall()))
     with tempfile.TemporaryDirectory() as folder:
         keys = fill(Path(folder), options.rounds, options.seed)
         began = time.perf_counter()

@@ -66,6 +66,9 @@ class Replays(Feature):
     def problems(self) -> Iterable[Finding]:
         return disk_problems([self._archive.trouble])
 
+    async def run(self) -> None:
+        await self.library.listing()  # thousands of headers take too long for a page to wait
+
     async def close(self) -> None:
         await self.library.close()
         self._recorder.close()

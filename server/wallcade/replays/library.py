@@ -116,11 +116,13 @@ class ReplayLibrary:
     def _read(self, known: dict[int, Stored]) -> dict[int, Stored]:
         self._recorder.wait()
         stored = {}
-        for number, path in replay_file.listing(self._wall.data.path).items():
-            with suppress(Mistake):
-                is_known = number in known and known[number].path == path
-                header = known[number].header if is_known else Replay(path).header
-                stored[number] = Stored(number, path, header)
+        for number, name in replay_file.names(data_dir := self._wall.data.path).items():
+            if number in known and known[number].path.name == name:
+                stored[number] = known[number]
+            else:
+                path = replay_file.folder(data_dir) / name
+                with suppress(Mistake):
+                    stored[number] = Stored(number, path, Replay(path).header)
         return stored
 
     async def _run(self, job: Job, for_owner: bool) -> bytes:

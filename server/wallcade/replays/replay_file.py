@@ -157,6 +157,15 @@ def folder(data_dir: Path) -> Path:
 
 def listing(data_dir: Path) -> dict[int, Path]:
     """The recorded replays by number, oldest first. Numbers are used, as a Pi's clock can jump."""
-    paths = filter(os.path.isfile, folder(data_dir).glob(f"*{SUFFIX}"))
-    numbered = ((re.match(r"(\d+)-", path.name), path) for path in paths)
-    return dict(sorted((int(number[1]), path) for number, path in numbered if number))
+    return {number: folder(data_dir) / name for number, name in names(data_dir).items()}
+
+
+def names(data_dir: Path) -> dict[int, str]:
+    """As `listing`, but with only the files' names, which is far quicker among thousands."""
+    try:
+        with os.scandir(folder(data_dir)) as entries:
+            files = [e.name for e in entries if e.name.endswith(SUFFIX) and e.is_file()]
+    except OSError:
+        return {}
+    numbered = ((re.match(r"(\d+)-", name), name) for name in files)
+    return dict(sorted((int(number[1]), name) for number, name in numbered if number))

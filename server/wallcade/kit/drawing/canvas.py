@@ -21,6 +21,7 @@ from wallcade_shared.frames import Frame
 
 SCROLL_SPEED_PX_S = 14  # at scale 1
 SMALL_GLOW_PX = 16  # up to this radius, glows are kept to be used again
+SMALL_DISC_PX2 = 50  # up to this area, a loop is quicker than numpy
 GLOW_STEPS = 8  # a few flat bands compress far better than a smooth slope
 MAX_POSES = 64  # kept of each sprite
 
@@ -117,7 +118,14 @@ class Canvas:
         reach = max(radius, 0.5) + 0.5
         strength = min(max(radius, 0) * 2, 1) ** 2
         columns = range(max(floor(x - reach + 0.5), 0), min(ceil(x + reach - 0.5), self.width))
-        for row in range(max(floor(y - reach + 0.5), 0), min(ceil(y + reach - 0.5), self.height)):
+        rows = range(max(floor(y - reach + 0.5), 0), min(ceil(y + reach - 0.5), self.height))
+        if len(rows) * len(columns) > SMALL_DISC_PX2:
+            away = np.hypot(np.add(columns, 0.5) - x, np.add(rows, 0.5)[:, None] - y)
+            alpha = np.sqrt((reach - away).clip(0, 1) * strength)[..., None]
+            pixels = self._pixels[rows.start : rows.stop, columns.start : columns.stop]
+            pixels[:] = pixels + np.rint(np.subtract(color, pixels, dtype=float) * alpha)
+            return
+        for row in rows:
             for column in columns:
                 share = reach - hypot(column + 0.5 - x, row + 0.5 - y)
                 if share > 0:

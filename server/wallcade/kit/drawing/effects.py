@@ -6,7 +6,6 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wallcade.kit.colors import Color, dim
 from wallcade.kit.drawing.canvas import Canvas, clamp
@@ -93,7 +92,8 @@ class Effects:
         trail = self.trail.pixels
         np.maximum(canvas.pixels, trail, out=canvas.pixels)
         if elapsed > 0:
-            _fading(round(elapsed, 6), self._trail_s).take(trail, out=trail, mode="clip")
+            faded = trail.tobytes().translate(_fading(round(elapsed, 6), self._trail_s))
+            trail[:] = np.frombuffer(faded, np.uint8).reshape(trail.shape)
         if self._lights:
             self._draw_lights(canvas)
         if self._sparks.size:
@@ -134,9 +134,10 @@ class Effects:
 
 
 @lru_cache(maxsize=16)
-def _fading(elapsed_s: float, trail_s: float) -> NDArray[np.uint8]:
+def _fading(elapsed_s: float, trail_s: float) -> bytes:
     """What each level of a trail has become after some time."""
-    return (np.arange(256) * (exp(-elapsed_s / trail_s) if trail_s > 0 else 0)).astype(np.uint8)
+    left = exp(-elapsed_s / trail_s) if trail_s > 0 else 0
+    return bytes(int(level * left) for level in range(256))
 
 
 def _shift(canvas: Canvas, dx: int, dy: int) -> None:

@@ -278,3 +278,16 @@ def test_the_large_face_tells_every_character_apart():
     characters = "ABCDEFGHIJKLMNPQRSTUVWXYZ0123456789 .,:!?+-♥"
     assert len({large(character) for character in characters}) == len(characters)
     assert large("e") == large("E")
+
+
+@pytest.mark.parametrize(("x", "y"), [(20.3, 14.9), (-2.5, 3.1), (39.5, 29.5)])
+@pytest.mark.parametrize("radius", [4.0, 9.37, 60])
+def test_a_large_disc_has_the_pixels_that_a_loop_would_give_it(monkeypatch, x, y, radius):
+    pictures = []
+    for largest_looped in (0, 10**6):
+        monkeypatch.setattr("wallcade.kit.drawing.canvas.SMALL_DISC_PX2", largest_looped)
+        canvas = Canvas(40, 30)
+        canvas.gradient(0, 0, 40, 30, (255, 0, 90), (0, 255, 91))
+        canvas.disc(x, y, radius, (200, 10, 255))
+        pictures.append(canvas.pixels.tobytes())
+    assert pictures[0] == pictures[1]
