@@ -11,6 +11,7 @@ import msgspec
 from msgspec import inspect
 
 from wallcade_shared.mistakes import Mistake, suggest
+from wallcade_shared.wanted import one_of, wanted
 
 MAX_CONFIG_BYTES = 1_000_000
 
@@ -33,6 +34,15 @@ PLAIN_WORDS = {
 
 class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A table of a config. A ValueError from `__post_init__` reaches the user as a Mistake."""
+
+
+class BadKey(ValueError):
+    """For `__post_init__` to name the key at fault. `on_page` is as in Mistake."""
+
+    def __init__(self, key: str, reason: str, on_page: str = "") -> None:
+        super().__init__(reason)
+        self.key = key
+        self.on_page = f"{on_page or reason}."
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -76,6 +86,7 @@ def convert(
 ) -> T:
     """Type-check the `table` found at `key` of the file `path`. Paths are relative to the file.
 
+    Without a `path`, the table is a request's, and a Mistake is worded for a page.
     Unless `strict`, a number may be given as text, as in a query.
     """
 
@@ -90,8 +101,31 @@ def convert(
         problem, _, at = str(error).partition(" - at `$")
         at = at.rstrip("`")
         where = f"{key}{at}".lstrip(".")
-        explanation = _explain(problem, inspect.type_info(kind), at)
-        raise Mistake(explanation, field=where, path=path) from error
+        root = inspect.type_info(kind)
+        if path is None:
+            inner, reason = _for_page(problem, error.__cause__, root, at)
+            raise Mistake(reason, field=f"{where}.{inner}".strip(".")) from error
+        raise Mistake(_explain(problem, root, at), field=where, path=path) from error
+
+
+def _for_page(
+    problem: str, cause: BaseException | None, root: inspect.Type, at: str
+) -> tuple[str, str]:
+    """The key at fault below `at`, if it is not `at` itself, and the sentence."""
+    expected = list(types_at(root, at))
+    if isinstance(cause, BadKey):
+        return cause.key, cause.on_page
+    if isinstance(cause, ValueError):
+        return "", f"{problem.rstrip('.')}."
+    if unknown := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
+        return unknown[1], f"unknown key. {suggest(unknown[1], _fields(expected))}"
+    if missing := re.search(r"missing required field `(.*)`", problem):
+        return missing[1], "this must be given."
+    table, _, key = at.rpartition(".")
+    structs = [kind for kind in types_at(root, table) if isinstance(kind, inspect.StructType)]
+    if tags := [struct.tag for struct in structs if struct.tag_field == key]:
+        return "", f"give {one_of(tags)}."
+    return "", wanted(expected)
 
 
 def _syntax_mend(text: str, error: str) -> str:
@@ -158,6 +192,9 @@ def types_at(kind: inspect.Type, at: str) -> Iterator[inspect.Type]:
         yield kind
     elif isinstance(kind, inspect.CollectionType):
         yield from types_at(kind.item_type, at[step.end() :])
+    elif isinstance(kind, inspect.TupleType):
+        if (index := step[0][1:-1]).isdecimal() and int(index) < len(kind.item_types):
+            yield from types_at(kind.item_types[int(index)], at[step.end() :])
     elif isinstance(kind, inspect.DictType):
         yield from types_at(kind.value_type, at[step.end() :])
     elif field := _fields([kind]).get(step[1]):

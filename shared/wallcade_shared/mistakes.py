@@ -1,5 +1,6 @@
 """Mistakes that a user can mend, as opposed to faults of ours."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -23,16 +24,29 @@ class Mistake(Exception):
     """Something is refused. This is the one kind of error that is meant for users.
 
     `reason` is a sentence for people, which says how to mend it, and `code` is for programs.
-    `field` is the dotted name of the key at fault, and `path` the file that holds it.
+    `field` is the dotted name of the key at fault, and `path` the file that holds it. A reason that
+    speaks of flags or of how a file is written needs `on_page` too, which a route answers with.
     """
 
     def __init__(
-        self, reason: str, *, field: str = "", code: Code = "invalid", path: Path | None = None
+        self,
+        reason: str,
+        *,
+        field: str = "",
+        code: Code = "invalid",
+        path: Path | None = None,
+        on_page: str = "",
     ) -> None:
         super().__init__(": ".join(str(part) for part in (path, field, reason) if part))
         self.reason = reason
         self.field = field
         self.code = code
+        self.on_page = in_quotes(on_page or reason)
+
+
+def in_quotes(text: str) -> str:
+    """With quotation marks for the backticks that set a word apart in a terminal."""
+    return re.sub(r"`([^`]*)`", "\u201c\\1\u201d", text)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -127,6 +127,7 @@ class Search(Message, frozen=True):
     """Answered with a list of `Found`. With a `host`, only that is asked."""
 
     host: str | None = None
+    only_wleds: bool = False
 
 
 class AboutOutput(Message, frozen=True):

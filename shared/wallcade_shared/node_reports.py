@@ -41,6 +41,7 @@ class OutputReport(Struct, frozen=True):
     leds: int = 0
     limited_to: float = 1.0  # the share of light that `max_milliamps` left of late: 0 is dark
     given_name: str | None = None  # what its owner has called a WLED
+    mac: str | None = None  # of the WLED that answers at its address now
 
 
 class StationReport(Struct, frozen=True):
@@ -71,6 +72,7 @@ class Found(Struct, frozen=True):
     size: tuple[int, int] | None = None  # of a WLED with a 2D set-up
     leds: int | None = None  # of a WLED
     universes: tuple[int, ...] = ()  # of an Art-Net node's outputs, as in `start_universe`
+    mac: str | None = None  # of a WLED
 
 
 class ListedWiring(Struct, frozen=True):

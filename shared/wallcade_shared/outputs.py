@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta
 
-from wallcade_shared.config import Section
+from wallcade_shared.config import BadKey, Section
 from wallcade_shared.hosts import is_group, is_host
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE
@@ -24,6 +24,7 @@ UNIVERSE_CHANNELS = 512
 LAST_ARTNET_UNIVERSE = 32_767  # net, subnet and universe as one number
 LAST_SACN_UNIVERSE = 63_999
 HARMFUL_DMA = 5
+NOT_AN_ADDRESS = "give one device's name or address alone, such as 192.168.1.50"
 IDLE_MA = 1  # what a WS2812 draws while it is dark
 
 Pattern = Literal["rows", "serpentine", "columns", "serpentine-columns"]
@@ -59,7 +60,11 @@ class OutputSettings(Section, frozen=True, kw_only=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if (self.width is None) != (self.height is None):
-            raise ValueError("give both `width` and `height`, or neither for the wall's own size")
+            raise BadKey(
+                "width",
+                "give both `width` and `height`, or neither for the wall's own size",
+                "give both a width and a height",
+            )
 
     def _size(self) -> tuple[int, int] | None:
         """The display's width and height, unless it follows the wall's."""
@@ -83,26 +88,33 @@ class StripSettings(OutputSettings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.wiring not in PATTERNS:
             if self.start != "top-left" or self.panel_size:
-                raise ValueError(
+                raise BadKey(
+                    "panel_size" if self.panel_size else "start",
                     "a wiring file takes no `start` or `panel_size`. "
-                    "Turn the picture with `rotation` and `mirror`"
+                    "Turn the picture with `rotation` and `mirror`",
                 )
             if isinstance(self.wiring, tuple):
                 self._check_cells(self.wiring)
             return  # a file may lack only its width
         super().__post_init__()
         if (self.panel_size or self.holes or self.gaps) and not self.width:
-            raise ValueError("`panel_size`, `holes` and `gaps` need `width` and `height` as well")
+            raise BadKey(
+                "width", "`panel_size`, `holes` and `gaps` need `width` and `height` as well"
+            )
         tiled = (self.panel_wiring, self.panel_start) != ("rows", "top-left")
         if (tiled or isinstance(self.start, tuple)) and not self.panel_size:
-            raise ValueError("add the size of one panel, as in panel_size = [16, 16]")
+            raise BadKey(
+                "panel_size",
+                "add the size of one panel, as in panel_size = [16, 16]",
+                "give the size of one panel",
+            )
 
     def _check_cells(self, cells: tuple[int, ...]) -> None:
         if not (self.width and self.height):
-            raise ValueError("`wiring` as a list needs `width` and `height` as well")
+            raise BadKey("wiring", "`wiring` as a list needs `width` and `height` as well")
         last = self.width * self.height - 1
         if min(cells) < DARK or not 0 <= max(cells) <= last:
-            raise ValueError(f"`wiring` lists cells from 0 to {last}, and -1 for a dark LED")
+            raise BadKey("wiring", f"`wiring` lists cells from 0 to {last}, and -1 for a dark LED")
 
 
 class NetworkSettings(StripSettings, frozen=True, kw_only=True):
@@ -113,9 +125,17 @@ class NetworkSettings(StripSettings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not is_host(self.host):
-            raise ValueError('`host` is a name or an address alone, as in host = "192.168.1.50"')
+            raise BadKey(
+                "host",
+                '`host` is a name or an address alone, as in host = "192.168.1.50"',
+                NOT_AN_ADDRESS,
+            )
         if is_group(self.host):
-            raise ValueError("`host` is one receiver's own address, not broadcast or multicast")
+            raise BadKey(
+                "host",
+                "`host` is one receiver's own address, not broadcast or multicast",
+                "give one receiver's own address, not broadcast or multicast",
+            )
 
 
 class DmxSettings(NetworkSettings, frozen=True, kw_only=True):
@@ -170,7 +190,11 @@ class WledSettings(OutputSettings, frozen=True, kw_only=True, tag="wled"):
 
     def __post_init__(self) -> None:
         if self.width or self.height:
-            raise ValueError('a WLED tells its own size. To give one, use type = "ddp"')
+            raise BadKey(
+                "width" if self.width else "height",
+                'a WLED tells its own size. To give one, use type = "ddp"',
+                "a WLED tells its own size, so add it as DDP to give one",
+            )
         self.address()
 
     def address(self) -> tuple[str, str]:
@@ -183,7 +207,9 @@ class WledSettings(OutputSettings, frozen=True, kw_only=True, tag="wled"):
                 return host, f"http://{url.netloc.rpartition('@')[2]}"
         except ValueError:
             pass
-        raise ValueError("`host` is not one device's address. Write it as 192.168.1.50")
+        raise BadKey(
+            "host", "`host` is not one device's address. Write it as 192.168.1.50", NOT_AN_ADDRESS
+        )
 
 
 class Ws281xSettings(StripSettings, frozen=True, kw_only=True, tag="ws281x"):
@@ -198,11 +224,23 @@ class Ws281xSettings(StripSettings, frozen=True, kw_only=True, tag="ws281x"):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.dma == HARMFUL_DMA:
-            raise ValueError("`dma` 5 can corrupt a Pi's SD card. Use dma = 10")
+            raise BadKey(
+                "dma",
+                "`dma` 5 can corrupt a Pi's SD card. Use dma = 10",
+                "DMA channel 5 can corrupt a Pi's SD card, so use 10",
+            )
         if self.second_pin and self.pin not in (12, 18):
-            raise ValueError("`second_pin` goes with pin = 18 or pin = 12")
+            raise BadKey(
+                "second_pin",
+                "`second_pin` goes with pin = 18 or pin = 12",
+                "a second strip needs the first on GPIO 18 or 12",
+            )
         if self.split and not self.second_pin:
-            raise ValueError("`split` needs a second strip: add second_pin = 13")
+            raise BadKey(
+                "split",
+                "`split` needs a second strip: add second_pin = 13",
+                "this needs a second strip, on GPIO 13 or 19",
+            )
 
     def _counts(self, leds: int) -> dict[int, int]:
         """How many of the LEDs are on each pin."""
@@ -235,9 +273,16 @@ class Hub75Settings(OutputSettings, frozen=True, kw_only=True, tag="hub75"):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.parallel > 1 and self.hardware_mapping != "regular":
-            raise ValueError("an Adafruit HAT has one chain. Use `chain_length`, not `parallel`")
+            raise BadKey(
+                "parallel",
+                "an Adafruit HAT has one chain. Use `chain_length`, not `parallel`",
+                "an Adafruit HAT has only one chain",
+            )
         if self.pixel_mapper_config and not self.width:
-            raise ValueError("with `pixel_mapper_config`, give the `width` and `height` it makes")
+            raise BadKey(
+                "pixel_mapper_config",
+                "with `pixel_mapper_config`, give the `width` and `height` it makes",
+            )
 
     def _size(self) -> tuple[int, int]:
         return super()._size() or (self.cols * self.chain_length, self.rows * self.parallel)

@@ -118,7 +118,7 @@ async def test_what_a_flag_or_the_file_has_set_is_locked_with_the_reason(serve, 
     await zone.evaluate("list => list.add(new Option('Mars'))")  # as if the server's list were old
     await zone.select_option("Mars")
     await page.get_by_role("button", name="Save hours").tap()
-    await expect(zone).to_have_accessible_error_message(re.compile("^there is no zone `Mars`"))
+    await expect(zone).to_have_accessible_error_message(re.compile("^there is no zone “Mars”"))
     await zone.select_option("Europe/Berlin")
     await page.get_by_role("button", name="Save hours").tap()
     await until(lambda: settings(server)["timezone"] == "Europe/Berlin")

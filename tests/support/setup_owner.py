@@ -61,13 +61,18 @@ async def stand_in_wled(width, height):
     async def info(request):
         count = leds.matrix["w"] * leds.matrix["h"]
         return web.json_response(
-            {"name": leds.name, "leds": {"count": count, "matrix": leds.matrix}}
+            {"name": leds.name, "mac": leds.mac, "leds": {"count": count, "matrix": leds.matrix}}
         )
 
+    async def state(request):
+        return web.json_response({"lor": leds.live_override})
+
     app = web.Application()
+    app.router.add_get("/json/state", state)
     app.router.add_get("/json/info", info)
     with DdpReceiver(DDP_PORT, host) as leds:
         leds.name, leds.matrix = "Porch", {"w": width, "h": height}
+        leds.mac, leds.live_override = "", 0  # one with a MAC is searched for when it goes
         async with TestServer(app, host=host) as server:
             leds.address = f"{host}:{server.port}"
             yield leds

@@ -38,16 +38,16 @@ STYLE_CONSOLE = 1
 log = logging.getLogger(__name__)
 
 
-async def discover(seconds: float = SEARCH_S) -> list[Found]:
+async def discover(seconds: float = SEARCH_S, only_wleds: bool = False) -> list[Found]:
     """All that answer in this time on any of this machine's networks: WLEDs first, by name."""
     # Most runs never search, and zeroconf loads slowly enough to hold up frames on a Pi.
     await asyncio.to_thread(import_module, "zeroconf.asyncio")
     wleds: dict[str, Found] = {}
     nodes: dict[str, Found] = {}
-    await asyncio.gather(
-        _search_for(seconds, "WLEDs", _browse_wleds(wleds)),
-        _search_for(seconds, "Art-Net nodes", _poll_artnet(nodes)),
-    )
+    searches = [_search_for(seconds, "WLEDs", _browse_wleds(wleds))]
+    if not only_wleds:
+        searches.append(_search_for(seconds, "Art-Net nodes", _poll_artnet(nodes)))
+    await asyncio.gather(*searches)
     for host in wleds:  # a WLED may answer ArtPoll too
         nodes.pop(host.partition(":")[0], None)
     found = [*wleds.values(), *nodes.values()]
@@ -87,6 +87,7 @@ class _Leds(msgspec.Struct):
 class _WledInfo(msgspec.Struct):
     leds: _Leds
     name: str = ""
+    mac: str = ""
 
 
 async def _browse_wleds(found: dict[str, Found]) -> None:
@@ -103,7 +104,7 @@ async def _browse_wleds(found: dict[str, Found]) -> None:
             if service and (address := next(filter(_is_another_device, addresses), None)):
                 host = address if service.port == HTTP_PORT else f"{address}:{service.port}"
                 # It is listed at once, in case it is too busy to tell more.
-                found[host] = Found("wled", host, _plain(name.removesuffix(f".{WLED_SERVICE}")))
+                found[host] = Found("wled", host, plain_name(name.removesuffix(f".{WLED_SERVICE}")))
                 found[host] = await _with_info(http, found[host]) or found[host]
 
     def notice(name: str, **_: Any) -> None:
@@ -139,8 +140,8 @@ async def _with_info(http: aiohttp.ClientSession, wled: Found) -> Found | None:
         return None
     size = (matrix.w, matrix.h) if (matrix := info.leds.matrix) else None
     # Every WLED is called "WLED" until it is renamed, while its mDNS name is its own.
-    name = wled.name if info.name in ("", "WLED") else _plain(info.name)
-    return Found("wled", wled.host, name, size, info.leds.count)
+    name = wled.name if info.name in ("", "WLED") else plain_name(info.name)
+    return Found("wled", wled.host, name, size, info.leds.count, mac=plain_name(info.mac) or None)
 
 
 async def _poll_artnet(found: dict[str, Found]) -> None:
@@ -184,9 +185,9 @@ class _Replies(asyncio.DatagramProtocol):
         }.union(known.universes if known else ())
         # The short name may be that of one port, so the long one is preferred.
         name = long_name.partition(b"\0")[0] or short_name.partition(b"\0")[0]
-        plain = _plain(name.decode(errors="replace")) or host
+        plain = plain_name(name.decode(errors="replace")) or host
         self._found[host] = Found("artnet", host, plain, universes=tuple(sorted(universes)))
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return "".join(filter(str.isprintable, name)).strip()[:MAX_NAME_CHARS]

@@ -49,7 +49,7 @@ class Camera(Feature):
 
     def state(self) -> CameraState:
         target, settings = self._target, self._wall.settings
-        photo, wall = target.photo, settings.current.wall
+        photo, wall = target.photo, settings.current.wall.fitted()
         locked = {key: settings.locked.get(key) for key in ("ar.corners", "wall.blocked")}
         setup = CameraSetup(
             photo=CameraPhoto(photo.digest, *photo.size) if photo else None,

@@ -84,7 +84,9 @@ class LiveTarget:
     def _aim(self, corners: Corners | None) -> Target | None:
         if corners and not self.photo:
             raise Mistake(
-                'these lie in a photo, so add target = "photo.jpg" too.', field="ar.corners"
+                'these lie in a photo, so add target = "photo.jpg" too.',
+                field="ar.corners",
+                on_page="these lie in a photo, so give the photo first.",
             )
         return aim(self.photo, corners) if self.photo else None
 

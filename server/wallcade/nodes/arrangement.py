@@ -62,7 +62,7 @@ class Arrangement:
         if self._refusal is None or self._refusal[0] != self._wanted():
             return []
         (width, height), mistake = self._refusal
-        return [f"The wall cannot become {width}x{height}, as its LEDs are: {mistake.reason}"]
+        return [f"The wall cannot become {width}x{height}, as its LEDs are: {mistake.on_page}"]
 
     async def fit(self) -> None:
         """Give up a size that the owner has chosen."""

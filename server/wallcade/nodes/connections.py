@@ -100,6 +100,9 @@ class NodeConnections:
 
     def _introduce(self, link: NodeLink, introduction: node_link.Introduce) -> None:
         try:
+            if self._nodes.recognize_forgotten(link.claim, introduction.name):
+                self._disconnect_revoked()
+                return
             if introduction.wants_own_key and not self._nodes.with_key(link.claim.key):
                 link.send(node_link.GiveKey(self._nodes.pair(link.claim, introduction)))
             self._nodes.arrive(link, introduction)

@@ -98,13 +98,29 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         if own is not None:
             return own, "own"
         if display.cautious and isinstance(display.output, StripSettings):
-            amps = ceil((display.leds * IDLE_MA + FIRST_LIGHT_MA) / SUPPLY_LOAD / 1000)
-            return amps * 1000 * SUPPLY_LOAD, "first"
+            return _first_limit(display.leds), "first"
         return None, "none"
 
     def limited(self, display: Display) -> OutputTable:
         """The output as its node is to run it."""
         return replace(display.output, max_milliamps=self.limit(display)[0])
+
+    def trial_limit(self, tried: Display, leds: int = 0) -> float | None:
+        """For a test pattern, which may reach more `leds` than the output is known to have.
+
+        A shared supply has only its reserve left for LEDs that have not been added yet.
+        """
+        own, leds = tried.output.max_milliamps, max(leds, tried.leds)
+        saved = next((e for e in self.displays if e.receiver.shares_leds(tried.receiver)), None)
+        supply = self.supply_of(tried)
+        if saved:
+            limit = self.limit(saved)[0]
+            limit = limit and limit + max(0, leds - saved.leds) * IDLE_MA
+        elif supply:
+            limit = leds * IDLE_MA + min(FIRST_LIGHT_MA, supply.amps * 1000 * (1 - SUPPLY_LOAD))
+        else:
+            limit = _first_limit(leds) if isinstance(tried.output, StripSettings) else None
+        return min(filter(None, (own, limit)), default=None)
 
     def with_displays(self, displays: Iterable[Display]) -> Self:
         """These in place of all. A supply that was only for others goes with them."""
@@ -166,6 +182,10 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
                 if other.id != display_id and ours.shares_leds(receivers[other.id]):
                     reason = f"These LEDs are on the wall already, as {name_of(other.output)}."
                     raise Mistake(reason, field=f"{field}.{ours.key}")
+
+
+def _first_limit(leds: int) -> float:
+    return ceil((leds * IDLE_MA + FIRST_LIGHT_MA) / SUPPLY_LOAD / 1000) * 1000 * SUPPLY_LOAD
 
 
 def _without(supplies: Iterable[Supply], ids: Collection[str]) -> tuple[Supply, ...]:

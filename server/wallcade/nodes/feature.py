@@ -13,6 +13,7 @@ from wallcade.nodes.messages import NodesState
 from wallcade.nodes.nodes import Nodes
 from wallcade.nodes.problems import node_problems
 from wallcade.nodes.routes import NodeRoutes
+from wallcade.nodes.wleds import WledFollower
 from wallcade.wall.live_wall import LiveWall
 from wallcade.web.addresses import own_url
 from wallcade.web.api import Routes
@@ -28,6 +29,7 @@ class NodesFeature(Feature):
         local_url = own_url(LOOPBACKS.get(host or "0.0.0.0", host), port)
         self.nodes = Nodes(wall.data, wleds)
         self.arrangement = Arrangement(self.nodes, wall.settings, wall.change_settings)
+        self._wleds = WledFollower(self.nodes, self.arrangement)
         self._local_node = LocalNode(self.nodes, local_url, shared_key, wall.data.path)
         connections = NodeConnections(self.nodes, shared_key, wall.gateway.check_room)
         self._routes = NodeRoutes(wall, self.nodes, connections, self._local_node, self.arrangement)
@@ -48,3 +50,4 @@ class NodesFeature(Feature):
         async with asyncio.TaskGroup() as tasks:  # which, when cancelled, waits for the child's end
             tasks.create_task(self._local_node.run())
             tasks.create_task(self.arrangement.run())
+            tasks.create_task(self._wleds.run())

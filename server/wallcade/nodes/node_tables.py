@@ -1,7 +1,6 @@
 """The [[output]] tables of a node: read from the owner's requests, and written as node.toml."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -14,8 +13,9 @@ from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import Assign
 from wallcade_shared.node_reports import Report
 from wallcade_shared.outputs import PATTERNS, OutputTable
+from wallcade_shared.wanted import one_of
 
-NO_FILES = "only a node's own node.toml can name a file. Upload it on the set-up page."
+NO_FILES = "a file cannot be named here, so upload it on the set-up page."
 WIRING_KEYS = ("wiring", "start", "panel_size", "panel_wiring", "panel_start", "skip", "holes")
 
 T = TypeVar("T")
@@ -33,13 +33,7 @@ def parse(body: Mapping[str, Any], kind: type[T]) -> T:
     tables = {place: table for place, table in places.items() if isinstance(table, dict)}
     for place, table in tables.items():
         _refuse_files(place, table)
-    try:
-        return config.convert(body, kind, None)
-    except Mistake as bad:
-        key = re.search(r"`(\w+)`", bad.reason)  # a rule that spans keys names the one at fault
-        if key and bad.field in tables:
-            raise Mistake(bad.reason, field=f"{bad.field}.{key[1]}") from None
-        raise
+    return config.convert(body, kind, None)
 
 
 def rewired(output: OutputTable, keys: Mapping[str, Any]) -> OutputTable:
@@ -70,7 +64,7 @@ def _toml_lines(table: Mapping[str, Any]) -> str:
 
 def _refuse_files(place: str, table: Mapping[str, Any]) -> None:
     if isinstance(wiring := table.get("wiring"), str) and wiring not in PATTERNS:
-        raise Mistake(f"choose from {', '.join(PATTERNS)}: {NO_FILES}", field=f"{place}.wiring")
+        raise Mistake(f"give {one_of(PATTERNS)}, or upload a wiring file.", field=f"{place}.wiring")
     for key in ("gaps", "model"):
         if table.get(key) is not None:
             raise Mistake(NO_FILES, field=f"{place}.{key}")

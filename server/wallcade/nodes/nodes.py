@@ -53,6 +53,7 @@ class Stored(msgspec.Struct, frozen=True):
     ids: dict[str, str] = {}
     key_digests: dict[str, str] = {}  # of the nodes that have a key of their own
     forgotten: list[str] = []  # ids that the shared key no longer admits
+    forgotten_names: list[str] = []  # the same, for nodes whose ids were never heard
 
     def __post_init__(self) -> None:
         for settings in self.nodes.values():
@@ -103,8 +104,8 @@ class KnownNode:
         try:
             return msgspec.convert(answer.result, kind)
         except msgspec.ValidationError as error:
-            reason = f"the node's answer cannot be read ({error})."
-            raise Mistake(reason, code="unavailable") from None
+            reason = f"the answer of the node {self.name} cannot be read, so upgrade it."
+            raise Mistake(reason, code="unavailable") from error
 
 
 def no_answer(name: str) -> Mistake:
@@ -165,6 +166,18 @@ class Nodes:
     def is_forgotten(self, node_id: str | None) -> bool:
         return node_id in self._stored.forgotten
 
+    def recognize_forgotten(self, claim: Auth, name: str) -> bool:
+        """Whether this node was forgotten before its id was known. If so, it is from now on."""
+        stored = self._stored
+        is_known = self.with_key(claim.key) or self._find(stored.ids, claim.node)
+        if is_known or name not in stored.forgotten_names:
+            return False
+        self._save(
+            forgotten=[*stored.forgotten, claim.node][-MAX_FORGOTTEN:],
+            forgotten_names=self._still_forgotten(name),
+        )
+        return True
+
     def sound_card(self, node: KnownNode) -> str | None:
         return self._stored.nodes.get(node.name, UNSET).sound_card
 
@@ -211,7 +224,7 @@ class Nodes:
         """Give a node its settings. It need not have connected yet."""
         node = self._known_or_new(name)
         nodes = self._stored.nodes | {name: NodeSettings((), sound_card)}
-        self._save(nodes=nodes, equipment=equipment)
+        self._save(nodes=nodes, equipment=equipment, forgotten_names=self._still_forgotten(name))
         self.known[name] = node
         self._assign_all()
 
@@ -229,9 +242,11 @@ class Nodes:
         if name == LOCAL_NODE and node.online and name not in stored.key_digests:
             self.choose(name, None, self.equipment.with_outputs(name, ()))
             return
-        forgotten = stored.forgotten
+        forgotten, names = stored.forgotten, stored.forgotten_names
         if name in stored.ids:
             forgotten = [*forgotten, stored.ids[name]][-MAX_FORGOTTEN:]
+        elif name != LOCAL_NODE:
+            names = [*names, name][-MAX_FORGOTTEN:]
         self._save(
             nodes=_without(stored.nodes, name),
             equipment=self.equipment.with_outputs(name, ()),
@@ -240,6 +255,7 @@ class Nodes:
             ids=_without(stored.ids, name),
             key_digests=_without(stored.key_digests, name),
             forgotten=forgotten,
+            forgotten_names=names,
         )
         node.report = None
         if name != LOCAL_NODE:
@@ -257,6 +273,7 @@ class Nodes:
             ids=stored.ids | {node.name: claim.node},
             key_digests=stored.key_digests | {node.name: _digest(key)},
             forgotten=[each for each in stored.forgotten if each != claim.node],
+            forgotten_names=self._still_forgotten(node.name),
         )
         self.known[node.name] = node
         return key
@@ -296,6 +313,9 @@ class Nodes:
         if node := self._on(link):
             node.link, node.since = None, time.monotonic()
             self._notify()
+
+    def _still_forgotten(self, name: str) -> list[str]:
+        return [each for each in self._stored.forgotten_names if each != name]
 
     def _on(self, link: NodeLink) -> KnownNode | None:
         return next((node for node in self.known.values() if node.link is link), None)

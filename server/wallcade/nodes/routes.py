@@ -16,8 +16,8 @@ from wallcade.nodes.messages import LOCAL_NODE, NodeSettings
 from wallcade.nodes.nodes import KnownNode, Nodes, no_answer
 from wallcade.nodes.patterns import Patterns
 from wallcade.wall.live_wall import LiveWall
-from wallcade.web.api import PRIVATE, Routes, answer, read_body, read_json
-from wallcade_shared import config, node_link
+from wallcade.web.api import PRIVATE, Routes, answer, read_body, read_json, read_query
+from wallcade_shared import node_link
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import Found, ListedWiring
 from wallcade_shared.outputs import OutputTable, StripSettings
@@ -143,17 +143,12 @@ class NodeRoutes:
             return messages.QuizResult(node_tables.rewired(given.output, step.keys))
         lights = {led: (r, g, b) for led, (r, g, b) in step.lights.items()}
         pattern = partial(node_link.LightLeds, lights=lights, rgbw=step.rgbw)
-        await self._try(request, pattern, given.output)
+        await self._try(request, pattern, given.output, max(lights, default=0) + 1)
         return messages.QuizQuestion(step.topic, step.text, list(step.choices))
 
     async def wiring(self, request: web.Request) -> ListedWiring:
         node = self._node(request)
-        query = {
-            key: int(text) if key != "model" and text.isdecimal() and len(text) < 10 else text
-            for key, text in request.query.items()
-            if text
-        }
-        hints = config.convert(query, messages.FileHints, None)
+        hints = read_query(request, messages.FileHints)
         content = await read_body(request, messages.MAX_WIRING_FILE_BYTES)
         file = node_link.ReadWiring(content, hints.width, hints.height, hints.model)
         return await node.ask(file, ListedWiring)
@@ -199,16 +194,13 @@ class NodeRoutes:
         request: web.Request,
         pattern: Callable[[OutputTable], node_link.Request],
         output: OutputTable,
+        leds: int = 0,
     ) -> None:
-        """Show a pattern, within the limit that the output has, or would have if it were added."""
-        node, equipment = self._node(request), self._nodes.equipment
+        node = self._node(request)
         if node.report and node.report.own_outputs:
             raise Mistake(self._nodes.locked(node) or "", field="output", code="locked")
-        tried = Display(new_id(), node.name, output, cautious=True)
-        for saved in equipment.displays:
-            if saved.receiver.shares_leds(tried.receiver):
-                tried = replace(saved, output=output)
-        limited = equipment.with_display(tried).limited(tried)
+        limit = self._nodes.equipment.trial_limit(Display(new_id(), node.name, output), leds)
+        limited = replace(output, max_milliamps=limit)
         await self._patterns.show(node, pattern(limited), _page(request))
 
 

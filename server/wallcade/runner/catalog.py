@@ -75,4 +75,7 @@ def find(name: str, known: dict[str, Source]) -> Source:
         return from_file(Path(name))
     if source := known.get(name) or known.get(name.lower()):
         return source
-    raise Mistake(f"there is no game `{name}`. {suggest(name, known)} A game's file ends in .py.")
+    raise Mistake(
+        f"there is no game `{name}`. {suggest(name, known)} A game's file ends in .py.",
+        on_page=f"there is no game `{name}`. {suggest(name, known)}",
+    )

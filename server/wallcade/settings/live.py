@@ -84,6 +84,10 @@ class LiveSettings:
             elif changes.get("message_once") is False:
                 changes = {"message": self.standing_message, **changes}
         changed = self.preview(changes)
+        if "wall.blocked" in dotted(changes):
+            changed.wall.check()
+        if "wifi" in changes and changed.wifi:
+            changed.wifi.check()
         lasting = {
             k: v for k, v in changes.items() if not (changed.message_once and k in MESSAGE_KEYS)
         }
@@ -140,6 +144,7 @@ class LiveSettings:
 
 def as_table(settings: Settings) -> dict[str, Any]:
     """All but the keys that are for the file alone, nested as in wall.toml."""
+    settings = replace(settings, wall=settings.wall.fitted())
     return {key: _plain(settings, key) for key in CHANGEABLE}
 
 

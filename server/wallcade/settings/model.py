@@ -1,9 +1,11 @@
 """Every setting of the server, with its type, limits and default."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
 from wallcade.kit.wall import Side, Wall
 from wallcade.languages.phrasebook import ENGLISH, LANGUAGES
@@ -19,6 +21,7 @@ MIN_TICK_MS, MAX_TICK_MS = 4, 1000
 MAX_MESSAGE_CHARS = 200
 MAX_EVENT_NAME_CHARS = 60
 MAX_PLAYLIST = 1000
+MAX_WIFI_NAME_BYTES = 32
 MAX_BANNED_WORDS, MAX_BANNED_WORD_CHARS = 200, 32
 
 Length = Annotated[int, Meta(ge=1, le=MAX_WALL_SIDE)]
@@ -39,15 +42,25 @@ class WallSection(Section, frozen=True):
     blocked: list[tuple[Offset, Offset, Length, Length]] = []
     sides: list[Side] = []
 
+    def fitted(self) -> "WallSection":
+        """With as much of each window as lies on the wall, which may have shrunk since."""
+        windows = [
+            (x, y, min(width, self.width - x), min(height, self.height - y))
+            for x, y, width, height in self.blocked
+            if x < self.width and y < self.height
+        ]
+        return replace(self, blocked=windows)
+
     def check(self) -> None:
-        """Raise Mistake unless the keys agree, which can be told only once all have been given."""
+        """Raise Mistake unless the windows lie on the wall, as they must when they are given."""
         for index, (x, y, width, height) in enumerate(self.blocked):
             if x + width > self.width or y + height > self.height:
                 reason = (
                     f"[{x}, {y}, {width}, {height}] reaches past the {self.width}x{self.height} "
                     "wall. Each is [x, y, width, height], counted from 0."
                 )
-                raise Mistake(reason, field=f"wall.blocked[{index}]")
+                on_page = f"this window reaches past the {self.width}x{self.height} wall."
+                raise Mistake(reason, field=f"wall.blocked[{index}]", on_page=on_page)
 
 
 class ArSection(Section, frozen=True):
@@ -58,6 +71,14 @@ class ArSection(Section, frozen=True):
 class WifiSection(Section, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=32)]
     password: Annotated[str, Meta(max_length=64)] = ""
+
+    def check(self) -> None:
+        """Raise Mistake unless a Wi-Fi network can have this name and password."""
+        if len(self.name.encode(errors="replace")) > MAX_WIFI_NAME_BYTES:
+            raise Mistake("this is too long for a Wi-Fi network's name.", field="wifi.name")
+        if not re.fullmatch(r"|.{8,63}|[0-9a-fA-F]{64}", self.password):
+            reason = "give 8 to 63 characters, or none if the network is open."
+            raise Mistake(reason, field="wifi.password")
 
 
 class OperatorSettings(Section, frozen=True, kw_only=True):
@@ -112,16 +133,15 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
 
     def check(self) -> None:
         """Raise Mistake for what the types alone cannot tell."""
-        self.wall.check()
         hours.check(self.hours, self.timezone)
 
     def operator(self) -> OperatorSettings:
         return OperatorSettings(**{key: getattr(self, key) for key in OPERATOR_KEYS})
 
     def shape(self) -> Wall:
-        return Wall(
-            self.wall.width, self.wall.height, tuple(self.wall.blocked), tuple(self.wall.sides)
-        )
+        """The wall as games know it."""
+        wall = self.wall.fitted()
+        return Wall(wall.width, wall.height, tuple(wall.blocked), tuple(wall.sides))
 
 
 def is_game_file(name: str) -> bool:

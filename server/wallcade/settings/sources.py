@@ -66,6 +66,7 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
         )
     try:
         settings.check()
+        settings.wall.check()
     except Mistake as bad:
         raise Mistake(bad.reason, field=bad.field, path=path) from None
     return Given(settings, locked)

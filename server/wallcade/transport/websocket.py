@@ -300,6 +300,7 @@ class WebSocketDriver:
 def _address(request: web.Request) -> str:
     """For the owner to read. Anyone can claim to be a proxy, so nothing is decided by it."""
     forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    remote = (request.remote or "").removeprefix("::ffff:")  # IPv4, as an IPv6 socket gives it
     with suppress(ValueError):
-        return f"{ip_address(forwarded.partition('%')[0])} via {request.remote}"
-    return request.remote or ""
+        return f"{ip_address(forwarded.partition('%')[0].removeprefix('::ffff:'))} via {remote}"
+    return remote

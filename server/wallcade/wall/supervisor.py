@@ -135,7 +135,9 @@ class Supervisor:
             except Mistake as mistake:
                 field = next(dotted({key: changes[key] for key in keys}))
                 code: Code = "unavailable" if mistake.code == "unavailable" else "invalid"
-                raise Mistake(str(mistake), field=field, code=code) from None
+                raise Mistake(
+                    str(mistake), field=field, code=code, on_page=mistake.on_page
+                ) from None
             try:
                 self._check_added(session)
                 accept(session)
@@ -240,7 +242,11 @@ class Supervisor:
         if not session.sources:
             await session.close()
             reasons = [refusal.reason for refusal in session.refused.values()]
-            raise Mistake("\n".join(["no game can be played."] * (len(reasons) != 1) + reasons))
+            text = "\n".join(["no game can be played."] * (len(reasons) != 1) + reasons)
+            on_page = "none of these games can be played." * (len(reasons) != 1)
+            if len(reasons) > 1 and all(each.too_large for each in session.refused.values()):
+                on_page = f"no game fits a wall of {settings.wall.width}x{settings.wall.height}."
+            raise Mistake(text, on_page=on_page)
         _log_refusals(session)
         return session
 

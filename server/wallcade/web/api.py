@@ -102,7 +102,7 @@ async def read_json(request: web.Request, kind: type[T], max_bytes: int = MAX_BO
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Mistake(f"the body is not JSON in UTF-8 ({error}).") from None
     except RecursionError:
-        raise Mistake("lists or tables are nested too deeply.") from None
+        raise Mistake("the body is nested too deeply.") from None
 
 
 def read_query(request: web.Request, kind: type[T]) -> T:
@@ -133,7 +133,7 @@ def _no_route(request: web.Request, unknown: web.HTTPException) -> web.Response:
 
 
 def _refusal(mistake: Mistake) -> web.Response:
-    reason, field = mistake.reason[:MAX_REASON_CHARS], mistake.field[:MAX_FIELD_CHARS]
+    reason, field = mistake.on_page[:MAX_REASON_CHARS], mistake.field[:MAX_FIELD_CHARS]
     response = answer(Refused(reason, mistake.code, field), STATUSES[mistake.code])
     if mistake.code == "unauthorized":
         response.headers[hdrs.WWW_AUTHENTICATE] = "Bearer"

@@ -258,3 +258,30 @@ def test_a_node_cannot_even_read_an_order_that_names_a_file_or_code(keys):
         assert read(order(good))
         with pytest.raises(msgspec.ValidationError):
             read(order(good | keys))
+
+
+async def test_a_node_is_forgotten_even_if_its_id_was_never_heard(open_rig, caplog, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "nodes.json").write_text('{"equipped": ["porch"]}')  # as a release kept it
+    async with open_rig() as rig:
+        await rig.call("DELETE", "nodes/porch")
+    async with open_rig() as rig:
+        rig.start_node("porch")
+        code = await shown_code(caplog)
+        assert list(rig.nodes.known) == ["local"]
+        await rig.post("admit", code)
+        await rig.node("porch")
+
+
+async def test_the_copy_of_the_shared_key_goes_once_no_node_needs_it(rig, monkeypatch, tmp_path):
+    (far := tmp_path / "far").mkdir()
+    (far / "node.key").write_text(NODE_KEY)
+    (far / "node-shed.json").write_text('{"is": "Assign"}')
+    monkeypatch.delenv("WALLCADE_NODE_KEY")
+    rig.start_node("porch")
+    await until((far / "node-porch.key").exists)
+    await rig.node("porch")
+    assert (far / "node.key").exists()
+    rig.start_node("shed")
+    await until(lambda: not (far / "node.key").exists())
+    assert (far / "node-shed.key").exists()

@@ -158,7 +158,10 @@ async def test_the_exported_file_gives_a_node_the_same_outputs(rig, tmp_path):
     text = await rig.call("GET", "setup/nodes/a/node.toml")
     (path := tmp_path / "exported.toml").write_text(text, "utf-8")
     config = read_config(path)
-    assert tuple(each.settings for each in config.outputs) == rig.nodes.known["a"].settings.output
+    assert (
+        tuple(each.settings for each in config.outputs)
+        == rig.nodes.assignment(rig.nodes.known["a"]).outputs
+    )
     assert config.sound_card == card
 
 
@@ -199,7 +202,7 @@ async def test_a_change_too_large_to_read_back_changes_nothing(open_rig, monkeyp
     async with open_rig() as rig:
         await rig.put("a", listed)
         before = (await rig.state())["nodes"]
-        for name, outputs in (("a", [listed] * 2), ("b", [listed])):
+        for name, outputs in (("a", [listed, listed | {"port": 9}]), ("b", [listed])):
             assert (await rig.put(name, *outputs, status=413))["code"] == "too_large"
         assert (await rig.state())["nodes"] == before
         await rig.post("done")
@@ -212,6 +215,7 @@ async def test_an_assignment_of_over_a_megabyte_arrives_whole(rig, leds):
     await rig.node("porch")
     listed = leds.table | {"width": 256, "height": 256, "wiring": list(range(65_536))}
     link = rig.nodes.known["porch"].link
-    rig.nodes.choose("porch", parse({"output": [listed] * 7}, NodeSettings))
+    outputs = parse({"output": [listed] * 7}, NodeSettings).output
+    rig.nodes.equip(rig.nodes.equipment.with_outputs("porch", outputs))
     await rig.node("porch", lambda node: len(node["report"]["outputs"]) == 7)
     assert rig.nodes.known["porch"].link is link

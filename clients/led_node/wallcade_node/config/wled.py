@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from msgspec.structs import replace as with_keys
 
 from wallcade_node.config.node_config import NodeConfig
-from wallcade_node.discovery import ASK_S
+from wallcade_node.discovery import ASK_S, plain_name
 from wallcade_node.outputs.ddp import Ddp
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.wiring import wled_files
@@ -51,8 +51,10 @@ class WledWatch:
     def __init__(self, settings: WledSettings, on_change: Callable[[], None]) -> None:
         self.shape: WledShape | None = None  # kept while the WLED is off
         self.name: str | None = None
+        self.mac: str | None = None  # None while it is silent
         self.silent = False
-        self.mistake: str | None = None
+        self.overridden = False  # it drops the pixels that it is sent
+        self.mistake: Mistake | None = None
         self._host, self._origin = settings.address()
         self._on_change = on_change
         self._task = asyncio.create_task(self._run())
@@ -60,25 +62,31 @@ class WledWatch:
     def stop(self) -> None:
         self._task.cancel()
 
+    def _news(self) -> object:
+        return self.shape, self.name, self.mac, self.silent, self.overridden, str(self.mistake)
+
     async def _run(self) -> None:
         known = None  # the matrix, when the shape was read; a restart may have changed the rest
         timeout = aiohttp.ClientTimeout(ASK_S)
         async with aiohttp.ClientSession(self._origin, timeout=timeout) as http:
             while True:
-                before = (self.shape, self.silent, self.mistake)
+                before = self._news()
                 try:
                     info = await _fetch(http, "/json/info")
-                    self.name = _name(info)
+                    self.name, mac = _name(info), plain_name(str(dig(info, "mac") or "")) or None
+                    if mac != self.mac:
+                        self.mac, known = mac, None
                     if (matrix := _matrix(info)) != known:
                         self.shape, known = await _shape(http, self._host, matrix), matrix
+                    self.overridden = bool(dig(await _fetch(http, "/json/state"), "lor"))
                     self.silent, self.mistake = False, None
                 except Mistake as mistake:
-                    self.silent, self.mistake, known = False, str(mistake), None
+                    self.silent, self.mistake, known = False, mistake, None
                 except (aiohttp.ClientError, OSError):
                     if not self.silent:
                         log.warning("No answer from the WLED at %s. Waiting for it.", self._origin)
-                    self.silent, self.mistake, known = True, None, None
-                if (self.shape, self.silent, self.mistake) != before:
+                    self.silent, self.mistake, self.mac, known = True, None, None, None
+                if self._news() != before:
                     self._on_change()
                 await asyncio.sleep(CHECK_S if known else RETRY_S)
 
@@ -119,7 +127,7 @@ def side_by_side(outputs: Sequence[OutputConfig]) -> list[OutputConfig]:
 
 def _name(info: object) -> str | None:
     """None for the name that every new WLED has."""
-    name = "".join(filter(str.isprintable, str(dig(info, "name") or "")))[:64]
+    name = plain_name(str(dig(info, "name") or ""))
     return None if name in ("", "WLED") else name
 
 
@@ -131,7 +139,8 @@ def _matrix(info: object) -> tuple[int, int]:
         raise Mistake(
             f"this WLED is a plain strip of {leds.get('count')} LEDs, so it cannot tell its shape. "
             "Describe the matrix in its Config > 2D Configuration, or use an output "
-            'of type = "ddp" that has `width`, `height` and `wiring`.'
+            'of type = "ddp" that has `width`, `height` and `wiring`.',
+            on_page="this WLED is a plain strip, so describe the matrix in its 2D Configuration.",
         )
     width, height = (whole(dig(matrix, key), "the matrix's size") for key in "wh")
     return width, height

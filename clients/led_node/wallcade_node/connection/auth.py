@@ -45,10 +45,8 @@ class Credentials:
 
     def is_copy_of_shared_key(self, key: str | None) -> bool:
         """Whether it is from a node.key that is not the server's own file, or a link to that."""
-        file = key_path("node", self.data_dir)
-        is_beside_server = any((self.data_dir / name).exists() for name in SERVERS_FILES)
-        is_the_servers = file.is_symlink() or is_beside_server
-        return key is not None and key == read_key(file) and not is_the_servers
+        copy = self._copy_of_shared_key()
+        return key is not None and copy is not None and key == read_key(copy)
 
     async def keep_own_key(self, key: str) -> None:
         path = self._own_key_file
@@ -60,6 +58,26 @@ class Credentials:
             self._unsaved_key = key
             text = "Cannot save %s: %s. That key is lost when the node stops."
             log.warning(text, path, error.strerror)
+        else:
+            await asyncio.to_thread(self._drop_shared_key)
+
+    def _copy_of_shared_key(self) -> Path | None:
+        file = key_path("node", self.data_dir)
+        is_beside_server = any((self.data_dir / name).exists() for name in SERVERS_FILES)
+        return file if file.is_file() and not (file.is_symlink() or is_beside_server) else None
+
+    def _drop_shared_key(self) -> None:
+        """With it, a node that has been forgotten could come back under another name.
+
+        It stays while another node that has run from this folder has no key of its own.
+        """
+        keys = (each.with_suffix(".key") for each in self.data_dir.glob("node-*.json"))
+        if (copy := self._copy_of_shared_key()) and all(key.exists() for key in keys):
+            try:
+                copy.unlink()
+                log.info("Deleted %s, which is no longer needed.", copy)
+            except OSError as error:
+                log.warning("Delete %s, which is no longer needed: %s.", copy, error.strerror)
 
 
 def key_mend(data_dir: Path) -> str:

@@ -107,7 +107,7 @@ class SetupLink:
         try:
             result = await self._listener.carry_out(ask.request)
         except Mistake as mistake:
-            refusal = node_link.Refusal(mistake.reason, mistake.code, mistake.field)
+            refusal = node_link.Refusal(mistake.on_page, mistake.code, mistake.field)
         except Exception:  # the wall must stay lit
             log.exception("A request of the set-up page failed.")
             refusal = node_link.Refusal("The node failed. Its log says why.", "unavailable")

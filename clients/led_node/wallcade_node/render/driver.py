@@ -170,7 +170,8 @@ class OutputDriver:
             log.warning(message, self._config.name, *self._wall_size)
 
     def _report(self, error: Exception) -> None:
-        if (text := str(error) or repr(error)) != self._last_error:
+        cause = error.strerror if isinstance(error, OSError) and not error.filename else None
+        if (text := cause or str(error) or repr(error)) != self._last_error:
             self._last_error = text
             log.warning(
                 "%s failed, and will be tried until it works: %s",

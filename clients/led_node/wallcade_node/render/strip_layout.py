@@ -34,7 +34,8 @@ def lay_out_grid(settings: StripSettings, width: int, height: int) -> Layout:
     if width % across or height % down:
         raise Mistake(
             f"panels of {across}x{down} do not fill {width}x{height}. "
-            "Make `width` and `height` those of all the panels together."
+            "Make `width` and `height` those of all the panels together.",
+            on_page=f"panels of {across}x{down} do not fill {width}x{height}.",
         )
     tiles = grid(width // across, height // down, settings.panel_wiring, settings.panel_start)
     starts = cycle([settings.start] if isinstance(settings.start, str) else settings.start)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -19,7 +20,7 @@ from wallcade_node.render.driver import OutputDriver
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.setup.trials import UNKNOWN_SIZE, Trial
 from wallcade_shared.frames import Frame
-from wallcade_shared.mistakes import Mistake
+from wallcade_shared.mistakes import Mistake, in_quotes
 from wallcade_shared.node_reports import OutputReport, OutputState
 from wallcade_shared.outputs import (
     DDP_PORT,
@@ -31,6 +32,7 @@ from wallcade_shared.outputs import (
 
 PAINT_S = 0.05
 SILENT = "It does not answer. Check its power, the network and its address."
+OVERRIDDEN = "Its live override is on, so it ignores the wall. Switch that off on its own page."
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +47,7 @@ class _Slot:
     problem: str | None = None
     driver: OutputDriver | None = None
     outline: OutputReport | None = None  # its shape, while it has a config
-    given_name: str | None = None
+    watch: WledWatch | None = None
 
 
 class LiveOutputs:
@@ -174,15 +176,19 @@ class LiveOutputs:
             try:
                 slot.config = built_in_output(slot.name, slot.table)
             except Mistake as mistake:
-                slot.problem = _sentence(str(mistake))
+                slot.problem = _sentence(mistake.on_page)
             return
-        watch = self._watches[slot.table.address()]
-        slot.given_name = watch.name
+        watch = slot.watch = self._watches[slot.table.address()]
         if watch.shape:
             slot.config = watch.shape.output(slot.name, slot.table)
         elif watch.mistake and self._own:
             raise Mistake(f"{slot.name}: {watch.mistake}")
-        slot.problem = SILENT if watch.silent else watch.mistake and _sentence(watch.mistake)
+        if watch.silent:
+            slot.problem = SILENT
+        elif watch.mistake:
+            slot.problem = _sentence(watch.mistake.on_page)
+        elif watch.overridden:
+            slot.problem = OVERRIDDEN
 
     def _without_harmful(self, slots: Sequence[_Slot]) -> list[_Slot]:
         by_name = {slot.name: slot for slot in slots}
@@ -229,16 +235,21 @@ class LiveOutputs:
             slot.driver.offer(trial.paint(width, height, seconds))
 
     def _report(self, slot: _Slot) -> OutputReport:
-        if not (slot.config and slot.outline):
-            state: OutputState = "waiting" if slot.problem in (None, SILENT) else "failed"
-            region, turned = slot.table.region, bool(slot.table.rotation % 180)
-            return OutputReport(slot.name, state, slot.problem, slot.table._size(), region, turned)
-        report = structs.replace(slot.outline, given_name=slot.given_name)
-        if slot.driver:
-            report = slot.driver.report(report)
-        if slot.problem == SILENT:
-            report = structs.replace(report, state="waiting", problem=SILENT)
-        return structs.replace(report, problem=report.problem or slot.problem)
+        table, watch = slot.table, slot.watch
+        if slot.config and slot.outline:
+            report = slot.driver.report(slot.outline) if slot.driver else slot.outline
+        else:
+            turned = bool(table.rotation % 180)
+            report = OutputReport(slot.name, "waiting", None, table._size(), table.region, turned)
+        # What a WLED says of itself counts for more than that our packets have left.
+        is_dark = not slot.config or (watch and (watch.silent or watch.mistake or watch.overridden))
+        if is_dark and slot.problem:
+            state: OutputState = "waiting" if slot.problem == SILENT else "failed"
+            report = structs.replace(report, state=state, problem=slot.problem)
+        if watch:
+            report = structs.replace(report, given_name=watch.name, mac=watch.mac)
+        problem = report.problem or slot.problem
+        return structs.replace(report, problem=problem and _for_page(problem))
 
     def _log_problems(self) -> None:
         problems = {(s.name, s.problem) for s in self._slots if s.problem and s.problem != SILENT}
@@ -262,6 +273,11 @@ def _socket(table: OutputTable) -> Hashable:
     if isinstance(table, WledSettings):
         return table.address()[0], DDP_PORT
     return (table.host, table.port) if isinstance(table, NetworkSettings) else "pins"
+
+
+def _for_page(problem: str) -> str:
+    """An output's advice names keys as node.toml has them, such as pin = 10."""
+    return re.sub(r'(\w) = "?([\w-]+)"?', r"\1 \2", in_quotes(problem))
 
 
 def _sentence(text: str) -> str:

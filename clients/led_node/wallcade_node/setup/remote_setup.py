@@ -24,6 +24,7 @@ from wallcade_node.setup.offers import find_offers
 from wallcade_node.wiring.files import decode, parse_layout
 from wallcade_node.wiring.layout import Hints
 from wallcade_shared import node_link
+from wallcade_shared.config import BadKey
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import Found, ListedWiring, Offers, Report
 from wallcade_shared.outputs import MAX_LISTED_LEDS, OutputTable, WledSettings, output_label
@@ -87,8 +88,10 @@ class RemoteSetup:
     async def carry_out(self, request: node_link.Request) -> object:
         """Raises Mistake, with a sentence for the owner."""
         match request:
-            case node_link.Search(host):
-                return await (discover() if host is None else _ask_address(host))
+            case node_link.Search(host, only_wleds):
+                return await (
+                    discover(only_wleds=only_wleds) if host is None else _ask_address(host)
+                )
             case node_link.ReadWiring():
                 return await asyncio.to_thread(_read_wiring, request)
             case node_link.Check(output):
@@ -144,8 +147,8 @@ def _named(assignment: node_link.Assign) -> list[tuple[str, OutputTable]]:
 async def _ask_address(host: str) -> list[Found]:
     try:
         found = await find_wled(WledSettings(host=host))
-    except ValueError as error:
-        raise Mistake(f"{error}.") from None
+    except BadKey as bad:
+        raise Mistake(bad.on_page) from None
     return [found] if found else []
 
 
@@ -153,7 +156,7 @@ def _check_wiring(output: OutputTable) -> None:
     try:
         built_in_output("", output)
     except Mistake as mistake:
-        raise Mistake(mistake.reason, field=mistake.field or "wiring") from None
+        raise Mistake(mistake.on_page, field=mistake.field or "wiring") from None
 
 
 def _read_wiring(file: node_link.ReadWiring) -> ListedWiring:

@@ -67,7 +67,8 @@ def parse_layout(text: str, hints: Hints) -> Layout:
     if (hints.width or layout.width, hints.height or layout.height) != size:
         raise Mistake(
             f"it is {layout.width}x{layout.height}, which is not the size given. "
-            "Leave out --width and --height (in a config, `width` and `height`)."
+            "Leave out --width and --height (in a config, `width` and `height`).",
+            on_page=f"this file is {layout.width}x{layout.height}, so give no width or height.",
         )
     return layout
 
@@ -166,7 +167,8 @@ def _from_json(data: Any, hints: Hints) -> Layout:
             raise Mistake(
                 "a WLED gaps file does not say how the panels are wired. Add --wiring cfg.json, "
                 "or --wiring serpentine --width N. In a config, name this file in `gaps`, and "
-                "give `wiring` (with `width` and `height`, unless it is a cfg.json)."
+                "give `wiring` (with `width` and `height`, unless it is a cfg.json).",
+                on_page="a gaps file does not say how panels are wired, so upload WLED's cfg.json.",
             )
         case [int(), *_]:
             return wled_files.read_ledmap({"map": data}, hints)

@@ -41,7 +41,7 @@ def read_points(items: list[Any], hints: Hints) -> Layout:
     if hints.width and hints.height:
         size = hints.width, hints.height
     if size is None:
-        raise Mistake(_no_grid(len(leds), spans[axes], is_flat.any()))
+        raise _no_grid(len(leds), spans[axes], is_flat.any())
     check_size(*size)
     cells = np.full(len(items), DARK, np.intp)
     cells[leds] = _cells(plane, *size)
@@ -119,11 +119,13 @@ def _scatter(values: Floats, lines: int) -> float:
     return float(np.ptp(nearest - slope * values) / 2)
 
 
-def _no_grid(count: int, spans: Floats, is_flat: bool) -> str:
+def _no_grid(count: int, spans: Floats, is_flat: bool) -> Mistake:
     longest = min(MAX_WALL_SIDE, math.ceil(3 * math.sqrt(count)))
     width, height = (max(1, round(longest * span / spans.max())) for span in spans)
     cause = "lie on no grid" if is_flat else "are in 3D, and would be seen from their widest side"
-    return (
+    return Mistake(
         f"its {count} points {cause}. Give a grid to put them on, such as "
-        f"--width {width} --height {height} (in a config, `width` and `height`)."
+        f"--width {width} --height {height} (in a config, `width` and `height`).",
+        on_page=f"its {count} points {cause}, so give a width and a height, "
+        f"such as {width} by {height}.",
     )

@@ -31,7 +31,8 @@ def read_ledmap(data: dict[str, Any], hints: Hints) -> Layout:
     if not (width or height):
         raise Mistake(
             f"this ledmap has {len(entries)} cells but no width. Say how many make a row with "
-            "--width N (in a config, `width`)."
+            "--width N (in a config, `width`).",
+            on_page=f"this ledmap has {len(entries)} cells but no width, so give the width.",
         )
     width = width or -(-len(entries) // height)
     height = height or -(-len(entries) // width)
@@ -54,7 +55,8 @@ def read_panels(config: object) -> Layout:
     if not isinstance(panels, list) or not panels:
         raise Mistake(
             "this WLED config has no 2D panels. Set them in WLED's Config > 2D Configuration and "
-            "save it again, or in a config give `width`, `height` and a `wiring` by name."
+            "save it again, or in a config give `width`, `height` and a `wiring` by name.",
+            on_page="this file has no 2D panels, so set them in WLED's 2D Configuration first.",
         )
     check_count(len(panels), "panels")
     if "pw" in matrix and dig(panels[0], "w") is None:

@@ -37,7 +37,9 @@ def _read_custom(model: Model, hints: Hints) -> Layout:
     if len(set(layers)) > 1 and not (hints.width and hints.height):
         raise Mistake(
             f"the model is 3D, with {len(set(layers))} layers. To show the picture through them "
-            f"all, add --width {width} --height {height} (in a config, `width` and `height`)."
+            f"all, add --width {width} --height {height} (in a config, `width` and `height`).",
+            on_page=f"the model is 3D, so give a width of {width} and a height of {height} to "
+            "show the picture through all its layers.",
         )
     cells = [row * width + column for row, column in zip(rows, columns, strict=True)]
     return from_numbers(width, height, [number - 1 for number in numbers], cells)
@@ -94,7 +96,8 @@ def _choose(models: list[Model], name: str | None) -> Model:
     if len(readable) > 1:
         raise Mistake(
             f"it holds {len(models)} models. Name one with --model (in a config, `model`): "
-            f"{_listed(readable)}.{unread}"
+            f"{_listed(readable)}.{unread}",
+            on_page=f"it holds several models, so name one: {_listed(readable)}.",
         )
     if others:
         log.warning("Using the xLights model %s.%s", _listed(readable), unread)

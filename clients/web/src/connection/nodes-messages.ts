@@ -270,6 +270,7 @@ export interface OutputReport {
   leds: number;
   limited_to: number;
   given_name: string | null;
+  mac: string | null;
 }
 
 export interface StationReport {
@@ -373,6 +374,7 @@ export interface Found {
   size: readonly [number, number] | null;
   leds: number | null;
   universes: number[];
+  mac: string | null;
 }
 
 export interface OneOutput {
