@@ -55,7 +55,9 @@ def punctual(when: str, spell: Spell) -> Check:
     )
 
 
-def playing(count: int, hz: int, fps: int, p95_ms: int, seconds: float) -> Iterator[Check]:
+def playing(
+    count: int, hz: int, fps: int, p95_ms: int, pictures: int, seconds: float
+) -> Iterator[Check]:
     with seated_wall() as wall:
         alone_kb = wall.processes.resident_kb()
         wall.seat(count)
@@ -81,17 +83,19 @@ def playing(count: int, hz: int, fps: int, p95_ms: int, seconds: float) -> Itera
             f"to all phones: {megabits:.2f} Mbit/s (under {MAX_MEGABITS})",
             megabits < MAX_MEGABITS,
         )
-        yield from served(wall, seconds)
+        yield from served(wall, pictures, seconds)
         yield spell.cpu()
 
 
-def served(wall: SeatedWall, seconds: float) -> Iterator[Check]:
+def served(wall: SeatedWall, least_fps: int, seconds: float) -> Iterator[Check]:
     def spread(what: str, counts: list[int]) -> str:
         least, most, mean = min(counts), max(counts), fmean(counts)
         return f"{what} a phone in {seconds:g} s: {least} to {most}, mean {mean:.1f}"
 
     pictures = [phone.trace.states for phone in wall.phones]
     yield spread("pictures", pictures), min(pictures) >= 0.9 * fmean(pictures) - 1
+    fps = fmean(pictures) / seconds
+    yield f"pictures a second at a phone: {fps:.1f} (at least {least_fps})", fps >= least_fps
     for event in ("you", "show"):
         counts = [phone.counts[event] for phone in wall.phones]
         yield spread(f"`{event}`", counts), min(counts) > 0
@@ -222,8 +226,8 @@ def beside_peers(seconds: float) -> Iterator[Check]:
 
 
 ROWS: dict[str, tuple[str, Callable[[float], Iterator[Check]]]] = {
-    "500": ("500 players", partial(playing, 500, 10, 59, 35)),
-    "1000": ("1,000 players", partial(playing, FULL, 5, 57, 60)),
+    "500": ("500 players", partial(playing, 500, 10, 59, 35, 5)),
+    "1000": ("1,000 players", partial(playing, FULL, 5, 57, 60, 2)),
     "scan": (f"{SCANNERS} scan the code within {SCANNING_S} s", scanning),
     "round": ("a round ends and starts with 1,000 seated", turnover),
     "peers": (f"CPU for each input, from {COMPARED} players", beside_peers),

@@ -43,7 +43,7 @@ class Phone(Connection):
         return self.latest["show"].get("phase")
 
     def heard(self, event: str, payload: Any, now: float) -> None:
-        self.latest[event] = payload
+        self.latest[event] = self.latest[event] | payload if event in ("you", "show") else payload
         self.counts[event] += 1
         super().heard(event, payload, now)
 

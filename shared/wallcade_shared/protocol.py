@@ -32,6 +32,7 @@ class Auth(Struct, frozen=True, omit_defaults=True):
     key: str | None = None
     seat: Annotated[int, Meta(ge=0)] | None = None
     node: Annotated[str, Meta(min_length=1, max_length=64)] | None = None  # the id of our own node
+    changes: bool = False  # it takes `change`, and only the changed fields of `you` and `show`
 
 
 class Hello(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +47,12 @@ class Hello(Struct, frozen=True, omit_defaults=True):
 class State(Struct, frozen=True):
     tick: int
     pixels: bytes
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    tick: int
+    diff: bytes  # from the picture that this client holds; empty if it is the same
+    coarse: bool = False  # the result has fewer colours than the wall
 
 
 class Seated(Struct, frozen=True):

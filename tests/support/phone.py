@@ -75,13 +75,13 @@ class FakeTransport:
 class Phone(FakeTransport):
     """A client of any role that has been let in by a `Gateway`, or another `Handler`."""
 
-    def __init__(self, handler, role="player", token=None):
+    def __init__(self, handler, role="player", token=None, changes=False):
         super().__init__()
         self.connection = Connection(self, "127.0.0.1")
         self._handler = handler
         self._asked = 0
         key = NODE_KEY if role == "node" else None
-        handler.opened(self.connection, Auth(VERSION, role, token, key))
+        handler.opened(self.connection, Auth(VERSION, role, token, key, changes=changes))
 
     def send(self, event, /, **payload):
         self._handler.received(self.connection, event, payload, None)

@@ -1,5 +1,6 @@
 """One Socket.IO connection of the crowd, which watches, or queues and plays at random."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,7 +16,8 @@ from wallcade_shared.protocol import MAX_MESSAGES_PER_S, VERSION, Value
 PHONE_FPS = 20  # what /play asks for
 INPUT_HZ = 10  # or less, if the server asks
 TIMED_SEATS = 8  # the others send and ask for only what a phone does
-STATE_MARK, STATE_MARK_WITHIN = b"\xa5state", 32  # the event's name in msgpack, near the start
+PICTURE_MARK = re.compile(rb"\xa5state|\xa6change")  # the event's name in msgpack
+PICTURE_MARK_WITHIN = 32  # bytes from the start
 
 # Engine.IO's packets are text, and Socket.IO's are msgpack maps with these types.
 OPEN, PING, PONG = b"0", b"2", b"3"
@@ -39,6 +41,7 @@ class Connection:
 
     fps = PHONE_FPS
     timed_seats = TIMED_SEATS
+    changes = True  # as our pages ask
 
     def __init__(self, address: Address, role: str, timed: bool = False) -> None:
         self.role = role
@@ -49,6 +52,7 @@ class Connection:
         self.timed = timed  # its states are decoded, and noted with the time that they came
         self.controls: Sequence[dict[str, Any]] = ()  # while seated
         self.input_hz = INPUT_HZ
+        self.you: dict[str, Any] = {}
         self._wall = (1, 1)
         self._moves = 0
         self._sent_at: dict[int, float] = {}
@@ -62,7 +66,7 @@ class Connection:
         messages, now = self.websocket.read(), perf_counter()
         self.trace.received_bytes += self.websocket.received_bytes - before
         for message in messages:
-            if not self.timed and message.find(STATE_MARK, 0, STATE_MARK_WITHIN) >= 0:
+            if not self.timed and PICTURE_MARK.search(message, 0, PICTURE_MARK_WITHIN):
                 self.trace.states += 1
                 continue
             try:
@@ -91,7 +95,8 @@ class Connection:
         if message == PING:
             self.websocket.send(TEXT, PONG)
         elif message.startswith(OPEN):
-            self._send({"type": CONNECT, "nsp": "/", "data": {"v": VERSION, "role": self.role}})
+            auth = {"v": VERSION, "role": self.role, "changes": self.changes}
+            self._send({"type": CONNECT, "nsp": "/", "data": auth})
         else:
             packet = msgspec.msgpack.decode(message)
             if packet["type"] == EVENT:
@@ -104,7 +109,7 @@ class Connection:
                 raise ConnectionLost("the server closed the connection")
 
     def heard(self, event: str, payload: Any, now: float) -> None:
-        if event == "state":
+        if event in ("state", "change"):
             self.trace.states += 1
             self.trace.arrivals.append((payload["tick"], now))
         elif event == "hello":
@@ -114,9 +119,10 @@ class Connection:
                 self.emit("join", {})
             self.greeted = True
         elif event == "you":
-            seat = payload["seat"]
-            self.controls = () if seat is None else payload["controls"]
-            self.input_hz = min(payload.get("input_hz", INPUT_HZ), INPUT_HZ)
+            self.you |= payload
+            seat = self.you["seat"]
+            self.controls = () if seat is None else self.you["controls"]
+            self.input_hz = min(self.you.get("input_hz", INPUT_HZ), INPUT_HZ)
             if self.timed != (timed := seat is not None and seat < self.timed_seats):
                 self.timed = timed  # an input may show in any state, so ask for them all
                 self.emit("watch", {"fps": MAX_MESSAGES_PER_S if timed else self.fps})

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from wallcade.scores.scorekeeper import Period, Rank
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import Hello
+from wallcade_shared.protocol import Change, Hello, Show, State
 
 try:
     from redis.asyncio import ConnectionPool, Redis
@@ -23,7 +23,7 @@ try:
 except ImportError:
     raise Mistake('--redis needs the redis package. In a clone: pip install ".[redis]"') from None
 
-FORMAT = 1
+FORMAT = 2
 BEAT_S = 0.5  # each end says something at least this often
 SILENCE_S = 1.0  # after which Redis is pinged, and after as much again, given up
 TIMEOUT_S = 2.0
@@ -33,18 +33,19 @@ log = logging.getLogger(__name__)
 
 
 class WallUpdate(Struct, omit_defaults=True):
-    """From the server: what is new. Messages are in it as the bytes to write to a watcher."""
+    """From the server: what is new since the update with the serial before."""
 
     source: str  # which run of which server
     serial: int
     hello: Hello | None = None  # if given, this update stands alone
     asleep: bool = False  # or has restarted since the last update: ticks count from 1 again
-    sounds: dict[str, bytes] = {}
+    sound: tuple[str, bytes] | None = None  # a name and a file
     ranks: dict[Period, list[Rank]] | None = None
     logo: bytes | None = None
-    show: bytes = b""
-    state: bytes = b""
-    cues: list[bytes] = []
+    show: Show | None = None
+    state: State | None = None
+    change: Change | None = None  # in place of `state`, from the last picture that was sent
+    cues: list[bytes] = []  # as the bytes to write to a watcher
 
 
 class RelayStatus(Struct):

@@ -12,10 +12,14 @@ from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
 from wallcade.scores.scorekeeper import Scorekeeper
 from wallcade.slides.library import SlideLibrary
 from wallcade.transport.fanout import CUE_LIFE_S
+from wallcade.transport.pictures import Picture
 from wallcade.wall.live_wall import LiveWall
+from wallcade_shared import frames
+from wallcade_shared.protocol import Change, Show, State
 
 WATCHED_S = 3.0  # for which a relay's word that it has watchers keeps the wall awake
 MAX_CUES = 32
+SOUND_BYTES_PER_S = 4_000_000  # Redis drops a subscriber for which 32 MB are waiting
 
 
 class RelayFeed(Feature):
@@ -29,24 +33,27 @@ class RelayFeed(Feature):
         self._now = asyncio.get_running_loop().time
         self._changed = asyncio.Event()
         self._watched_until = 0.0
-        self._state = self._show = b""
+        self._picture: Picture | None = None
+        self._sent_picture: Picture | None = None  # which every relay in step holds
+        self._show: Show | None = None
         self._state_due = False  # even if it is the same again, as a heartbeat is
         self._cues: deque[tuple[float, bytes]] = deque(maxlen=MAX_CUES)
         self._restarted = False
         self._lost = False  # whether a relay has asked for everything
         self._sounds_out = set[str]()  # that no relay is known to lack
+        self._next_sound_at = 0.0
         wall.publisher.sinks.append(self)
 
     @property
     def watched(self) -> bool:
         return self._now() < self._watched_until
 
-    def set_state(self, data: bytes, for_nodes: bytes = b"") -> None:
-        self._state, self._state_due = data, True
+    def set_state(self, picture: Picture, for_nodes: Picture | None = None) -> None:
+        self._picture, self._state_due = picture, True
         self._changed.set()
 
-    def set_show(self, data: bytes) -> None:
-        self._show = data
+    def set_show(self, show: Show) -> None:
+        self._show = show
         self._changed.set()
 
     def add_cue(self, data: bytes) -> None:
@@ -58,8 +65,8 @@ class RelayFeed(Feature):
 
     def forget(self) -> None:
         self._restarted = True
-        self.set_state(b"")
-        self.set_show(b"")
+        self._picture = self._sent_picture = self._show = None
+        self._changed.set()
 
     async def run(self) -> None:
         await asyncio.gather(self._redis_channel.listen(self._hear), self._send())
@@ -80,25 +87,23 @@ class RelayFeed(Feature):
     async def _send(self) -> None:
         self._sounds_out.update(self._wall.sounds)
         source = secrets.token_hex(4)
-        show = logo = b""
+        show: Show | None = None
+        logo = b""
         hello, ranks = self._wall.gateway.hello, self._scores.ranks
         for serial in count():
             with suppress(TimeoutError):
-                async with asyncio.timeout(BEAT_S):
+                async with asyncio.timeout(self._longest_wait_s()):
                     await self._changed.wait()
             self._changed.clear()
             whole = self._lost or hello is not self._wall.gateway.hello
             hello, self._lost = self._wall.gateway.hello, False
-            asleep, self._restarted = self._restarted or not self._state, False
+            asleep, self._restarted = self._restarted or not self._picture, False
             update = WallUpdate(source, serial, hello if whole else None, asleep)
             if whole or self._state_due:
-                update.state, self._state_due = self._state, False
+                self._add_picture(update, whole)
             if whole or show is not self._show:
                 update.show = show = self._show
-                update.sounds = {
-                    n: s for n, s in self._wall.sounds.items() if n not in self._sounds_out
-                }
-                self._sounds_out.update(update.sounds)
+            update.sound = self._next_sound()
             if whole or ranks is not self._scores.ranks:
                 update.ranks = ranks = self._scores.ranks
             if whole or logo is not self._slides.logo:
@@ -106,3 +111,30 @@ class RelayFeed(Feature):
             update.cues = [cue for at, cue in self._cues if self._now() - at < CUE_LIFE_S]
             self._cues.clear()
             await self._redis_channel.send(update)
+
+    def _longest_wait_s(self) -> float:
+        if self._sounds_out.issuperset(self._wall.sounds):
+            return BEAT_S
+        return min(self._next_sound_at - self._now(), BEAT_S)
+
+    def _add_picture(self, update: WallUpdate, whole: bool) -> None:
+        held, picture = self._sent_picture, self._picture
+        self._sent_picture, self._state_due = picture, False
+        if picture is None:
+            return
+        if held and not whole and len(held.rgb) == len(picture.rgb):
+            diff = frames.encode_change(held.rgb, picture.rgb)
+            if len(diff) < len(picture.pixels):
+                update.change = Change(picture.tick, diff)
+                return
+        update.state = State(picture.tick, picture.pixels)
+
+    def _next_sound(self) -> tuple[str, bytes] | None:
+        """One that a relay lacks, if it is time for another. Those of this game go first."""
+        missing = self._wall.sounds.keys() - self._sounds_out
+        if not missing or self._now() < self._next_sound_at:
+            return None
+        name = min(missing.intersection(self._show.sounds if self._show else ()) or missing)
+        self._sounds_out.add(name)
+        self._next_sound_at = self._now() + len(self._wall.sounds[name]) / SOUND_BYTES_PER_S
+        return name, self._wall.sounds[name]

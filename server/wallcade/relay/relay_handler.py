@@ -5,14 +5,18 @@ import logging
 from contextlib import suppress
 from typing import get_args
 
+from msgspec.structs import replace
+
 from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
 from wallcade.scores.scorekeeper import Period, Rank
 from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
+from wallcade.transport.pictures import Picture
 from wallcade.transport.publisher import REPEAT_S
 from wallcade.transport.watcher_handler import WatcherHandler
-from wallcade_shared.protocol import VERSION, Auth, Hello, Stale
+from wallcade_shared import frames
+from wallcade_shared.protocol import VERSION, Auth, Hello, Show, Stale
 
 STALE_S = 3 * BEAT_S
 
@@ -35,7 +39,8 @@ class RelayHandler(WatcherHandler):
         self._ranks: dict[Period, list[Rank]] = {period: [] for period in get_args(Period)}
         self._serial: int | None = None  # of the last update, unless one has been missed
         self._heard_at = self._now()
-        self._state = b""
+        self._picture: Picture | None = None
+        self._show: Show | None = None
         self._stale = False
         self._urgent = asyncio.Event()
 
@@ -65,14 +70,15 @@ class RelayHandler(WatcherHandler):
         new_source = update.source != self.source
         if new_source and self.source and self._now() - self._heard_at < STALE_S:
             return  # a second server on our channel, or ours just restarted: wait for silence
-        self.sounds.update(update.sounds)
+        if update.sound:
+            self.sounds.update([update.sound])
         if update.hello is None and (new_source or update.serial - 1 != self._serial):
             self._serial = None
             return
         self.source, self._serial, self._heard_at = update.source, update.serial, self._now()
-        restarted = new_source or (update.asleep and self._state)  # the ticks count from 1 again
+        restarted = new_source or (update.asleep and self._picture)  # the ticks count from 1 again
         if restarted:
-            self._state = b""
+            self._picture = self._show = None
             self.fanout.forget()
         if restarted or update.hello not in (None, self.hello):
             self.greet_again(update.hello or self.hello)
@@ -82,14 +88,35 @@ class RelayHandler(WatcherHandler):
         self._ranks = update.ranks or self._ranks
         if update.logo is not None:
             self.logo = update.logo
-        if update.show:
-            self.fanout.set_show(update.show)
-        if update.state:
-            self._state = update.state
-            self.fanout.set_state(update.state)
+        self._take_show(update)
+        self._take_picture(update)
         for cue in update.cues:
             self.fanout.add_cue(cue)
         self.fanout.flush()
+
+    def _take_show(self, update: WallUpdate) -> None:
+        """Pages fetch the sounds that a show lists, so it lists only those that have come."""
+        self._show = show = update.show or self._show
+        if show and (update.show or update.sound):
+            sounds = tuple(name for name in show.sounds if name in self.sounds)
+            loop = show.loop if show.loop in self.sounds else None
+            self.fanout.set_show(replace(show, sounds=sounds, loop=loop))
+
+    def _take_picture(self, update: WallUpdate) -> None:
+        if state := update.state:
+            self._picture = Picture(state.tick, state.pixels)
+        elif change := update.change:
+            try:
+                rgb = frames.apply_change(self._picture.rgb if self._picture else b"", change.diff)
+            except ValueError:
+                rgb = b""
+            if not rgb:
+                self._serial = None  # so ask for a picture that stands alone
+                return
+            self._picture = Picture(change.tick, rgb=rgb)
+        else:
+            return
+        self.fanout.set_state(self._picture)
 
     async def _send(self) -> None:
         while True:
@@ -109,7 +136,8 @@ class RelayHandler(WatcherHandler):
             if self._now() - self._heard_at > STALE_S:
                 self._serial = None
                 self._set_stale(True)
-                self.fanout.set_state(self._state)
+                if self._picture:
+                    self.fanout.set_state(self._picture)
                 self.fanout.flush()
 
     def _set_stale(self, stale: bool) -> None:

@@ -17,7 +17,15 @@ from wallcade.arcade.flashes import FlashLimiter
 from wallcade.media import side_process
 from wallcade.replays import gif
 from wallcade.replays.messages import GIF_S, ReplayClip
-from wallcade.replays.replay_file import Holder, Replay, Tick, anonymous, named_seats, renamed
+from wallcade.replays.replay_file import (
+    ChangeEncoder,
+    Holder,
+    Replay,
+    Tick,
+    anonymous,
+    named_seats,
+    renamed,
+)
 from wallcade.wall.censor import Censor
 from wallcade_shared import frames
 from wallcade_shared.frames import Frame
@@ -29,7 +37,7 @@ SHOW_S = 0.2  # and between two shows of one phase
 HOLD_S = 1.5  # on the last picture
 MAX_CLIP_BYTES = 30_000_000  # of pictures; a longer round loses its start
 
-Kind = Literal["clip", "gif"]
+Kind = Literal["clip", "clip of changes", "gif"]
 
 
 class Job(Struct, frozen=True):
@@ -133,6 +141,17 @@ def clip(replay: Replay, censor: Censor) -> ReplayClip:
     return made
 
 
+def with_changes(made: ReplayClip) -> ReplayClip:
+    """The same clip, with most of its pictures as changes from the one before."""
+    encoder, whole, changes = ChangeEncoder(), [], []
+    for at, pixels in made.frames:
+        if (change := encoder.change_to(pixels)) is None:
+            whole.append((at, pixels))
+        else:
+            changes.append((at, change))
+    return replace(made, frames=whole, changes=changes)
+
+
 def ending_as_gif(replay: Replay, censor: Censor) -> bytes:
     kept: deque[Frame] = deque(maxlen=round(GIF_S / gif.FRAME_S))
     count = 0
@@ -171,7 +190,8 @@ def _render(job: Job) -> bytes:
         replay = Replay(Path(job.path))
         if job.kind == "gif":
             return ending_as_gif(replay, job.censor)
-        return msgspec.msgpack.encode(clip(replay, job.censor))
+        made = clip(replay, job.censor)
+        return msgspec.msgpack.encode(made if job.kind == "clip" else with_changes(made))
     except Mistake as mistake:
         raise Mistake(str(mistake).removeprefix(f"{job.path}: ")) from None
 

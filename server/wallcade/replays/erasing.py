@@ -12,6 +12,7 @@ from wallcade.data.rows import OLD
 from wallcade.replays import replay_file
 from wallcade.replays.clips import with_players
 from wallcade.replays.replay_file import Holder, Replay, Tick, anonymous, named_seats, renamed
+from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Show
 
@@ -82,7 +83,10 @@ def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Part) -> Iterat
     """Pictures that may spell out a name are left out. Raises Mistake if those are too many."""
     is_named = in_results = False
     lost_pictures = 0
-    for tick in replay.undecoded_ticks():
+    for tick, frame in replay.ticks():
+        # A change tells of the picture before it, so each is made again from those that are kept.
+        if tick.change is not None:
+            tick.pixels, tick.change = frames.encode(frame), None
         is_named, tick.named = is_named or tick.named, False
         if tick.show:
             in_results = tick.show.phase == "results"

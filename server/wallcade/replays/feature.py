@@ -8,6 +8,7 @@ from aiohttp import web
 from wallcade.arcade import events
 from wallcade.feature import Feature, Finding, disk_problems
 from wallcade.replays.archive import Archive
+from wallcade.replays.clips import Kind
 from wallcade.replays.erasing import ErasedVisitor
 from wallcade.replays.library import ReplayLibrary, Stored
 from wallcade.replays.messages import ListedReplay, ReplayClip, ReplaysState
@@ -151,7 +152,8 @@ class Replays(Feature):
     async def _get(self, request: web.Request) -> web.Response:
         as_gif, for_owner = request.match_info["gif"], "round_id" not in request.match_info
         stored = await self._find(request)
-        content = await self.library.render(stored, "gif" if as_gif else "clip", for_owner)
+        clip: Kind = "clip of changes" if request.query.get("changes") == "true" else "clip"
+        content = await self.library.render(stored, "gif" if as_gif else clip, for_owner)
         kind = "image/gif" if as_gif else "application/msgpack"
         return web.Response(body=content, content_type=kind, headers=PRIVATE)
 

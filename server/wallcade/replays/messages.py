@@ -30,3 +30,4 @@ class ReplayClip(Struct):
     shows: list[tuple[float, Show]]
     cues: list[tuple[float, str, CueMode]]
     sounds: dict[str, bytes]
+    changes: list[tuple[float, bytes]] = []  # if asked for, the pictures between `frames`

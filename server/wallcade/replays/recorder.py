@@ -1,4 +1,4 @@
-"""Records rounds as replays. The tick only gathers bytes; a thread writes them."""
+"""Records rounds as replays. The tick only gathers them; a thread encodes and writes them."""
 
 import asyncio
 from collections import deque
@@ -23,8 +23,6 @@ MAX_PENDING_WRITES = 10  # beyond which the disk has stalled, and the recording 
 
 T = TypeVar("T")
 
-_encode = msgspec.msgpack.Encoder().encode
-
 
 class Recorder:
     """Records each round that visitors play. Of a demo it keeps the calls, and only if it fails."""
@@ -36,7 +34,8 @@ class Recorder:
         self._writes: deque[Future[None]] = deque()
         self._opening: Opening | None = None
         self._recording: Recording | None = None
-        self._buffer = bytearray()
+        self._encoded = bytearray()  # the header, and a demo's ticks, which may be kept for long
+        self._buffer: list[Tick] = []  # those that follow
         self._ticks = 0
         self._pixels = b""
         self._show: Show | None = None
@@ -86,20 +85,20 @@ class Recorder:
             self._add(Tick(calls=[journal.stored((Round.tick, ()))] if playing else []), {failed})
         self.flush()
         self._opening = self._recording = None
-        self._buffer.clear()
+        self._encoded, self._buffer = bytearray(), []
 
     def flush(self) -> None:
         self._ticks = 0
         while self._writes and self._writes[0].done():
             self._writes.popleft()
-        if self._recording is None or not self._buffer:
+        if self._recording is None or not (self._encoded or self._buffer):
             return
         if len(self._writes) < MAX_PENDING_WRITES:
-            write = self._writer.submit(self._archive.append, self._recording, bytes(self._buffer))
+            write = self._writer.submit(self._write, self._recording, self._encoded, self._buffer)
             self._writes.append(write)
         else:
             self._opening = self._recording = None
-        self._buffer.clear()
+        self._encoded, self._buffer = bytearray(), []
 
     def note_erasure(self, visitor: str) -> None:
         """If they were in this round, it is recorded only until its game reads a name."""
@@ -120,6 +119,9 @@ class Recorder:
         self.end()
         self._writer.shutdown()
 
+    def _write(self, recording: Recording, encoded: bytearray, ticks: list[Tick]) -> None:
+        self._archive.append(recording, b"".join([encoded, *replay_file.encode_ticks(ticks)]))
+
     def _begin(self, opening: Opening, started: float, settings: Settings) -> None:
         self.end()
         wall = settings.shape()
@@ -135,7 +137,7 @@ class Recorder:
             opening.saved,
             opening.id,
         )
-        self._buffer += b"".join(replay_file.encode(header))
+        self._encoded += b"".join(replay_file.encode(header))
         self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()
         self._named = self._has_erased_player = False
         self._players = set()
@@ -146,6 +148,9 @@ class Recorder:
         if opening.demo and not tick.calls and opening.game not in failed:
             return
         if tick.calls != [("pause", [])] or tick.seats or tick.named:
-            self._buffer += _encode(tick)
+            if opening.demo:
+                self._encoded += msgspec.msgpack.encode(tick)
+            else:
+                self._buffer.append(tick)
         if self._recording is None and (not opening.demo or opening.game in failed):
             self._recording = Recording(opening.game)

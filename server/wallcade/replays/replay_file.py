@@ -2,11 +2,13 @@
 
 A file is a line that gives the format's version, then msgpack maps: a `Header`, and a `Tick` for
 each tick. It holds its own frames and sounds, so playing it needs no game. Nothing refers forward,
-so a file that was cut short plays up to the cut.
+so a file that was cut short plays up to the cut. Since version 2, most pictures are stored as
+changes from the one before.
 """
 
 import os
 import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +18,7 @@ import msgpack
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from wallcade.kit import journal
 from wallcade.kit.game import Game
@@ -26,10 +29,11 @@ from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE, CueMode, Show
 
-VERSION = 1
+VERSION = 2
 MAGIC = b"Wallcade replay %d\n"
 SUFFIX = ".replay"
 MAX_RECORD_BYTES = 64_000_000
+WHOLE_EVERY = 60  # pictures, so that a reader who seeks has few changes to apply
 
 Length = Annotated[int, Meta(ge=1, le=MAX_WALL_SIDE)]
 
@@ -63,6 +67,26 @@ class Tick(Struct, omit_defaults=True):
     calls: list[journal.StoredCall] = []  # what was done to the round
     seats: list[Holder] = []  # those that have changed hands
     named: bool = False  # the game has read a player's name, so it may be in any picture
+    change: bytes | None = None  # in place of `pixels`, as `diff` in the protocol's `change`
+
+
+class ChangeEncoder:
+    """Owns the last picture of a series, and turns the next into a change where that is smaller."""
+
+    def __init__(self) -> None:
+        self._rgb = b""
+        self._changes = 0  # since the last whole picture
+
+    def change_to(self, pixels: bytes) -> bytes | None:
+        """None if this picture is to be stored whole."""
+        before, self._rgb = self._rgb, zlib.decompress(pixels)
+        self._changes += 1
+        if len(before) == len(self._rgb) and self._changes < WHOLE_EVERY:
+            change = frames.encode_change(before, self._rgb)
+            if len(change) < len(pixels):
+                return change
+        self._changes = 0
+        return None
 
 
 class Replay:
@@ -83,6 +107,8 @@ class Replay:
             for tick in self.undecoded_ticks():
                 if tick.pixels is not None:
                     frame = frames.decode(tick.pixels, self.wall.width, self.wall.height)
+                elif tick.change is not None:
+                    frame = frames.changed(frame, tick.change)
                 yield tick, frame
 
     def undecoded_ticks(self) -> Iterator[Tick]:
@@ -119,7 +145,16 @@ class Replay:
 
 def encode(header: Header, ticks: Iterable[Tick] = ()) -> Iterator[bytes]:
     yield MAGIC % VERSION + msgspec.msgpack.encode(header)
-    yield from map(msgspec.msgpack.encode, ticks)
+    yield from encode_ticks(ticks)
+
+
+def encode_ticks(ticks: Iterable[Tick]) -> Iterator[bytes]:
+    """The ticks are given with whole pictures. The first of those is stored whole."""
+    encoder = ChangeEncoder()
+    for tick in ticks:
+        change = encoder.change_to(tick.pixels) if tick.pixels else None
+        stored = tick if change is None else replace(tick, pixels=None, change=change)
+        yield msgspec.msgpack.encode(stored)
 
 
 def anonymous(seat: int) -> str:

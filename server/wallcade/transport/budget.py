@@ -18,25 +18,25 @@ class Budget:
 
     def __init__(self, megabits: float, now: float) -> None:
         self.megabits = megabits
-        self.credit = self._bytes_per_s * BURST_S
+        self.credit = self.bytes_per_s * BURST_S
         self._overhead = 0.0
         self._earned_at = now
 
     @property
-    def _bytes_per_s(self) -> float:
+    def bytes_per_s(self) -> float:
         """A little under the limit, so that a second which opens with a burst keeps to it too."""
         return self.megabits * 1e6 / 8 / (1 + BURST_S)
 
     @property
     def ample(self) -> bool:
-        return self.credit > self._bytes_per_s * BURST_S / 2
+        return self.credit > self.bytes_per_s * BURST_S / 2
 
     def owe(self, size: int) -> None:
         """Count a write that could not wait."""
         self._overhead += on_the_air(size)
 
     def earn(self, now: float) -> None:
-        rate = self._bytes_per_s
+        rate = self.bytes_per_s
         earned, self._earned_at = rate * (now - self._earned_at), now
         paid = min(self._overhead, earned * MAX_OVERHEAD_SHARE)
         self._overhead = min(self._overhead - paid, rate)  # older debts are forgiven

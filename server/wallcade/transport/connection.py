@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from wallcade.transport import wire
 from wallcade.transport.budget import Budget
 from wallcade.transport.link import Link
+from wallcade.transport.pictures import Picture
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import Refused, Role
+from wallcade_shared.protocol import Refused, Role, Show, You
 
 MAX_BACKLOG_BYTES = 1_000_000  # above the largest state, since a state waits for an empty buffer
 GOODBYE_S = 1.0  # for a connection to read why it is being closed
@@ -24,6 +25,7 @@ class Connection:
     round_trip_s: float | None = None
     visitor: int | None = None  # the arcade's number for them, if the role is player
     station: bool = False  # a player at a node's knobs, and so not a phone
+    takes_changes: bool = False
     link: Link = field(default_factory=Link)
     headers: Mapping[str, str] = field(default_factory=dict)  # of the request that opened it
 
@@ -41,17 +43,22 @@ class Connection:
     state_due: float = 0.0
     show_due: float = 0.0
     state_interval_s: float = 0.0
-    _you: bytes = b""
+    _you: You | None = None
+
+    # What its client holds, if it takes changes.
+    held_picture: Picture | None = None
+    held_show: Show | None = None
+    held_you: You | None = None
 
     @property
-    def you(self) -> bytes:
+    def you(self) -> You | None:
         """The newest `you`, while it waits to be sent."""
         return self._you
 
     @you.setter
-    def you(self, data: bytes) -> None:
-        self._you = data
-        if data and self.on_you:
+    def you(self, you: You | None) -> None:
+        self._you = you
+        if you and self.on_you:
             self.on_you(self)
 
     @property

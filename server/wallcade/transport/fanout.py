@@ -2,7 +2,8 @@
 
 Nothing is queued. Each connection remembers the serial numbers of what it last got, and when its
 socket is empty and its `Link` has room it is sent whatever is newer, in one write. So a slow
-connection skips frames, wherever on the way it is slow.
+connection skips frames, wherever on the way it is slow. One that takes changes also remembers
+what its client holds, and is sent only how the newest differs from that.
 
 Only nodes are served within the tick. The others are served after it in short slices: first phones,
 by their `PhoneRota`, and then the rest, in a ring. So a crowd too large for one tick slows evenly.
@@ -10,14 +11,17 @@ by their `PhoneRota`, and then the rest, in a ring. So a crowd too large for one
 
 import asyncio
 from collections import deque
+from itertools import islice
 from math import inf
 from typing import get_args
 
 from wallcade.transport.budget import Budget
 from wallcade.transport.connection import Connection
+from wallcade.transport.fields import ShowStream, changed_fields, you_message
 from wallcade.transport.link import ASK_EVERY_S
 from wallcade.transport.phone_rota import PhoneRota
-from wallcade_shared.protocol import Role
+from wallcade.transport.pictures import Picture, PictureStream
+from wallcade_shared.protocol import HEARTBEAT_S, Role, Show
 
 SLICE_S = 0.001
 BATCH = 16  # connections, between looks at the clock
@@ -29,6 +33,7 @@ PHONE_MEGABITS = 10.0
 BUDGET_WAIT_S = 0.01
 RECEIPTS_PER_S = 500  # from a whole crowd, since each costs as much as several frames
 LONGEST_ASK_EVERY_S = 2.0
+RIDING_FIELDS = frozenset({"score", "rank", "mark"})  # of `you`; they can wait for a picture
 
 
 class Fanout:
@@ -46,7 +51,9 @@ class Fanout:
         self._slicing = False
         self._budget_wait: asyncio.TimerHandle | None = None
         self._ask_every_s = ASK_EVERY_S
-        self._state = self._node_state = self._show = b""
+        self._pictures, self._led_pictures = PictureStream(), PictureStream()
+        self._shows = ShowStream()
+        self._phase_serial = 0  # of the first show in this phase
         self._state_serial = self._show_serial = self._cue_serial = 0
         self._cues: deque[tuple[int, float, bytes]] = deque()
 
@@ -72,6 +79,7 @@ class Fanout:
             return
         if connection.role == "node":
             connection.on_receipt = self._offer  # without waiting for the next tick
+            connection.link.wary = True
             self.nodes.append(connection)
         else:
             self._ring.append(connection)
@@ -91,15 +99,19 @@ class Fanout:
         connection.state_due = 0.0 if fps > 0 else inf
         if connection.budget:
             self._phones.states.join(connection)
+            self._phones.yous.join(connection)  # in case one was waiting for a picture
 
-    def set_state(self, data: bytes, for_nodes: bytes = b"") -> None:
-        self._state, self._node_state = data, for_nodes or data
+    def set_state(self, picture: Picture, for_nodes: Picture | None = None) -> None:
+        self._pictures.show(picture)
+        self._led_pictures.show(for_nodes)
         self._state_serial += 1
         self._phones.states.renew()
 
-    def set_show(self, data: bytes) -> None:
-        self._show = data
+    def set_show(self, show: Show) -> None:
         self._show_serial += 1
+        if self._shows.newest is None or self._shows.newest.phase != show.phase:
+            self._phase_serial = self._show_serial
+        self._shows.show(show)
         self._phones.shows.renew()
 
     def hurry_show(self) -> None:
@@ -113,7 +125,8 @@ class Fanout:
 
     def forget(self) -> None:
         """Let no newcomer see what was showing."""
-        self._state = self._node_state = self._show = b""
+        for stream in (self._pictures, self._led_pictures, self._shows):
+            stream.show(None)
         self._cues.clear()
 
     def flush(self) -> None:
@@ -132,8 +145,17 @@ class Fanout:
         self._ask_every_s = min(max(spread_s, ASK_EVERY_S), LONGEST_ASK_EVERY_S)
 
     def _line_up_you(self, phone: Connection) -> None:
-        self._phones.yous.join(phone)
-        self._schedule()
+        """A write's headers cost more than a new score, so in a crowd that goes with a picture."""
+        rides = (
+            not self._budget.ample
+            and phone.held_you is not None
+            and phone.you is not None
+            and phone.state_interval_s <= HEARTBEAT_S
+            and RIDING_FIELDS.issuperset(changed_fields(phone.held_you, phone.you))
+        )
+        if not rides:
+            self._phones.yous.join(phone)
+            self._schedule()
 
     def _schedule(self) -> None:
         if not self._slicing:
@@ -161,12 +183,45 @@ class Fanout:
         self._owed = min(self._owed, len(ring))
         batch = min(self._owed, BATCH)
         self._owed -= batch
-        for _ in range(batch):
-            ring.rotate(-1)
-            if ring[-1].is_free(now):
-                self._serve(ring[-1], now)
+        self._serve_watchers(list(islice(ring, batch)), now)
+        ring.rotate(-batch)
         # A crowd may be leaving, and each write that finds a socket gone makes more work.
         return self._owed > 0 and not ring[-1].transport.is_closing()
+
+    def _serve_watchers(self, watchers: list[Connection], now: float) -> None:
+        """Nearly all had the last state, and lack only the newest. They are spared `_serve`.
+
+        This loop is most of the CPU that a crowd costs outside the kernel, so it calls little.
+        """
+        serial, show, cue = self._state_serial, self._show_serial, self._cue_serial
+        last, pictures = serial - 1, self._pictures
+        state = pictures.newest.state if pictures.newest else b""
+        base = target = None  # of the change that was made last
+        change = b""
+        for watcher in watchers:
+            transport = watcher.transport
+            if transport.get_write_buffer_size() or transport.is_closing():
+                continue
+            if (
+                state
+                and watcher.state_sent == last
+                and watcher.cue_sent == cue
+                and (watcher.show_sent == show or now < watcher.show_due)
+                and not watcher.state_interval_s
+                and not watcher.station
+            ):
+                if not watcher.takes_changes:
+                    data, held = state, None
+                else:
+                    if not change or watcher.held_picture is not base:
+                        change, target = pictures.message(base := watcher.held_picture)
+                    data, held = change, target
+                if watcher.link.count_if_clear(len(data), now):
+                    watcher.state_sent, watcher.held_picture = serial, held
+                    transport.write(data)
+                    continue
+            if watcher.link.has_room(now):
+                self._serve(watcher, now)
 
     def _offer(self, connection: Connection) -> None:
         if connection.is_free(now := self._loop.time()):
@@ -177,11 +232,17 @@ class Fanout:
     ) -> int:
         """Write what is new and due to a free connection, and return how many bytes that was."""
         data = b""
+        if connection.takes_changes and connection.show_sent < self._phase_serial:
+            show = True  # a new phase does not wait for its turn
         if show and connection.show_sent != self._show_serial and now >= connection.show_due:
-            connection.show_sent, data = self._show_serial, self._show
+            connection.show_sent = self._show_serial
+            data = self._shows.message(connection.held_show)
             connection.show_due = now + SHOW_INTERVAL_S if data else 0.0
+            if connection.takes_changes:
+                connection.held_show = self._shows.newest
         if you := connection.you:
-            data, connection.you = data + you, b""
+            data += you_message(connection.held_you, you)
+            connection.you, connection.held_you = None, you if connection.takes_changes else None
         if state and connection.state_sent != self._state_serial and now >= connection.state_due:
             if interval := connection.state_interval_s:
                 # Counting from when it was due keeps the rate true between ticks.
@@ -191,7 +252,7 @@ class Fanout:
             elif connection.state_sent:
                 self.skipped += self._state_serial - connection.state_sent - 1
             connection.state_sent = self._state_serial
-            data += self._node_state if connection.role == "node" else self._state
+            data += self._picture_for(connection, now)
         if connection.cue_sent != self._cue_serial:
             if connection.role != "player":
                 data += b"".join(
@@ -203,3 +264,12 @@ class Fanout:
                 connection.link.ask_every_s = self._ask_every_s
             connection.transport.write(data := connection.link.count(data, now))
         return len(data)
+
+    def _picture_for(self, connection: Connection, now: float) -> bytes:
+        is_dimmed = connection.role == "node" and self._led_pictures.newest
+        pictures = self._led_pictures if is_dimmed else self._pictures
+        if not connection.takes_changes:
+            return pictures.newest.state if pictures.newest else b""
+        coarse = connection.budget is not None and now < self._phones.crowded_until
+        data, connection.held_picture = pictures.message(connection.held_picture, coarse)
+        return data

@@ -5,6 +5,10 @@ then a write ends with a WebSocket ping. Every client answers it itself and prox
 the answer is a receipt for all that came before. While receipts are prompt, the window of bytes
 that may be on the way grows, and receipts become rare. A late one shrinks it to what the link
 carries in good time.
+
+That takes a while, and all that was sent meanwhile has to drain. So a link that feeds LEDs is
+`wary`: it is asked often, and it is paused as soon as a receipt is a little late, unless what is on
+its way would drain quickly even from a link that has collapsed.
 """
 
 from math import inf
@@ -20,6 +24,9 @@ ASK_EVERY_S = 0.25  # on a link that keeps up
 MAX_ASKS = 32  # unanswered; an answer to a later one covers those that are forgotten
 POOR_S, GOOD_AGAIN_S = 0.26, 0.22  # of the usual round trip
 SMOOTHING, LONGEST_COUNTED_S = 1 / 8, 1.0  # so that one hiccup does not make a link poor
+WARY_ASK_EVERY_S, WARY_ASK_EVERY_BYTES = 0.03, 1200  # both have to pass
+WARY_OVERDUE_S = 0.02  # beyond the usual round trip
+WARY_IN_FLIGHT_BYTES = 8000  # which take 0.7 s at 100 kbit/s
 
 
 class Ask(NamedTuple):
@@ -30,7 +37,7 @@ class Ask(NamedTuple):
     sent: int  # bytes, in all
     in_flight: int
     window: float
-    early: bool  # it was prompted by bytes and not by time, so the window is small for the stream
+    early: bool  # the window is small for the stream: bytes prompted it, or half is in flight
 
 
 class Link:
@@ -43,12 +50,14 @@ class Link:
         "_ask_at",
         "_ask_beyond",
         "_asks",
+        "_last_ask",
         "_quickest_s",
         "_usual_s",
         "arrived",
         "ask_every_s",
         "poor",
         "sent",
+        "wary",
         "window",
     )
 
@@ -56,7 +65,8 @@ class Link:
         self.sent = self.arrived = 0
         self.window = inf
         self.ask_every_s = ASK_EVERY_S
-        self.poor = False
+        self.poor = self.wary = False
+        self._last_ask: Ask | None = None
         self._asks: list[Ask] = []
         self._ask_at = self._ask_beyond = self._quickest_s = inf
         self._usual_s = 0.0
@@ -67,24 +77,40 @@ class Link:
         return self._quickest_s
 
     def has_room(self, now: float) -> bool:
-        return not self._asks or (
-            self.sent - self.arrived < self.window
-            and now - self._asks[0].at < self._quickest_s + OVERDUE_S
-        )
+        if not self._asks:
+            return True
+        in_flight, waited_s = self.sent - self.arrived, now - self._asks[0].at
+        if (
+            self.wary
+            and in_flight > WARY_IN_FLIGHT_BYTES
+            and waited_s > max(self._quickest_s, self._usual_s) + WARY_OVERDUE_S
+        ):
+            return False
+        return in_flight < self.window and waited_s < self._quickest_s + OVERDUE_S
 
     def count(self, data: bytes, now: float) -> bytes:
         """Note that this is being written. Returns it, with a ping at its end if one is due."""
         self.sent += len(data)
-        if self.sent < self._ask_beyond and now < self._ask_at:
-            return data
-        return data + self.ask(now)
+        is_due = self.sent >= self._ask_beyond or now >= self._ask_at
+        if is_due or (self.wary and self._is_wary_ask_due(now)):
+            return data + self.ask(now)
+        return data
+
+    def count_if_clear(self, size: int, now: float) -> bool:
+        """`has_room` and `count` in one, for the usual write: no ping is open, and none is due."""
+        sent = self.sent + size
+        if self._asks or sent >= self._ask_beyond or now >= self._ask_at:
+            return False
+        self.sent = sent
+        return True
 
     def ask(self, now: float) -> bytes:
         """The ping to write. The first goes out on an empty link, to time the bare round trip."""
         payload = (self.sent % 2**32).to_bytes(4)
-        early = self.sent >= self._ask_beyond
         in_flight = self.sent - self.arrived
-        self._asks.append(Ask(payload, now, self.sent, in_flight, self.window, early))
+        early = self.sent >= self._ask_beyond or (self.wary and in_flight > self.window / 2)
+        self._last_ask = Ask(payload, now, self.sent, in_flight, self.window, early)
+        self._asks.append(self._last_ask)
         del self._asks[:-MAX_ASKS]
         if self.window < inf:
             self._plan_ask(self.sent, now)
@@ -105,6 +131,15 @@ class Link:
         self._usual_s += (min(took_s, LONGEST_COUNTED_S) - self._usual_s) * SMOOTHING
         self.poor = self._usual_s > (GOOD_AGAIN_S if self.poor else POOR_S)
         return True
+
+    def _is_wary_ask_due(self, now: float) -> bool:
+        last = self._last_ask
+        return (
+            last is not None
+            and self.window < inf
+            and now - last.at >= WARY_ASK_EVERY_S
+            and self.sent - last.sent >= WARY_ASK_EVERY_BYTES
+        )
 
     def _fit_window(self, ask: Ask, took_s: float) -> None:
         """A receipt judges the window that it was sent under, and overrules earlier verdicts.

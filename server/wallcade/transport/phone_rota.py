@@ -3,7 +3,8 @@
 There is a line for each of `you`, `show` and `state`. A phone stands in one only while it is due
 something newer than it has, so the work grows with what is sent and not with the crowd. When the
 budget is short the lines get equal shares of it, and each phone is sent the newest when its turn
-comes: all three thin evenly, and none can shut out another.
+comes: all three thin evenly, and none can shut out another. Phones that take changes need far less
+for `you` and `show`, so their pictures get a larger share.
 """
 
 from collections import OrderedDict
@@ -16,6 +17,10 @@ from wallcade.transport.connection import Connection
 
 SILENCE_S = 1.0  # after which a phone that waits for a picture is told that we are still here
 LONGEST_REST_S = 2.0  # so that a connection that has gone is soon let go
+CHANGES_WEIGHT = 6  # the share of pictures that are sent as changes, beside 1 for each other line
+CROWDED_WAIT_S = 0.1  # in the line for a picture, beyond which phones get fewer colours
+CROWDED_FOR_S = 5.0  # after that, so that the colours do not come and go
+SMOOTHING = 1 / 64
 
 # Sends a connection its `you`, and its show and its state if told to. Returns the bytes written.
 Serve = Callable[[Connection, float, bool, bool], int]
@@ -27,7 +32,7 @@ class Line:
     def __init__(self) -> None:
         self.ready: OrderedDict[Connection, None] = OrderedDict()
         self.caught_up: dict[Connection, None] = {}
-        self.spent = 0  # bytes, to compare with the other lines
+        self.spent = 0.0  # bytes, to compare with the other lines
         self._resting: dict[Connection, int] = {}  # the number of its alarm
         self._alarms: list[tuple[float, int, Connection]] = []
         self._numbers = count()
@@ -65,7 +70,9 @@ class PhoneRota:
         self._budget = budget
         self._serve = serve
         self._served_at: OrderedDict[Connection, float] = OrderedDict()  # the longest ago first
-        self._level = 0  # what the line that went last had spent
+        self._level = 0.0  # what the line that went last had spent
+        self._picture_cost = 0.0  # bytes, as it has been lately
+        self.crowded_until = 0.0
 
     @property
     def waiting(self) -> bool:
@@ -118,7 +125,10 @@ class PhoneRota:
         if cost := on_the_air(self._serve(phone, now, show, state)):
             self._budget.credit -= cost
             self._level = max(line.spent, self._level)  # a line saves nothing up while it is empty
-            line.spent = self._level + cost
+            weight = CHANGES_WEIGHT if line is self.states and phone.takes_changes else 1
+            line.spent = self._level + cost / weight
+            if line is self.states and not everything:
+                self._note_shortage(cost, now)
             self._note_served(phone, now)
         if line is not self.yous:
             due = phone.show_due if line is self.shows else phone.state_due
@@ -127,6 +137,11 @@ class PhoneRota:
             else:
                 line.caught_up[phone] = None
         return True
+
+    def _note_shortage(self, cost: int, now: float) -> None:
+        self._picture_cost += (cost - self._picture_cost) * SMOOTHING
+        if len(self.states.ready) * self._picture_cost > self._budget.bytes_per_s * CROWDED_WAIT_S:
+            self.crowded_until = now + CROWDED_FOR_S
 
     def _note_served(self, phone: Connection, now: float) -> None:
         self._served_at[phone] = now

@@ -1,11 +1,12 @@
-"""Turns each tick's picture, show and cues into messages, each encoded once."""
+"""Passes on each tick's picture, show and cues, if they are new."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from wallcade.transport import wire
-from wallcade_shared.protocol import HEARTBEAT_S, Cue, Show, State
+from wallcade.transport.pictures import Picture
+from wallcade_shared.protocol import HEARTBEAT_S, Cue, Show
 
 REPEAT_S = HEARTBEAT_S * 0.8  # so that a late tick or a limited rate still keeps the promise
 
@@ -17,10 +18,10 @@ class Sink(Protocol):
     def watched(self) -> bool:
         """Whether it has anyone to serve."""
 
-    def set_state(self, data: bytes, for_nodes: bytes = b"") -> None:
+    def set_state(self, picture: Picture, for_nodes: Picture | None = None) -> None:
         """`for_nodes` is what they get instead, if they get another."""
 
-    def set_show(self, data: bytes) -> None: ...
+    def set_show(self, show: Show) -> None: ...
 
     def add_cue(self, data: bytes) -> None: ...
 
@@ -41,7 +42,8 @@ class Publisher:
         """Forget what was showing. From now on, ticks have this length."""
         self._repeat_after_s = REPEAT_S - dt  # since the next tick would be too late
         self._pixels: tuple[bytes, bytes | None] = (b"", None)
-        self._state = self._node_state = b""
+        self._picture: Picture | None = None
+        self._node_picture: Picture | None = None
         self._state_at = 0.0
         self._show: Show | None = None
         for sink in self.sinks:
@@ -55,24 +57,24 @@ class Publisher:
         cues: Iterable[Cue],
         led_pixels: bytes | None = None,
     ) -> None:
-        new_state = new_show = b""
+        new_picture = new_show = None
         both = pixels, led_pixels
         if both != self._pixels or self._now() - self._state_at > self._repeat_after_s:
-            new_state = self._state = wire.event("state", State(tick, pixels))
-            self._node_state = wire.event("state", State(tick, led_pixels)) if led_pixels else b""
+            new_picture = self._picture = Picture(tick, pixels)
+            self._node_picture = Picture(tick, led_pixels) if led_pixels else None
             self._pixels, self._state_at = both, self._now()
         if show != self._show:
-            self._show, new_show = show, wire.event("show", show)
-        self._send(new_state, new_show, [wire.event("cue", cue) for cue in cues])
+            new_show = self._show = show
+        self._send(new_picture, new_show, [wire.event("cue", cue) for cue in cues])
 
     def repeat(self) -> None:
         """Send the last state again, so that nobody takes a late tick for a dead connection."""
-        self._send(self._state, b"", ())
+        self._send(self._picture, None, ())
 
-    def _send(self, state: bytes, show: bytes, cues: Sequence[bytes]) -> None:
+    def _send(self, picture: Picture | None, show: Show | None, cues: Sequence[bytes]) -> None:
         for sink in self.sinks:
-            if state:
-                sink.set_state(state, self._node_state)
+            if picture:
+                sink.set_state(picture, self._node_picture)
             if show:
                 sink.set_show(show)
             for cue in cues:

@@ -39,6 +39,7 @@ class WatcherHandler:
     def opened(self, connection: Connection, claim: Auth) -> None:
         connection.role = claim.role
         connection.station = claim.role == "player" and claim.key is not None
+        connection.takes_changes = claim.changes
         connection.send(wire.event("hello", self.greeting(connection)))
         self.connections.add(connection)
         self.fanout.add(connection)

@@ -85,7 +85,7 @@ class Visitors:
         visitor = self._holder(claim.token) or self._new_visitor(claim.token or "")
         self.by_number.move_to_end(visitor.number)
         if older := self.connections.get(visitor.number):
-            older.visitor, older.you = None, b""
+            older.visitor, older.you = None, None
             older.send(wire.event("replaced", {}))
             older.dismiss()
         connection.visitor, visitor.station = visitor.number, claim.seat
@@ -120,7 +120,7 @@ class Visitors:
         if connection := self.connections.get(number):
             visitor = self.by_number[number]
             visitor.you = you
-            connection.you = wire.event("you", replace(you, **visitor.added))
+            connection.you = replace(you, **visitor.added) if visitor.added else you
 
     def add_to_you(self, number: int, **fields: object) -> None:
         """Set fields of a visitor's `you` of which the arcade knows nothing."""

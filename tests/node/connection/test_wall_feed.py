@@ -93,6 +93,26 @@ async def test_a_new_hello_changes_the_size_and_nonsense_changes_nothing(wall):
     assert wall.heard == [2, 3, "interval", "beep"]
 
 
+@pytest.fixture
+def afar(monkeypatch):
+    monkeypatch.setattr(wall_feed, "THIS_MACHINE", ())
+
+
+async def test_a_node_afar_takes_changes_until_one_does_not_fit(afar, wall):
+    assert wall.auths[0]["changes"]
+    for event, payload in [
+        ("change", {"tick": 1, "diff": zlib.compress(b"\x80abc", wbits=-15)}),
+        ("show", {"game": "x", "phase": "play"}),
+        ("show", {"waiting": 1}),
+        ("change", {"tick": 2, "diff": b"nonsense"}),
+        ("change", {"tick": 3, "diff": b""}),
+        ("cue", {"tick": 1, "sound": "beep", "mode": "mix"}),
+    ]:
+        await wall.emit(event, payload)
+    await until(lambda: "beep" in wall.heard)
+    assert wall.heard == [2, 2, "play", "play", "beep"]
+
+
 async def test_a_silent_server_is_given_up_and_tried_again(wall, monkeypatch, caplog):
     monkeypatch.setattr(connection, "SILENT_HEARTBEATS", 0.5)
     await until(lambda: wall.heard[:3] == [2, "lost", 2])

@@ -191,7 +191,7 @@ def test_a_version_1_file_plays(tmp_path):
     ("content", "words"),
     [
         (b"", "not a Wallcade replay"),
-        (b"Wallcade replay 2\n", "newer"),
+        (b"Wallcade replay 3\n", "newer"),
         (b"Wallcade replay 1\n\x88", "cut short"),
     ],
 )

@@ -9,6 +9,8 @@ from tests.support.skipping_clock import on_skipping_clock
 from wallcade.transport import wire
 from wallcade.transport.connection import MAX_BACKLOG_BYTES, Connection
 from wallcade.transport.fanout import BATCH, CUE_LIFE_S, Fanout
+from wallcade.transport.pictures import Picture
+from wallcade_shared.protocol import Show
 
 DT = 0.02
 
@@ -27,12 +29,16 @@ def add(fanout, role, kind=FakeTransport):
 
 
 def publish(fanout, tick):
-    fanout.set_state(wire.event("state", tick))
+    fanout.set_state(Picture(tick, b"pixels"))
     fanout.flush()
 
 
-async def play(fanout, ticks):
-    for tick in ticks:
+def ticks(transport):
+    return [state["tick"] for state in transport.all("state")]
+
+
+async def play(fanout, numbers):
+    for tick in numbers:
         publish(fanout, tick)
         await asyncio.sleep(DT)
 
@@ -42,9 +48,9 @@ async def test_only_nodes_are_served_within_the_tick():
     fanout = Fanout()
     connections = [add(fanout, role) for role in ("watcher", "operator", "player", "node")]
     publish(fanout, 1)
-    assert [one.transport.all("state") for one in connections] == [[], [], [], [1]]
+    assert [ticks(one.transport) for one in connections] == [[], [], [], [1]]
     await asyncio.sleep(0)
-    assert [one.transport.all("state") for one in connections] == [[1]] * 4
+    assert [ticks(one.transport) for one in connections] == [[1]] * 4
 
 
 @on_skipping_clock
@@ -82,11 +88,11 @@ async def test_a_stalled_connection_holds_one_frame_and_goes_on_with_the_newest(
     stalled, other = add(fanout, role).transport, add(fanout, role).transport
     stalled.stalled = True
     await play(fanout, range(1, 51))
-    assert stalled.unsent == wire.event("state", 1)
+    assert stalled.unsent == Picture(1, b"pixels").state
     stalled.resume()
     await play(fanout, [51])
-    assert stalled.all("state") == [1, 51]
-    assert other.all("state") == [*range(1, 52)]
+    assert ticks(stalled) == [1, 51]
+    assert ticks(other) == [*range(1, 52)]
     assert fanout.skipped == 49
 
 
@@ -104,11 +110,11 @@ async def test_shows_are_thinned_to_five_a_second_and_the_last_arrives():
     fanout = Fanout()
     watcher = add(fanout, "watcher").transport
     for tick in range(50):
-        fanout.set_show(wire.event("show", tick))
+        fanout.set_show(Show("pong", "play", waiting=tick))
         await play(fanout, [tick])
     assert len(watcher.all("show")) == 5
     await play(fanout, range(15))
-    assert watcher.heard["show"] == 49
+    assert watcher.heard["show"]["waiting"] == 49
 
 
 @on_skipping_clock
@@ -129,7 +135,7 @@ async def test_a_cue_is_not_sent_to_players_to_latecomers_or_late():
 async def test_a_newcomer_sees_what_is_showing_until_it_is_forgotten():
     fanout = Fanout()
     publish(fanout, 1)
-    assert add(fanout, "watcher").transport.all("state") == [1]
+    assert ticks(add(fanout, "watcher").transport) == [1]
     fanout.forget()
     assert not add(fanout, "watcher").transport.log
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.bad_link import Conditions, DistantTransport
 from tests.support.skipping_clock import now, on_skipping_clock
-from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
 from wallcade.transport.link import MAX_ASKS, Link
+from wallcade.transport.pictures import Picture
 
 HZ = 60
 
@@ -25,13 +25,13 @@ async def add(fanout, role, conditions):
 async def play(fanout, seconds, size=700):
     """Each state says when it was made."""
     for _ in range(round(seconds * HZ)):
-        fanout.set_state(wire.event("state", (now(), bytes(size))))
+        fanout.set_state(Picture(now(), bytes(size)))
         fanout.flush()
         await asyncio.sleep(1 / HZ)
 
 
 def made_between(client, start, end):
-    return [made for made, _ in client.all("state") if start <= made < end]
+    return [state["tick"] for state in client.all("state") if start <= state["tick"] < end]
 
 
 @pytest.mark.parametrize("role", ["node", "player", "watcher"])
@@ -91,6 +91,18 @@ async def test_the_picture_follows_a_link_that_worsens_and_recovers():
     link.kbits = 10_000
     await play(fanout, 4)
     assert len(made_between(client, now() - 2.01, now() - 1.01)) == HZ
+
+
+@pytest.mark.parametrize("size", [250, 700])
+@pytest.mark.parametrize("round_trip_s", [0.005, 0.15])
+@on_skipping_clock
+async def test_a_node_whose_link_collapses_is_under_a_second_behind(round_trip_s, size):
+    node = await add(fanout := Fanout(), "node", link := Conditions(20_000, round_trip_s, 0.02))
+    await play(fanout, 4, size)
+    assert len(made_between(node, now() - 2.01, now() - 1.01)) == HZ
+    link.kbits = 100
+    await play(fanout, 5, size)
+    assert max(at - state["tick"] for at, event, state in node.log if event == "state") < 1
 
 
 @on_skipping_clock

@@ -11,6 +11,8 @@ from wallcade.transport import wire
 from wallcade.transport.budget import on_the_air
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
+from wallcade.transport.pictures import Picture
+from wallcade_shared.protocol import Show, You
 
 HZ = 50
 PAGE_PATIENCE_S = 1.5  # of silence, after which a page says that the connection is lost
@@ -41,7 +43,7 @@ def add(fanout, count, fps=20, role="player", **fields):
 
 async def play(fanout, seconds, size=700, each_tick=lambda tick: None, hz=HZ):
     for tick in range(round(seconds * hz)):
-        fanout.set_state(wire.event("state", bytes(size)))
+        fanout.set_state(Picture(tick, bytes(size)))
         fanout.flush()
         each_tick(tick)
         await asyncio.sleep(1 / hz)
@@ -94,16 +96,17 @@ async def test_the_newest_you_and_show_arrive_however_much_of_everything_there_i
     crowd = add(fanout := Fanout(phone_megabits=1), 100)
 
     def change_everything(tick):
-        fanout.set_show(wire.event("show", (tick, bytes(1200))))
+        fanout.set_show(Show("pong", "play", title="x" * 900, waiting=tick))
         for phone in crowd:
-            phone.you = wire.event("you", (tick, bytes(200)))
+            phone.you = You(place=tick)
 
     await play(fanout, 6, each_tick=change_everything)
     assert megabits(crowd, 4) <= 1
     for event in ("you", "show", "state"):
         assert min(len(one.transport.all(event)) for one in crowd) >= 1
     await play(fanout, 4)
-    newest = {one.transport.heard[event][0] for one in crowd for event in ("you", "show")}
+    heard = [one.transport.heard for one in crowd]
+    newest = {each["you"]["place"] for each in heard} | {each["show"]["waiting"] for each in heard}
     assert newest == {6 * HZ - 1}
 
 
@@ -111,9 +114,9 @@ async def test_the_newest_you_and_show_arrive_however_much_of_everything_there_i
 async def test_a_you_does_not_wait_for_its_phones_turn_at_a_picture():
     crowd = add(fanout := Fanout(phone_megabits=1), 300)
     await play(fanout, 0.5)
-    crowd[-1].you = wire.event("you", "your turn")
+    crowd[-1].you = You(note="your turn")
     await play(fanout, 2 / HZ)
-    assert crowd[-1].transport.all("you") == ["your turn"]
+    assert [you["note"] for you in crowd[-1].transport.all("you")] == ["your turn"]
     assert pictures(crowd[-1:]) == [0]
 
 
@@ -162,7 +165,7 @@ async def test_a_phone_that_has_gone_is_sent_nothing_more():
     await play(fanout, 1)
     before = [len(one.transport.log) for one in crowd]
     for phone in crowd:
-        phone.you = wire.event("you", 1)
+        phone.you = You()
         fanout.remove(phone)
     await play(fanout, 2)
     assert [len(one.transport.log) for one in crowd] == before

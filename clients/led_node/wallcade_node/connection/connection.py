@@ -123,5 +123,5 @@ class Connection:
             self.hello = msgspec.convert(payload, Hello)
             self._answered.set()
         self._on_message(event, payload)
-        if event in ("hello", "state"):
+        if event in ("hello", "state", "change"):
             self._heard_at = time.monotonic()

@@ -4,14 +4,19 @@ import asyncio
 import logging
 from contextlib import nullcontext
 from typing import Protocol
+from urllib.parse import urlsplit
 
 import msgspec
+from msgspec.structs import replace
 
 from wallcade_node.connection.auth import Credentials, key_mend
 from wallcade_node.connection.connection import CHECK_S, REFUSED_RETRY_S, RETRY_S, Connection
 from wallcade_node.connection.setup_link import SetupLink
 from wallcade_shared import frames, node_link
-from wallcade_shared.protocol import Cue, Hello, Refused, Show, State
+from wallcade_shared.partial_show import merged_show
+from wallcade_shared.protocol import Change, Cue, Hello, Refused, Show, State
+
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +46,10 @@ class WallFeed:
         self._logged: set[str] = set()
         self._has_watched = False
         self._hello: Hello | None = None
+        self._frame: frames.Frame | None = None
+        self._show: Show | None = None
+        # Beside the server, bytes cost nothing, and encoding a change would only delay the LEDs.
+        self._wants_changes = urlsplit(server).hostname not in THIS_MACHINE
 
     async def run(self, setup: SetupLink | None = None) -> None:
         self._setup, credentials = setup, self._credentials
@@ -48,8 +57,10 @@ class WallFeed:
             key = credentials.key()
             self.is_dimmed = key is not None
             connection = Connection(self._on_message)
+            self._frame = self._show = None
+            auth = replace(credentials.auth(key), changes=self._wants_changes)
             try:
-                await connection.open(self._server, credentials.auth(key))
+                await connection.open(self._server, auth)
                 if connection.hello:
                     await self._follow(connection, connection.hello, key)
                 else:
@@ -100,10 +111,20 @@ class WallFeed:
             case "hello":
                 self._hello = msgspec.convert(payload, Hello)
             case "state" if self._hello:
+                self._frame = None  # in case this one cannot be read
                 pixels, wall = msgspec.convert(payload, State).pixels, self._hello
-                self._listener.on_frame(frames.decode(pixels, wall.width, wall.height))
+                self._frame = frames.decode(pixels, wall.width, wall.height)
+                self._listener.on_frame(self._frame)
+            case "change":
+                # After a bad one, none can be read. The node then hears nothing, and reconnects.
+                before, self._frame = self._frame, None
+                if before is None:
+                    raise ValueError("there is no picture to change")
+                self._frame = frames.changed(before, msgspec.convert(payload, Change).diff)
+                self._listener.on_frame(self._frame)
             case "show":
-                self._listener.on_show(msgspec.convert(payload, Show))
+                self._show = merged_show(self._show if self._wants_changes else None, payload)
+                self._listener.on_show(self._show)
             case "cue":
                 self._listener.on_cue(msgspec.convert(payload, Cue))
             case node_link.EVENT if self._setup:

@@ -1,12 +1,12 @@
 // The timings that /ar?debug shows, and its switch for the naive order.
 
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import { make, write } from "../ui/dom";
 import type { Pacer, Timing } from "./pacer";
 
 const WINDOW_MS = 2000;
 
-export function showTimings(panel: HTMLElement, pacer: Pacer<State>, isNaive: boolean): void {
+export function showTimings(panel: HTMLElement, pacer: Pacer<Picture>, isNaive: boolean): void {
   const figures = make("pre", "");
   const box = Object.assign(make("input", ""), { type: "checkbox", checked: isNaive });
   panel.append(figures, make("label", "", box, " Naive order"));

@@ -4,7 +4,7 @@
 // foretold. So a frame in which the wall was found is shown in place of the live picture, together
 // with its own corners: the picture is a moment late, and the game never slides on it.
 
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import type { Pacer } from "./pacer";
 import type { Quad } from "./tracking/homography";
 import type { Sighting } from "./tracking/messages";
@@ -27,7 +27,7 @@ export class FrameFeeder {
     private readonly video: HTMLVideoElement,
     private readonly screen: HTMLCanvasElement,
     private readonly tracker: RemoteTracker,
-    private readonly pacer: Pacer<State>,
+    private readonly pacer: Pacer<Picture>,
     private readonly place: (corners: Quad | undefined) => void,
   ) {
     const onFrame = () => {

@@ -1,7 +1,7 @@
 // The game, laid on the wall. Drawing it and placing it are apart, so neither waits for the other:
 // the canvas has one pixel for each LED, and the perspective is left to the compositor.
 
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import { make } from "../ui/dom";
 import { unpack } from "../wall/pixels";
 import type { Size } from "./tracking/gray";
@@ -30,9 +30,9 @@ export class Overlay {
     this.element.style.setProperty("--pitch", `${SIDE_PX / Math.max(width, height) / 5}px`);
   }
 
-  draw(state: State): void {
+  draw(state: Picture): void {
     const { data } = this.image;
-    unpack(state.pixels, data);
+    unpack(state.rgb, data);
     this.leds.getContext("2d")?.putImageData(this.image, 0, 0);
     for (let at = 0; at < data.length; at += 4) data[at] = data[at + 1] = data[at + 2] = 0;
     this.shadow.getContext("2d")?.putImageData(this.image, 0, 0);

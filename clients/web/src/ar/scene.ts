@@ -1,6 +1,6 @@
 // What the game is laid over: the camera's picture when that can be tracked, and else a still one.
 
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import { byId, write } from "../ui/dom";
 import { closeCamera, playCamera, requestCamera } from "./camera";
 import { CornerPicker } from "./corner-picker";
@@ -35,7 +35,7 @@ export class Scene {
 
   constructor(
     private readonly overlay: Overlay,
-    private readonly pacer: Pacer<State>,
+    private readonly pacer: Pacer<Picture>,
   ) {
     const resized = new ResizeObserver(() => this.layOut());
     for (const id of ["room", "sight"]) resized.observe(byId(id));

@@ -2,7 +2,9 @@
 
 import type { Socket } from "socket.io-client";
 import type { Answer, FromServer, ToServer } from "./events";
+import { Held, type Picture } from "./held";
 import { CHECK_EVERY_MS, Liveness } from "./liveness";
+import type { Change } from "./protocol";
 import { type Credentials, openSocket } from "./socket";
 
 /** The wait before trying again is spread over this range, so a crowd does not reconnect at once. */
@@ -76,6 +78,7 @@ export class Connection {
       // A socket stays active when the network failed it, but not when the server refused it.
       this.fail(socket.active ? { is: "lost" } : refused);
     });
+    const held = new Held();
     socket.onAny((event, message) => {
       if (event === "replaced") {
         this.stop();
@@ -84,7 +87,11 @@ export class Connection {
       }
       this.liveness.heard();
       if (this.status.is !== "live") this.setStatus({ is: "live" });
-      this.notify(event, message);
+      if (event === "change") this.takeChange(held, message);
+      else if (event === "state") this.notify("state", held.takeState(message));
+      else if (event === "show") this.notify("show", held.takeShow(message));
+      else if (event === "you") this.notify("you", held.takeYou(message));
+      else this.notify(event, message);
     });
   }
 
@@ -92,6 +99,18 @@ export class Connection {
   stop(): void {
     this.isWanted = false;
     this.close();
+  }
+
+  /** After a change that does not fit, only a new connection gives a picture that is right. */
+  private takeChange(held: Held, change: Change): void {
+    let picture: Picture;
+    try {
+      picture = held.takeChange(change);
+    } catch {
+      this.fail({ is: "lost" });
+      return;
+    }
+    this.notify("state", picture);
   }
 
   private check(): void {

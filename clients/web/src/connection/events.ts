@@ -1,23 +1,13 @@
 // Which message each Socket.IO event carries, as docs/protocol.md describes. Nil arrives as null.
 
+import type { Picture } from "./held";
 import type { OwnerState } from "./owner-state";
-import type {
-  Cue,
-  Hello,
-  Input,
-  Name,
-  Refused,
-  Show,
-  Stale,
-  State,
-  Vote,
-  Watch,
-  You,
-} from "./protocol";
+import type { Cue, Hello, Input, Name, Refused, Show, Stale, Vote, Watch, You } from "./protocol";
 
 export interface FromServer {
   hello: Hello;
-  state: State;
+  /** From `state` or `change`. This, `show` and `you` reach a page whole. */
+  state: Picture;
   show: Show;
   you: You;
   cue: Cue;

@@ -23,6 +23,7 @@ export interface Auth {
   key?: string | null;
   seat?: number | null;
   node?: string | null;
+  changes?: boolean;
 }
 
 export interface Hello {
@@ -37,6 +38,12 @@ export interface Hello {
 export interface State {
   tick: number;
   pixels: ArrayBuffer;
+}
+
+export interface Change {
+  tick: number;
+  diff: ArrayBuffer;
+  coarse?: boolean;
 }
 
 export interface Seated {

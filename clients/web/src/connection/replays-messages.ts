@@ -26,6 +26,7 @@ export interface ReplayClip {
   shows: (readonly [number, Show])[];
   cues: (readonly [number, string, CueMode])[];
   sounds: Record<string, ArrayBuffer>;
+  changes: (readonly [number, ArrayBuffer])[];
 }
 
 export interface Show {

@@ -5,12 +5,12 @@ import { io, type Socket } from "socket.io-client";
 import * as parser from "socket.io-msgpack-parser";
 import { type Auth, VERSION } from "./protocol";
 
-export type Credentials = Omit<Auth, "v">;
+export type Credentials = Omit<Auth, "v" | "changes">;
 
 /** The socket never reconnects by itself. */
 export function openSocket(credentials: Credentials): Socket {
   const socket = io({
-    auth: { v: VERSION, ...credentials },
+    auth: { v: VERSION, changes: true, ...credentials },
     transports: ["websocket"],
     parser,
     forceNew: true,

@@ -1,14 +1,14 @@
 // The wall as it is now, in glowing LEDs.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import { WallView } from "../wall/wall";
 import { connection, hello } from "./store";
 
 const FPS = 15;
 
 const views = new Set<WallView>();
-let latest: State | undefined;
+let latest: Picture | undefined;
 
 connection.on("hello", () => {
   latest = undefined;

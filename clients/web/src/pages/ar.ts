@@ -7,7 +7,7 @@ import { Pacer } from "../ar/pacer";
 import { type PhotoDescription, PhotoFetcher } from "../ar/photo";
 import { Scene } from "../ar/scene";
 import { Connection } from "../connection/connection";
-import type { State } from "../connection/protocol";
+import type { Picture } from "../connection/held";
 import { PlayerScreen, playerCredentials } from "../player/player-screen";
 import { browserClock } from "../ui/clock";
 import { showConnectionStatus } from "../ui/connection-notice";
@@ -19,7 +19,7 @@ const WALL_FPS = 30;
 
 const connection = new Connection(playerCredentials);
 const overlay = new Overlay(byId("overlay"));
-const pacer = new Pacer<State>((state) => overlay.draw(state), browserClock);
+const pacer = new Pacer<Picture>((state) => overlay.draw(state), browserClock);
 const scene = new Scene(overlay, pacer);
 const photos = new PhotoFetcher(offerHttps, (news) => scene.usePhoto(news));
 

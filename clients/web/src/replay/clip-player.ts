@@ -9,6 +9,7 @@ import { type Row, Rows } from "../ui/rows";
 import { say } from "../ui/words";
 import { Speaker } from "../wall/speaker";
 import { WallView } from "../wall/wall";
+import { ClipPictures } from "./clip-pictures";
 import { clockTime, during, latest, Playhead } from "./playhead";
 
 const MAX_SCORES = 4;
@@ -34,12 +35,14 @@ export class ClipPlayer {
   private readonly wall = new WallView(this.picture);
   private readonly rows = new Rows<Seated>(this.scores, ({ seat }) => seat, scoreRow);
   private readonly playhead: Playhead;
+  private readonly pictures: ClipPictures;
   private speaker: Speaker | undefined;
-  private drawn: { pixels?: ArrayBuffer; show?: Show; seconds: number } = { seconds: 0 };
+  private drawn: { rgb?: Uint8Array; show?: Show; seconds: number } = { seconds: 0 };
   private nextFrame = 0;
 
   constructor(private readonly clip: ReplayClip) {
     this.playhead = new Playhead(clip.seconds, browserClock);
+    this.pictures = new ClipPictures(clip);
     this.wall.resize(clip.width, clip.height);
     this.picture.setAttribute("role", "img");
     this.picture.setAttribute("aria-label", say("Replay"));
@@ -107,9 +110,9 @@ export class ClipPlayer {
   private draw(): void {
     const { clip, drawn } = this;
     const { seconds, isPlaying } = this.playhead;
-    const pixels = latest(clip.frames, seconds)?.[1];
+    const rgb = this.pictures.at(seconds);
     const show = latest(clip.shows, seconds)?.[1];
-    if (pixels && pixels !== drawn.pixels) this.wall.draw({ pixels });
+    if (rgb && rgb !== drawn.rgb) this.wall.draw({ rgb });
     if (show && show !== drawn.show) {
       write(this.caption, headline(show));
       this.rows.show([...show.players].sort((a, b) => b.score - a.score).slice(0, MAX_SCORES));
@@ -119,7 +122,7 @@ export class ClipPlayer {
     for (const [, sound, mode] of isPlaying ? during(clip.cues, drawn.seconds, seconds) : []) {
       void this.speaker?.play({ sound, mode });
     }
-    this.drawn = { pixels, show, seconds };
+    this.drawn = { rgb, show, seconds };
     this.drawTransport(seconds, isPlaying);
     cancelAnimationFrame(this.nextFrame);
     if (isPlaying) this.nextFrame = requestAnimationFrame(() => this.draw());

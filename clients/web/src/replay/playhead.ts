@@ -51,6 +51,12 @@ export function during<Item extends Timed>(items: Item[], since: number, until: 
   return items.slice(first, last);
 }
 
+/** Those after `since`, up to and at `until`. */
+export function after<Item extends Timed>(items: Item[], since: number, until: number): Item[] {
+  const [first, last] = [since, until].map((edge) => countBefore(items, (at) => at <= edge));
+  return items.slice(first, last);
+}
+
 /** As in 1:05. */
 export function clockTime(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;

@@ -11,7 +11,7 @@ import { ClipPlayer } from "./clip-player";
 
 export interface ReplaySource {
   /** Gets the clip, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
-  get(ending: "" | ".gif"): Promise<Blob>;
+  get(ending: "?changes=true" | ".gif"): Promise<Blob>;
   /** Where the GIF can be had with no key. A browser inside an app cannot save a blob. */
   gifAddress?: string;
 }
@@ -33,7 +33,7 @@ export function openReplay(
 
   let player: ClipPlayer | undefined;
   const load = async () => {
-    const clip = decode(await (await source.get("")).arrayBuffer()) as ReplayClip;
+    const clip = decode(await (await source.get("?changes=true")).arrayBuffer()) as ReplayClip;
     if (!dialog.open) return;
     player = new ClipPlayer(clip);
     waiting.replaceWith(player.element);

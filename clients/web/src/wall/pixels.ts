@@ -1,10 +1,7 @@
-// Turns a state's compressed pixels into light.
-
-import { unzlibSync } from "fflate";
+// Turns a picture's RGB bytes into light.
 
 /** Fills `rgba` so that brightness is opacity: unlit pixels are clear, and over black it is exact. */
-export function unpack(pixels: ArrayBuffer, rgba: Uint8ClampedArray): void {
-  const rgb = unzlibSync(new Uint8Array(pixels));
+export function unpack(rgb: Uint8Array, rgba: Uint8ClampedArray): void {
   for (let from = 0, to = 0; to < rgba.length; from += 3, to += 4) {
     const red = rgb[from] ?? 0;
     const green = rgb[from + 1] ?? 0;

@@ -4,7 +4,8 @@
 // so to the compositor: a state costs this thread the same on a projector as on a phone.
 
 import type { Connection } from "../connection/connection";
-import type { State, You } from "../connection/protocol";
+import type { Picture } from "../connection/held";
+import type { You } from "../connection/protocol";
 import { browserClock } from "../ui/clock";
 import { make } from "../ui/dom";
 import { unpack } from "./pixels";
@@ -23,9 +24,9 @@ export function showWall(
   frame: HTMLElement,
   connection: Connection,
   fps?: number,
-): Scheduler<State> {
+): Scheduler<Picture> {
   const wall = new WallView(frame);
-  const scheduler = new Scheduler<State>((state) => wall.draw(state), browserClock);
+  const scheduler = new Scheduler<Picture>((state) => wall.draw(state), browserClock);
   connection.on("you", ({ mark }) => wall.ring(mark));
   connection.on("hello", (hello) => {
     scheduler.discard();
@@ -58,8 +59,8 @@ export class WallView {
     this.fit();
   }
 
-  draw(state: Pick<State, "pixels">): void {
-    unpack(state.pixels, this.image.data);
+  draw(state: Pick<Picture, "rgb">): void {
+    unpack(state.rgb, this.image.data);
     this.leds.getContext("2d")?.putImageData(this.image, 0, 0);
     const { width, height } = this.image;
     const glow = this.glow.getContext("2d");

@@ -1,6 +1,7 @@
 // The wall's picture as a control: a touch aims at one LED, and lifting sends it.
 
-import type { ControlInfo, State } from "../../connection/protocol";
+import type { Picture } from "../../connection/held";
+import type { ControlInfo } from "../../connection/protocol";
 import { animate, make } from "../../ui/dom";
 import { say } from "../../ui/words";
 import { WallView } from "../../wall/wall";
@@ -25,7 +26,7 @@ export interface Sight {
   size: Vector;
   side: string;
   mark: Vector | null;
-  state?: State | undefined;
+  state?: Picture | undefined;
 }
 
 export class PointWidget extends Widget {
