@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import socketio
@@ -18,8 +19,11 @@ from tests.support.harness import PATIENCE_S, ROOT, SLIDER, Client, free_port, u
 from tests.support.owner import OWNER
 from tests.support.pictures import quarters, saved
 from tests.support.programs import nginx, redis_server
+from wallcade.relay import feed
 from wallcade.relay.channel import RedisChannel, WallUpdate
+from wallcade.relay.relay_handler import RelayHandler
 from wallcade_shared.mistakes import Mistake
+from wallcade_shared.protocol import Hello
 
 
 @pytest.fixture
@@ -222,3 +226,20 @@ async def test_the_compose_files_commands_and_proxy_work_as_plain_processes(
             await expect(
                 pages[0].get_by_text(re.compile("stale|out of date", re.I))
             ).to_be_visible()
+
+
+async def test_more_sounds_than_redis_will_hold_all_reach_a_late_relay(redis):
+    sounds = {f"{number}.wav": bytes([number]) * 3_000_000 for number in range(12)}
+    wall = SimpleNamespace(
+        sounds=sounds,
+        publisher=SimpleNamespace(sinks=[]),
+        gateway=SimpleNamespace(hello=Hello(1, 1, 1, 16, "")),
+    )
+    source = feed.RelayFeed(redis.url, wall, SimpleNamespace(ranks={}), SimpleNamespace(logo=b""))
+    late = RelayHandler(redis.url, 10)
+    with patch.object(feed, "SOUND_BYTES_PER_S", 20_000_000):
+        running = asyncio.gather(source.run(), late.run())
+        await until(lambda: len(late.sounds) == len(sounds))
+    running.cancel()
+    await asyncio.gather(running, return_exceptions=True)
+    assert late.sounds == sounds
