@@ -91,7 +91,7 @@ def test_the_record_is_read_moderated_and_restored_from_a_shell(serve, tmp_path,
     for args, words in {
         ("get", "volum"): "Did you mean `volume`",
         ("get", "rounds", "limit=0"): "limit: ",
-        ("get", "scores", "period=never"): "Choose from: all, today",
+        ("get", "scores", "period=never"): "give all or today",
         ("get", "round/1"): "no route GET /api/round/1",
         ("set", "volume", "0.5"): "write KEY=VALUE",
         ("set", "replays/99/show"): "no such replay",
