@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 from urllib.parse import quote
@@ -126,7 +127,10 @@ def queries(wall: SeatedWall, keys: list[str]) -> Iterator[Check]:
 
 
 def exports(wall: SeatedWall, keys: list[str]) -> Iterator[Check]:
-    for path in ("rounds.csv", "scores.csv", "figures.csv", "backup"):
+    for path in (
+        *map(".".join, product(("rounds", "scores", "figures"), ("csv", "xlsx"))),
+        "backup",
+    ):
         yield during(wall, path, partial(call, wall, f"/api/{path}"))
 
 

@@ -26,6 +26,7 @@ from wallcade.scores.messages import RoundQuery, ScoresState
 from wallcade.scores.scorekeeper import Scorekeeper
 from wallcade.scores.spreadsheets import Page, Writer
 from wallcade.scores.visits import VisitLog
+from wallcade.scores.xlsx_writer import XlsxWriter
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.nights import Night, nights_of
 from wallcade.wall.records import FoundVisitor, StoredScore
@@ -36,7 +37,8 @@ from wallcade_shared.mistakes import Mistake
 
 Query = TypeVar("Query", bound=Struct)
 
-WRITERS: dict[str, Callable[[str, Sequence[str]], Writer]] = {"csv": CsvWriter}  # by file ending
+# By file ending.
+WRITERS: dict[str, Callable[[str, Sequence[str]], Writer]] = {"csv": CsvWriter, "xlsx": XlsxWriter}
 
 
 class Scores(Feature):

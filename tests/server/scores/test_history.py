@@ -4,11 +4,13 @@ from contextlib import ExitStack, nullcontext
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import openpyxl
 import pytest
+from openpyxl.utils.escape import unescape
 
 from tests.support.disk import no_room
 from wallcade.data.rows import Entry, RoundRow, Visit
-from wallcade.scores import figures, history, spreadsheets
+from wallcade.scores import figures, history, spreadsheets, xlsx_writer
 from wallcade.scores.csv_writer import CsvWriter
 from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
@@ -90,6 +92,39 @@ def test_no_name_becomes_a_formula(history_of, name, export, separator):
     cells = {cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row}
     assert not [cell for cell in cells - {"-3"} if cell.startswith(tuple("=+-@\uff1d"))]
     assert name in "".join(next(csv.reader([text.splitlines()[1]]))).replace("'", "")
+
+
+def workbook(table, record, zone=None):
+    content = exported(table, record, zone=zone, kind=xlsx_writer.XlsxWriter)
+    return openpyxl.load_workbook(io.BytesIO(content))
+
+
+@pytest.mark.parametrize("name", ["007", "=1+1", "1/2", "<b>&amp;", " Zoë 🎉", "a\x07", "_x0041_"])
+def test_a_name_in_a_workbook_is_the_text_that_was_typed(history_of, name):
+    cell = workbook(spreadsheets.scores, one_round(history_of, name)).active["B2"]
+    assert (cell.data_type, unescape(cell.value)) == ("s", name)
+
+
+def test_numbers_and_times_in_a_workbook_have_their_types(history_of):
+    entry = Entry("pong", -3, "Owl", None, 100.0, "1e10", "lost", 1)
+    record = history_of([entry], [RoundRow("tag", "pong", 90.0, 4.3)])
+    rounds, scores, hours = (
+        list(workbook(table, record, ZoneInfo("Japan")).active.values)[1]
+        for table in (spreadsheets.rounds, spreadsheets.scores, spreadsheets.hours)
+    )
+    at = datetime.fromisoformat
+    assert rounds[:4] == (1, "pong", at("1970-01-01 09:01:30"), 4.3)
+    assert scores == ("pong", "Owl", -3, at("1970-01-01 09:01:40"), None, 1, "1e10")
+    assert hours == (at("1970-01-01 09:00"), 1, 1, 0, 0, 0, 1)
+
+
+def test_rows_past_the_end_of_a_sheet_go_on_in_the_next(history_of, monkeypatch):
+    monkeypatch.setattr(xlsx_writer, "MAX_ROWS", 21)
+    sheets = workbook(spreadsheets.rounds, many_rounds(history_of))
+    assert [[row[0] for row in sheet.values] for sheet in sheets] == [
+        ["id", *range(30, 10, -1)],
+        ["id", *range(10, 0, -1)],
+    ]
 
 
 def test_a_line_of_scores_has_its_round_and_the_walls_time(history_of):
