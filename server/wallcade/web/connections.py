@@ -154,10 +154,15 @@ class Connections:
 
 
 async def _hand_over(new: socket.socket, tls: SSLContext | None, server: web.Server) -> None:
-    with suppress(OSError):  # the handshake has failed, and asyncio has closed the socket
+    handler = server()
+    try:
         await asyncio.get_running_loop().connect_accepted_socket(
-            server, new, ssl=tls, ssl_handshake_timeout=SILENCE_S if tls else None
+            lambda: handler, new, ssl=tls, ssl_handshake_timeout=SILENCE_S if tls else None
         )
+    except OSError as error:  # the handshake has failed, and asyncio has closed the socket
+        # Both are in reference cycles, which would keep 70 KB until a full garbage collection.
+        error.__traceback__ = None
+        handler.connection_lost(None)
 
 
 def _max_files() -> float:

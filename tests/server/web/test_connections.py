@@ -1,7 +1,10 @@
 import asyncio
+import gc
 import resource
 import socket
+import ssl
 import sys
+import weakref
 from contextlib import AsyncExitStack, ExitStack
 
 import pytest
@@ -107,6 +110,27 @@ async def test_the_address_with_the_most_connections_makes_way(dial):
     await crowd_out(dial)
     writer.write(GET)
     assert b"200 OK" in await reader.readuntil(b"<end>")
+
+
+@pytest.mark.parametrize("start", [b"", GET])
+async def test_a_failed_tls_handshake_is_freed_without_the_garbage_collector(start):
+    listener = socket.create_server(("127.0.0.1", 0))
+    tls, made = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), []
+
+    class Followed(ssl.SSLObject):
+        def do_handshake(self):
+            made.append(weakref.ref(self))
+            super().do_handshake()
+
+    tls.sslobject_class = Followed
+    with ExitStack() as stack:
+        gc.disable()
+        stack.callback(gc.enable)
+        async with connections.serving(web.Application(), {listener: tls}, lambda request: False):
+            with socket.create_connection(listener.getsockname()) as client:
+                await until(lambda: made)
+                client.sendall(start)
+            await until(lambda: made[0]() is None, patience=5)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs prlimit")
