@@ -76,7 +76,7 @@ async def wire_by_looking(page, strip):
         await until(lambda: strip.frames and lit(strip.frames[-1]) == question.lights)
         answers.append(owner.answer(question))
         words = str(answers[-1]).replace("-", " ").capitalize()
-        async with page.expect_response("**/quiz"):
+        async with page.expect_response("**/quiz?*"):
             await page.get_by_role("button", name=words, exact=True).tap()
         await expect(page.locator("#sheet [aria-busy]")).to_have_count(0)
 
@@ -100,7 +100,9 @@ async def set_up(phone, strip):
         await route.continue_()
 
     await tap("Search the network")
-    await page.route("**/api/nodes/*", slowly, times=2)  # so that the quiz could overtake a save
+    await page.route(
+        "**/api/setup/displays", slowly, times=2
+    )  # so that the quiz could overtake a save
     await tap("Add Garage")
     await tap("Add Porch")
     await fill("Or type an address", STRIP)
@@ -117,7 +119,6 @@ async def set_up(phone, strip):
     await expect(porch).to_have_accessible_name(re.compile("at 0, 0"))
 
     await tap("Next: Power", "link")
-    await page.get_by_label("One supply feeds them all").tap()
     await fill("The supply’s amps", "60")
     await tap("Set")
     await expect(page.locator(".verdict")).to_contain_text("Enough for all white")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 from playwright.async_api import expect
 
@@ -19,7 +20,7 @@ from wallcade_node import machine
 from wallcade_node.config.node_file import read_config
 from wallcade_node.node import Node
 
-MOST_TAPS = 27
+MOST_TAPS = 26
 STEPS = ("LEDs", "Arrange", "Power", "Sound", "Sign", "Camera", "Finish")
 
 
@@ -142,6 +143,7 @@ async def test_a_wall_is_changed_later_and_given_as_files(server, owner, browser
         await expect(page.locator("#wall-size")).to_have_text("64 × 96")
 
         await tap(page, "Power", "link")
+        await tap(page, "One supply feeds them all")
         supply = page.locator("#supplies li").first
         await enter(supply, "The supply’s amps", "5 V")
         await expect(supply.locator(".problem")).to_contain_text("the amps on the supply’s label")
@@ -174,6 +176,77 @@ async def test_a_wall_is_changed_later_and_given_as_files(server, owner, browser
     assert (second["region"], second["rotation"]) == ([31, 64, 16, 32], 90)
 
 
+async def test_one_supply_is_saved_and_feeds_a_display_that_is_added_later(server, owner, browser):
+    async with stand_in_wled(16, 16) as first, stand_in_wled(8, 16) as second:
+        page = await open_setup(browser, server)
+        await enter(page, "Or type an address", first.address)
+        await expect(page.locator("#displays li")).to_have_count(1)
+        await tap(page, "Power", "link")
+        await page.get_by_label("The supply’s amps").fill("4")
+        await tap(page, "LEDs", "link")
+        await enter(page, "Or type an address", second.address)
+        state = await owner.state(lambda state: len(state["displays"]) == 2)
+        assert [each["milliamps"] for each in state["displays"]] == [2133, 1066]
+
+        await tap(page, "Power", "link")
+        await expect(page.get_by_label("The supply’s amps")).to_have_value("4")
+        await tap(page, "One supply feeds them all")
+        await tap(page, "Forget it")
+        await expect(page.locator("#supplies li")).to_have_count(2)
+        await enter(page.locator("#supplies li").first, "The supply’s amps", "3")
+        await page.get_by_label("Or it shares a supply").select_option(index=1)
+        await expect(page.locator("#supplies .name")).to_have_text(["The whole wall"])
+        assert [each["milliamps"] for each in (await owner.state())["displays"]] == [1600, 800]
+
+
+async def test_a_refusal_stands_beside_its_field_and_stops_next(server, browser):
+    page = await open_setup(browser, server)
+    await tap(page, "Sign", "link")
+    await page.get_by_label("The Wi-Fi’s name").fill("Field")
+    password = page.get_by_label("Its password")
+    await password.fill("abc")
+    await tap(page, "Next: Camera", "link")
+    await expect(password).to_have_accessible_error_message(re.compile("8"))
+    await expect(password).to_be_focused()
+    await password.fill("open sesame")
+    await tap(page, "Next: Camera", "link")
+    await expect(page.get_by_role("heading", name="The camera view")).to_be_visible()
+    wifi = server.api("GET", "/api/settings")[1]["wifi"]
+    assert wifi == {"name": "Field", "password": "open sesame"}
+
+
+async def test_back_undoes_an_answer_then_closes_the_quiz(server, browser, strip):
+    page = await open_setup(browser, server)
+    await enter(page, "Or type an address", f"127.0.0.1:{strip.port}")
+    await tap(page, "DDP")
+    await tap(page, "Red")
+    await expect(page.locator("#subject")).to_contain_text("Question 2")
+    await page.wait_for_function("() => history.state?.dialogs === 2")
+    await page.go_back()
+    await expect(page.locator("#subject")).to_contain_text("Question 1")
+    async with page.expect_response("**/resume?*"):
+        await page.go_back()
+    await expect(page.locator("#sheet")).to_be_hidden()
+    await expect(page.get_by_role("heading", name="Find your LEDs")).to_be_visible()
+
+
+async def test_the_test_card_ends_when_its_step_or_its_page_goes(server, owner, browser, strip):
+    await owner.put("local", strip.table | {"width": 16, "height": 16, "region": [0, 0, 16, 16]})
+    await owner.state(lambda state: state["width"] == 16 and state["nodes"][0]["online"])
+    page = await open_setup(browser, server)
+
+    def shows_card():
+        corners = strip.frames and strip.frames[-1][[0, 15, 240]].astype(bool).tolist()
+        return corners == np.eye(3, dtype=bool).tolist()
+
+    for leave in (page.go_back, page.reload, page.close):
+        await tap(page, "Arrange", "link")
+        await tap(page, "Show a test card")
+        await until(shows_card)
+        await leave()
+        await until(lambda: not shows_card())
+
+
 async def test_a_supply_takes_its_displays_latest_name(server, browser):
     async with stand_in_wled(32, 16) as wled:
         page = await open_setup(browser, server)
@@ -182,7 +255,7 @@ async def test_a_supply_takes_its_displays_latest_name(server, browser):
         wled.name, wled.matrix = "Garden", {"w": 16, "h": 16}  # a new shape has it reported
         await expect(page.locator("#displays")).to_contain_text("Garden")
         await tap(page, "Power", "link")
-        assert "Garden" in await page.locator("#supplies").text_content()
+        await expect(page.locator("#supplies")).to_contain_text("Garden")
 
 
 async def test_a_slow_save_loses_neither_the_next_display_nor_its_questions(server, owner, browser):
@@ -195,7 +268,7 @@ async def test_a_slow_save_loses_neither_the_next_display_nor_its_questions(serv
         ]
         await page.route("**/search", lambda route: route.fulfill(json={"found": found}), times=1)
         held = []
-        await page.route("**/api/nodes/local", lambda route: held.append(route), times=1)
+        await page.route("**/api/setup/displays", lambda route: held.append(route), times=1)
         for name in ("Search the network", "Add A", "Add B"):
             await tap(page, name)
         await enter(page, "Or type an address", "127.0.0.1:9")
@@ -211,6 +284,7 @@ async def test_a_photo_is_given_its_corners_and_windows_by_touch(server, owner, 
     page = phone.page
     await page.get_by_role("link", name="Set-up").tap()
     await tap(page, "Camera", "link")
+    await expect(page.get_by_role("heading", name="The camera view")).to_be_visible()
     # With its clock running, the page would take a busy machine's tracker to have hung.
     await page.clock.install(time=0)
     await page.clock.pause_at(600)
@@ -240,6 +314,9 @@ async def test_a_photo_is_given_its_corners_and_windows_by_touch(server, owner, 
     await tap(page, "Remove")
     await page.get_by_role("alertdialog").get_by_role("button", name="Remove").tap()
     await expect(page.get_by_role("region", name="Corners")).to_be_hidden()
+    await expect(page.get_by_role("region", name="Windows")).to_contain_text("avoid one part")
+    await tap(page, "Clear all windows")
+    await until(lambda: server.api("GET", "/api/setup/camera")[1]["blocked"] == [])
 
 
 async def test_what_a_flag_or_file_fixes_is_locked_with_the_reason(serve, browser, tmp_path):
@@ -253,7 +330,7 @@ async def test_what_a_flag_or_file_fixes_is_locked_with_the_reason(serve, browse
         await expect(page.locator("#size-lock")).to_contain_text("--size")
         await tap(page, "Sign", "link")
         await expect(page.get_by_label("The Wi-Fi’s name")).to_be_disabled()
-        await expect(page.locator("#wifi-name-lock")).to_contain_text("wall.toml")
+        await expect(page.locator("#wifi .lock")).to_contain_text("wall.toml")
         await enter(page, "Its password", "open sesame")
         await expect(page.locator("#wifi")).not_to_have_attribute("aria-busy", "true")
     settings = await SetupOwner(server.url).call("GET", "settings")

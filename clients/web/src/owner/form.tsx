@@ -166,14 +166,17 @@ type ButtonProps = ComponentProps<"button"> & {
   onTap: () => unknown;
   /** If given, it asks first. This says what will happen, and to what. */
   question?: string;
+  /** The answer that goes ahead, if it is not the button's own words. */
+  verb?: string;
 };
 
 /** Runs `onTap` as the command of the nearest Scope. */
-export function Button({ onTap, question, ...rest }: ButtonProps) {
+export function Button({ onTap, question, verb, ...rest }: ButtonProps) {
   const command = useScope();
   const tap = (button: HTMLElement) =>
     command.run(async () => {
-      if (!question || (await isSure(button, question, button.textContent ?? ""))) await onTap();
+      if (!question || (await isSure(button, question, verb ?? button.textContent ?? "")))
+        await onTap();
     });
   return (
     <button type="button" class="quiet" {...rest} onClick={(event) => tap(event.currentTarget)} />

@@ -12,7 +12,14 @@ import { isSignedOut, ownerToken, signOutWithOtherTabs } from "./token";
 /** How long a command waits for the stream to show what it did. */
 const ECHO_MS = 1000;
 
-export const connection = new Connection(() => ({ role: "operator", key: ownerToken() }));
+/** Names this page's connection, so that the server can end its test patterns when it goes. */
+export const PAGE_TOKEN = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+export const connection = new Connection(() => ({
+  role: "operator",
+  key: ownerToken(),
+  token: PAGE_TOKEN,
+}));
 export const connectionStatus = signal<ConnectionStatus>(connection.status);
 export const hello = signal<Hello | undefined>(undefined);
 export const show = signal<Show | undefined>(undefined);

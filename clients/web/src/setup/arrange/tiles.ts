@@ -49,22 +49,6 @@ export function dropped(tiles: readonly Tile[], index: number, place: Tile): Til
   return tiles.map((tile, n) => (n === index ? to : tile === twin ? from : tile));
 }
 
-/** All the tiles, once one has another size. Those beside and below it make way, or close up. */
-export function resized(tiles: readonly Tile[], index: number, size: Size): Tile[] {
-  const old = tiles[index];
-  if (!old) return [...tiles];
-  const shift = (tile: Tile, axis: Axis) => {
-    const isBeyond = tile[axis] >= end(old, axis) && meet(tile, old, axis ? 0 : 1);
-    return tile[axis] + (isBeyond ? old[axis] + size[axis] - end(old, axis) : 0);
-  };
-  const placed: Tile[] = [];
-  for (const tile of tiles) {
-    const moved = at(tile, shift(tile, 0), shift(tile, 1));
-    placed.push(clear(placed.length === index ? [old[0], old[1], ...size] : moved, placed));
-  }
-  return placed;
-}
-
 /** The next place in this direction where the tile is in line with another and covers none. */
 export function stepped(tile: Tile, others: readonly Tile[], axis: Axis, sign: 1 | -1): Tile {
   const ahead = stops(tile, others, axis)

@@ -1,10 +1,15 @@
 // What could become a display: a controller that answered, a typed address, or a node's pins.
 
-import type { Found, Offers, OutputTable } from "../../connection/nodes-messages";
+import type { DisplayState, Found, Offers, OutputTable } from "../../connection/nodes-messages";
 import type { Size } from "../arrange/tiles";
-import type { Display } from "../displays";
 
-export const PROTOCOLS = ["ddp", "artnet", "sacn", "opc"] as const;
+const PORTS: Record<string, number> = {
+  wled: 4048,
+  ddp: 4048,
+  artnet: 6454,
+  sacn: 5568,
+  opc: 7890,
+};
 
 export interface Candidate {
   name: string;
@@ -50,17 +55,21 @@ export function splitAddress(text: string): { host: string; port?: number } {
   return port ? { host, port: Number(port) } : { host };
 }
 
-/** Whether these LEDs are one of the node's displays already. */
-export function isAdded(output: OutputTable, node: string, displays: readonly Display[]): boolean {
+/** Whether these LEDs are on the wall already, and so not worth offering. */
+export function isAdded(
+  output: OutputTable,
+  node: string,
+  displays: readonly Pick<DisplayState, "node" | "output">[],
+): boolean {
   return displays.some(
-    ({ table, ...display }) =>
-      table && socket(table) === socket(output) && ("host" in table || display.node === node),
+    (each) => each.output && socket(each.node, each.output) === socket(node, output),
   );
 }
 
-function socket(table: OutputTable): string {
-  if (table.type === "ws281x") return `pin ${table.pin ?? 18}`;
-  if (!("host" in table)) return table.type;
-  const universe = table.type === "artnet" ? (table.start_universe ?? 0) : "";
-  return `${splitAddress(table.host).host} ${("port" in table && table.port) || ""} ${universe}`;
+function socket(node: string, output: OutputTable): string {
+  if (output.type === "ws281x") return `${node} pin ${output.pin ?? 18}`;
+  if (!("host" in output)) return `${node} ${output.type}`;
+  const keys: Record<string, unknown> = { ...output };
+  const { port = PORTS[output.type], start_universe, channel } = keys;
+  return `${splitAddress(output.host).host} ${port} ${start_universe ?? channel ?? (output.type === "sacn" ? 1 : 0)}`;
 }

@@ -1,22 +1,24 @@
-// From a supply's amps to `max_milliamps`, and what that limit does to the picture.
+// Reads a supply's amps, and says what the server's limits do to the picture.
+
+import { type DisplayState, MAX_AMPS } from "../../connection/nodes-messages";
 
 /** The node's own estimate, for a WS2812. */
 const IDLE_MA = 1;
 const WHITE_MA = 61;
-/** The share of its rating that a supply is asked for. */
-const LOAD = 0.8;
-/** Enough to see a game by, from the smallest supply that anyone would fit. */
-const FIRST_LIGHT_MA = 1000;
 /** With less than this share of its light, a picture looks dim. */
 const DIM = 0.8;
-export const MAX_AMPS = 10_000;
 
 export interface Verdict {
   text: string;
   isWarning: boolean;
-  /** How much of all white the limit allows, from 0 to 1. */
-  share: number;
+  /** How much of all white the limit allows, from 0 to 1, if there is a limit. */
+  share?: number;
 }
+
+export type Load = Pick<DisplayState, "leds" | "milliamps" | "limit_from"> & {
+  /** `limited_to` is the share of its light that the picture has had of late. */
+  report: { limited_to: number } | null;
+};
 
 /** Amps as people type them, such as "2,5" or "10 A". NaN if it is no supply's rating. */
 export function parseAmps(text: string): number {
@@ -26,34 +28,27 @@ export function parseAmps(text: string): number {
   return amps >= 0.1 && amps <= MAX_AMPS ? amps : Number.NaN;
 }
 
-/** The limit of each display on one supply, given how many LEDs each has. */
-export function limits(amps: number, leds: readonly number[]): number[] {
-  const all = leds.reduce((sum, count) => sum + count);
-  return leds.map((count) => Math.max(1, Math.floor((amps * 1000 * LOAD * count) / all)));
-}
-
-export function supplyAmps(limitMa: number): number {
-  return Math.round(limitMa / LOAD / 10) / 100;
-}
-
-/** What new LEDs are held to until the owner has named their supply. */
-export function firstLimit(leds: number): number {
-  return Math.ceil((leds * IDLE_MA + FIRST_LIGHT_MA) / LOAD / 1000) * LOAD * 1000;
-}
-
 /** For a limit in a node's own file, of which only the effect is known. */
-export function fixedVerdict(limitedTo: number): Verdict {
-  const text = `The limit is what dims the wall: it leaves ${percent(limitedTo)} of the light.`;
-  return { text: limitedTo < DIM ? text : "", isWarning: true, share: limitedTo };
+export function fixedVerdict(limitedTo: number): string {
+  if (limitedTo >= DIM) return "";
+  return `The limit is what dims the wall: it leaves ${percent(limitedTo)} of the light.`;
 }
 
-/** `limitedTo` is the share of its light that the picture has had of late. */
-export function verdict(leds: number, limitMa: number | null, limitedTo: number): Verdict {
+/** For displays that one supply feeds. */
+export function verdict(displays: readonly Load[]): Verdict {
+  const sum = (of: (each: Load) => number) => displays.reduce((all, each) => all + of(each), 0);
+  const leds = sum((each) => each.leds);
   const [idle, white] = [leds * IDLE_MA, leds * WHITE_MA];
-  const limit = limitMa ?? white;
+  if (displays.some(({ milliamps }) => milliamps === null)) {
+    const most = sum((each) => Math.min(each.milliamps ?? Infinity, each.leds * WHITE_MA));
+    return { text: `No supply is entered. All white would draw ${amps(most)}.`, isWarning: false };
+  }
+  const limit = sum((each) => each.milliamps ?? 0);
+  const limitedTo = Math.min(...displays.map(({ report }) => report?.limited_to ?? 1));
   const share = Math.min(1, Math.max(0, (limit - idle) / (white - idle)));
   const judged = (text: string, isWarning = false) => ({ text, isWarning, share });
-  if (limitMa === null) return judged(`No limit. All white would draw ${amps(white)}.`);
+  if (displays.some(({ limit_from }) => limit_from === "first"))
+    return judged(`Held to ${amps(limit)} until you enter the supply.`, limitedTo < DIM);
   if (share === 0) {
     const cause = `${leds.toLocaleString("en")} LEDs draw ${amps(idle)} even when off`;
     return judged(`The limit of ${amps(limit)} leaves the wall dark: ${cause}.`, true);

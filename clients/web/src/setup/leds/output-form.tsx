@@ -1,0 +1,66 @@
+// A form for the keys of an output that looking cannot tell, such as its address.
+
+import { useState } from "preact/hooks";
+import type { OutputTable } from "../../connection/nodes-messages";
+import { Input, Select } from "../../owner/form";
+import { StepForm } from "../step";
+import { wholeNumber } from "../typed";
+
+/** A label, and either the default of a number or the choices. With neither, it is text. */
+type Field = [label: string, usual?: number | string[]];
+
+const HOST: Record<string, Field> = { host: ["Address"] };
+const FIELDS: Record<OutputTable["type"], Record<string, Field>> = {
+  wled: HOST,
+  ddp: { ...HOST, port: ["Port", 4048] },
+  artnet: { ...HOST, start_universe: ["First universe", 0], port: ["Port", 6454] },
+  sacn: { ...HOST, start_universe: ["First universe", 1], port: ["Port", 5568] },
+  opc: { ...HOST, channel: ["Channel", 0], port: ["Port", 7890] },
+  ws281x: { pin: ["GPIO", 18], dma: ["DMA channel", 10] },
+  hub75: {
+    cols: ["A panel’s width", 32],
+    rows: ["A panel’s height", 32],
+    chain_length: ["Panels in a chain", 1],
+    parallel: ["Chains", 1],
+    hardware_mapping: ["Board", ["regular", "adafruit-hat", "adafruit-hat-pwm"]],
+    led_rgb_sequence: ["Colour order", ["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]],
+  },
+  terminal: {},
+};
+
+interface Props {
+  output: OutputTable;
+  verb: string;
+  /** Is given only the keys that the owner has changed. */
+  onKeys(keys: object): unknown;
+}
+
+export function OutputForm({ output, verb, onKeys }: Props) {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const fields = FIELDS[output.type];
+  const stored: Record<string, unknown> = { ...output };
+  const submit = () => {
+    const keys = Object.entries(typed).map(([key, text]) => [
+      key,
+      typeof fields[key]?.[1] === "number" ? wholeNumber(key, text) : text.trim(),
+    ]);
+    return onKeys(Object.fromEntries(keys));
+  };
+  return (
+    <StepForm class="card fields" onSubmit={submit}>
+      {Object.entries(fields).map(([name, [label, usual]]) => {
+        const value = typed[name] ?? `${stored[name] ?? [usual].flat()[0]}`;
+        const onValue = (text: string) => setTyped((others) => ({ ...others, [name]: text }));
+        const field = { name, label, value, onValue };
+        if (Array.isArray(usual))
+          return <Select key={name} {...field} choices={usual.map((each) => [each, each])} />;
+        if (usual === undefined)
+          return <Input key={name} {...field} inputMode="url" autocapitalize="none" />;
+        return <Input key={name} {...field} class="half" inputMode="numeric" />;
+      })}
+      <button type="submit" class="loud">
+        {verb}
+      </button>
+    </StepForm>
+  );
+}

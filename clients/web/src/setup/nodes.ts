@@ -1,0 +1,79 @@
+// Requests to nodes, and the test patterns that they show for this page.
+
+import { useLayoutEffect } from "preact/hooks";
+import { LOCAL_NODE, type OutputTable } from "../connection/nodes-messages";
+import { Refusal } from "../connection/owner-api";
+import type { Command } from "../owner/command";
+import { api, connectionStatus, PAGE_TOKEN, send, state } from "../owner/store";
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+/** Stands for the pattern that this page asked for last. */
+let lastPattern: object | undefined;
+
+export function nodePath(name: string): string {
+  return `nodes/${encodeURIComponent(name)}`;
+}
+
+export function nodeTitle(name: string): string {
+  return name === LOCAL_NODE ? "The server’s machine" : name;
+}
+
+/** Changes to displays and test patterns take turns, so they happen in the order of the taps. */
+export function inTurn<Answer>(request: () => Promise<Answer>): Promise<Answer> {
+  const turn = lastTurn.then(request);
+  lastTurn = turn.catch(() => {});
+  return turn;
+}
+
+export async function startLocalNode(): Promise<void> {
+  if (!state().setup.nodes[0]?.online) await send("POST", "setup/start");
+}
+
+/** Has a node do something. The server's own is started if need be. */
+export async function ask<Answer>(node: string, action: string, body?: object): Promise<Answer> {
+  if (node === LOCAL_NODE) await startLocalNode();
+  return api().call<Answer>("POST", `setup/${nodePath(node)}/${action}`, body);
+}
+
+/** The server ends a pattern that is asked for in this way when the page's connection ends. */
+export function forThisPage(action: string): string {
+  return `${action}?page=${PAGE_TOKEN}`;
+}
+
+export function identify(node: string, output: OutputTable): Promise<unknown> {
+  lastPattern = {};
+  return inTurn(() => ask(node, forThisPage("identify"), { output }));
+}
+
+/**
+ * Keeps a pattern on the LEDs for as long as the component is drawn. A lost connection or a change
+ * to the displays puts a pattern out, so `show` is called again after those, and when `key` changes.
+ */
+export function usePattern(command: Command, show: () => Promise<unknown>, key = ""): void {
+  const { displays, nodes, width, height } = state().setup;
+  const isLive = connectionStatus.value.is === "live";
+  const outputs = displays.map(({ output }) => output);
+  const wall = JSON.stringify([width, height, outputs, nodes.map(({ online }) => online)]);
+  useLayoutEffect(() => {
+    if (!isLive) return;
+    const pattern = {};
+    lastPattern = pattern;
+    inTurn(async () => {
+      if (lastPattern !== pattern) return;
+      try {
+        await show();
+        command.refusal.value = undefined;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        command.refusal.value = error;
+      }
+    });
+    return () => {
+      if (lastPattern === pattern) lastPattern = undefined;
+      // If this is not heard, the connection has gone, which ends the pattern too.
+      inTurn(async () => lastPattern || api().call("POST", forThisPage("setup/resume"))).catch(
+        () => {},
+      );
+    };
+  }, [isLive, wall, key]);
+}

@@ -1,0 +1,65 @@
+// The Wi-Fi that the sign names, and a small likeness of the sign.
+
+import { Input, useDraft } from "../owner/form";
+import { send, state } from "../owner/store";
+import { Step, StepForm } from "./step";
+
+const AS_TYPED = { autocapitalize: "none", spellcheck: false };
+
+export function SignStep() {
+  const { wifi, wifi_password, wifi_qr, locked } = state();
+  const name = useDraft(wifi ?? "");
+  const password = useDraft(wifi_password ?? "");
+  const save = async () => {
+    const changes = Object.entries({ name, password }).filter(([, draft]) => draft.isChanged);
+    if (changes.length === 0) return;
+    const keys = Object.fromEntries(changes.map(([key, { value }]) => [key, value]));
+    await send("PATCH", "settings", { wifi: name.value || password.value ? keys : null });
+  };
+  return (
+    <Step heading="The sign" lead="It tells passers-by how to join.">
+      <StepForm id="wifi" class="card" savesOnChange onSubmit={save}>
+        <Input
+          name="wifi.name"
+          label="The Wi-Fi’s name"
+          locked={locked["wifi.name"]}
+          value={name.value}
+          onValue={name.set}
+          {...AS_TYPED}
+        />
+        <Input
+          name="wifi.password"
+          label="Its password, if it has one"
+          locked={locked["wifi.password"]}
+          value={password.value}
+          onValue={password.set}
+          {...AS_TYPED}
+        />
+        <button
+          type="submit"
+          class="quiet"
+          hidden={Boolean(locked["wifi.name"] && locked["wifi.password"])}
+        >
+          Save
+        </button>
+      </StepForm>
+      <div id="likeness">
+        {wifi_qr && (
+          <figure>
+            <img src={wifi_qr} alt="QR code" />
+            <figcaption>
+              Join <bdi>{wifi}</bdi>
+            </figcaption>
+          </figure>
+        )}
+        <figure>
+          <img src="/qr.svg" alt="QR code" />
+          <figcaption>Scan to play</figcaption>
+        </figure>
+        <a class="quiet" href="/sign" target="_blank" rel="noopener">
+          Print the sign
+        </a>
+      </div>
+    </Step>
+  );
+}

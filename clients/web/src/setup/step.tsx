@@ -1,0 +1,62 @@
+// The frame of one step or of one screen of the sheet, and the forms within it.
+
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { useCommand } from "../owner/command";
+import { Form, Scope } from "../owner/form";
+
+interface StepProps extends ComponentProps<typeof Scope> {
+  heading: ComponentChildren;
+  lead?: string;
+}
+
+/** A screen reader starts again at the heading of each. */
+export function Step({ heading, lead, children, ...rest }: StepProps) {
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => title.current?.focus(), []);
+  return (
+    <Scope as="section" class="step" {...rest}>
+      <h1 ref={title} tabIndex={-1}>
+        {heading}
+      </h1>
+      {lead && <p class="lead">{lead}</p>}
+      {children}
+    </Scope>
+  );
+}
+
+interface StepFormProps extends ComponentProps<typeof Form> {
+  /** For a setting: an owner who types a value and goes on means it to be used. */
+  savesOnChange?: boolean;
+}
+
+/** A form whose refusal lasts, and stops Next, until the owner types something else. */
+export function StepForm({ onSubmit, savesOnChange, ...rest }: StepFormProps) {
+  const command = useCommand();
+  const latest = useRef(onSubmit);
+  latest.current = onSubmit;
+  const hasChanged = useRef(false);
+  // What is changed while a save is on its way is sent after it.
+  const submit = async (event: SubmitEvent) => {
+    do {
+      hasChanged.current = false;
+      await latest.current(event);
+    } while (hasChanged.current);
+  };
+  const save = ({ currentTarget }: Event) => {
+    hasChanged.current = true;
+    (currentTarget as HTMLFormElement).requestSubmit();
+  };
+  return (
+    <Form
+      {...rest}
+      noValidate
+      command={command}
+      onSubmit={submit}
+      onChange={savesOnChange ? save : undefined}
+      onInput={() => {
+        command.refusal.value = undefined;
+      }}
+    />
+  );
+}
