@@ -237,7 +237,9 @@ class LiveOutputs:
     def _report(self, slot: _Slot) -> OutputReport:
         table, watch = slot.table, slot.watch
         if slot.config and slot.outline:
-            report = slot.driver.report(slot.outline) if slot.driver else slot.outline
+            tried = self._tried  # whose driver takes the place of any other for the same LEDs
+            driver = (tried if tried and _socket(tried.table) == _socket(table) else slot).driver
+            report = driver.report(slot.outline) if driver else slot.outline
         else:
             turned = bool(table.rotation % 180)
             report = OutputReport(slot.name, "waiting", None, table._size(), table.region, turned)
