@@ -102,7 +102,7 @@ async def test_the_operators_page_leads_here_until_the_set_up_is_skipped(server,
 async def test_a_wiring_file_is_drawn_and_tried_before_it_is_saved(server, owner, browser, strip):
     page = await open_setup(browser, server)
     await enter(page, "Or type an address", "not an address")
-    await expect(page.locator("#by-address .problem")).to_contain_text("Write it as 192.168.1.50")
+    await expect(page.locator("#by-address .problem")).to_contain_text("such as 192.168.1.50")
     await enter(page, "Or type an address", f"127.0.0.1:{strip.port}")
     await tap(page, "DDP")
     await expect(page.get_by_role("button", name="Nothing is lit")).to_be_visible()
