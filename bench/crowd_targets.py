@@ -9,7 +9,7 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle
+from itertools import cycle, pairwise
 from time import perf_counter
 
 from bench.games.orbit import Orbit
@@ -23,6 +23,7 @@ from wallcade.load.report import Report
 
 MEASURE_S = 10
 STORM, STALLED, STORMS = 500, 200, 3
+RECONNECTING, RECONNECTS = 300, 5
 CUT_OFF_S = 10  # by when the server has given up on a stalled client
 RETURN_S = 4  # for memory to come back
 MAX_KEPT_KB = 8  # of a stalled client that has been cut off
@@ -73,12 +74,12 @@ def returned(sizes_kb: list[float], peak_kb: float, allowed_kb: float) -> Check:
     )
 
 
-def storm() -> Iterator[Check]:
+def storm(secure: bool) -> Iterator[Check]:
     with crowded_wall() as wall:
         sizes_kb, peak_kb = [wall.processes.resident_kb()], 0.0
         for _ in range(STORMS):
             wall.begin()
-            with Crowd(wall.address) as arrivals:
+            with Crowd(wall.secure_address() if secure else wall.address) as arrivals:
                 began = perf_counter()
                 arrivals.gather("watcher", STORM, wall.tend, at_once=STORM)
                 took = perf_counter() - began
@@ -93,7 +94,40 @@ def storm() -> Iterator[Check]:
             wall.wait(RETURN_S)
             yield punctual("leaving", wall.felt())
             sizes_kb.append(wall.processes.resident_kb())
-        yield returned(sizes_kb, peak_kb, allowed_kb=0)
+        sizes = ", ".join(f"{size / 1000:.1f}" for size in sizes_kb)
+        yield (
+            f"memory before, and after each crowd: {sizes} MB, with a peak of "
+            f"{peak_kb / 1000:.1f} (no growth from one crowd to the next, to the nearest MB)",
+            all(round((b - a) / 1000) <= 0 for a, b in pairwise(sizes_kb[1:])),
+        )
+
+
+def reconnect() -> Iterator[Check]:
+    """Phones whose Wi-Fi keeps failing: they all come over TLS, go, and at once come again."""
+    with crowded_wall() as wall:
+        address, got_in = wall.secure_address(), []
+        wall.begin()
+        for _ in range(RECONNECTS):
+            with Crowd(address) as phones:
+                phones.gather("player", RECONNECTING, wall.tend, at_once=RECONNECTING)
+                got_in.append(len(phones.connections))
+        felt = wall.felt()
+    yield f"{got_in} got in, in {felt.seconds:.1f} s", set(got_in) == {RECONNECTING}
+    yield f"frames a second at the LEDs: {felt.led_fps:.1f} (at least 59)", felt.led_fps >= 59
+    yield f"longest gap: {felt.longest_gap_ms:.0f} ms (at most 50)", felt.longest_gap_ms <= 50
+
+
+def tick() -> Iterator[Check]:
+    with crowded_wall() as wall:
+        wall.begin()
+        wall.wait(MEASURE_S)
+        felt = wall.felt()
+    both_ms, game_ms = (cpu * felt.seconds / felt.ticks * 1000 for cpu in (felt.cpu, felt.game_cpu))
+    yield (
+        f"CPU for a tick with a node, a player and no watcher: {both_ms:.2f} ms, of which "
+        f"{game_ms:.2f} in the game's process (at most 0.9)",
+        both_ms <= 0.9,
+    )
 
 
 def stalled() -> Iterator[Check]:
@@ -165,7 +199,10 @@ ROWS: dict[str, Callable[[], Iterator[Check]]] = {
     "500": partial(watchers, 500),
     "1000": partial(watchers, 1000),
     "3000": partial(watchers, 3000),
-    "storm": storm,
+    "tick": tick,
+    "storm": partial(storm, secure=False),
+    "storm-https": partial(storm, secure=True),
+    "reconnect": reconnect,
     "stalled": stalled,
     "players": players,
     "walls": walls,

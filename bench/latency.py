@@ -19,8 +19,8 @@ from bench.rig.puppets import Puppet, join_in_order, listen, listen_for
 from bench.rig.wall import TICK_S, Wall, running_wall
 from tests.support.harness import BIN_DIR, PATIENCE_S
 
-TARGET_MEDIAN_MS = 13
-TARGET_P95_MS = 22
+TARGET_MEDIAN_MS = 10.5
+TARGET_P95_MS = 18.5
 MAX_P95_GROWTH_MS = 1
 WARM_UP_S = 1
 TURN_INPUTS = 100
@@ -63,8 +63,8 @@ def p95(turns: Turns) -> float:
 
 def figures(turns: Turns) -> Iterator[Check]:
     median = statistics.median(chain(*turns))
-    yield f"median {median:.2f} ms (under {TARGET_MEDIAN_MS})", median < TARGET_MEDIAN_MS
-    yield f"p95 {p95(turns):.2f} ms (under {TARGET_P95_MS})", p95(turns) < TARGET_P95_MS
+    yield f"median {median:.2f} ms (at most {TARGET_MEDIAN_MS})", median <= TARGET_MEDIAN_MS
+    yield f"p95 {p95(turns):.2f} ms (at most {TARGET_P95_MS})", p95(turns) <= TARGET_P95_MS
 
 
 def growth(ours: Turns, theirs: Turns) -> Iterator[Check]:

@@ -2,17 +2,20 @@
 
 import json
 import shutil
+import ssl
 import tempfile
 import time
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import pairwise
 from math import inf
 from operator import sub
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from bench.games import orbit
@@ -22,6 +25,7 @@ from tests.support.harness import BIN_DIR, PATIENCE_S, Command, Server
 from wallcade.load import target
 from wallcade.load.connection import Connection
 from wallcade.load.report import Latency, latency
+from wallcade.load.websocket import Address
 
 GAMES = Path(orbit.__file__).parent
 ORBIT = orbit.__file__
@@ -55,6 +59,14 @@ class Wall:
         self.address = target.locate(server.url)
         self._levels: dict[int, int] = {}  # by seat
         self._moves: list[tuple[float, int, int]] = []  # when, seat and level
+
+    def secure_address(self) -> Address:
+        """Of the server's HTTPS port. Its certificate is taken on trust."""
+        listening = psutil.Process(self.processes.pid).net_connections("tcp")
+        [port] = {c.laddr.port for c in listening if c.status == "LISTEN"} - {self.server.port}
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+        return replace(target.locate(f"127.0.0.1:{port}"), tls=tls)
 
     def turn_dial(self, player: Connection, seat: int, control: str = "level") -> None:
         """Step a player's pixel to the next level, and note the time."""

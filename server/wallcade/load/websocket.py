@@ -6,7 +6,9 @@ reads only when asked, so that many frames cost one system call.
 
 import os
 import socket
+import ssl
 from base64 import b64encode
+from contextlib import suppress
 from dataclasses import dataclass
 from random import randbytes
 from typing import Any
@@ -27,6 +29,7 @@ class Address:
     family: socket.AddressFamily
     where: Any  # as `connect` takes it
     path: str = ""
+    tls: ssl.SSLContext | None = None
 
 
 class WebSocket:
@@ -36,6 +39,8 @@ class WebSocket:
         self.socket = socket.socket(address.family)
         self.socket.setblocking(False)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if address.tls:
+            self.socket = address.tls.wrap_socket(self.socket, do_handshake_on_connect=False)
         self.socket.connect_ex(address.where)
         self.received_bytes = 0
         self._upgraded = False
@@ -48,7 +53,9 @@ class WebSocket:
 
     def upgrade(self) -> None:
         """Ask for the WebSocket, once the socket can be written to."""
-        self._write(self._request)
+        with suppress(ssl.SSLWantReadError):  # TLS is under way, and `read` will try again
+            self._write(self._request)
+            self._request = b""
 
     def send(self, kind: int, message: bytes) -> None:
         size, mask = len(message), randbytes(4)
@@ -58,6 +65,9 @@ class WebSocket:
 
     def read(self) -> list[bytes]:
         """The whole messages that have arrived, whether text or binary."""
+        if self._request:
+            self.upgrade()
+            return []
         data = self._unread + self._receive()
         if not self._upgraded:
             head, ended, rest = data.partition(b"\r\n\r\n")
@@ -94,10 +104,14 @@ class WebSocket:
         self._unread = data
 
     def _receive(self) -> bytes:
+        data = b""
         try:
             data = self.socket.recv(READ_BYTES)
-        except BlockingIOError:
-            return b""
+            while isinstance(self.socket, ssl.SSLSocket) and (more := self.socket.recv(READ_BYTES)):
+                data += more  # since TLS gives one record at a time
+        except (BlockingIOError, ssl.SSLWantReadError):
+            if not data:
+                return b""
         except OSError as error:
             raise ConnectionLost(error.strerror) from error
         if not data:
@@ -108,5 +122,7 @@ class WebSocket:
     def _write(self, data: bytes) -> None:
         try:
             self.socket.sendall(data)
+        except ssl.SSLWantReadError:
+            raise
         except OSError as error:
             raise ConnectionLost(error.strerror) from error

@@ -3,7 +3,8 @@
 asyncio serves every ready socket before it looks at its timers again. When 500 phones arrive,
 answer or leave together, that takes many ticks. A tick needs four turns of the loop, so after a
 turn that took over `TURN_S` the next gets fewer sockets. Pipes are never kept waiting, since the
-tick's result comes down one.
+tick's result comes down one. A socket's first read may be a TLS handshake, which costs as much as
+hundreds of messages, so such newcomers are taken one at a time, when the loop has nothing to do.
 
 Waking up costs more than reading a message does, and no input is used before the next tick. So a
 crowd's WebSockets never wake the loop. `CrowdSockets` reads them whenever it is awake anyway, and
@@ -25,6 +26,7 @@ TURN_S = 0.0025
 FIRST_TURN = 12  # sockets at most, since nothing is known yet of what they want
 LEAST_TURN = 2
 ACCEPTS_PER_TURN = 2  # a handshake costs about twenty times as much as a message
+NEWCOMER_PATIENCE = 5  # turns, after which one is taken even by a loop that is busy
 CROWD = 50  # sockets
 NAP_S = 0.003
 READ_S = 0.001  # of each turn, for a crowd's WebSockets
@@ -90,6 +92,8 @@ class PacedSelector(selectors.DefaultSelector):
         super().__init__()
         self._waiting: Ready = []
         self._share = FIRST_TURN  # of those, for the next turn
+        self._newcomers: set[int] = set()  # sockets that have yet to be read
+        self._put_off = 0  # turns for which the first of them has waited
         self._turn_began = perf_counter()
         self._pipes = selectors.DefaultSelector()  # asked again at every turn
         self._batching_reads = False  # a crowd's sockets have just been read
@@ -97,12 +101,17 @@ class PacedSelector(selectors.DefaultSelector):
 
     def register(self, fileobj: Any, events: int, data: Any = None) -> selectors.SelectorKey:
         key = super().register(fileobj, events, data)
-        if events == selectors.EVENT_READ and stat.S_ISFIFO(os.fstat(key.fd).st_mode):
-            self._pipes.register(key.fd, events)
+        if events == selectors.EVENT_READ:
+            mode = os.fstat(key.fd).st_mode
+            if stat.S_ISFIFO(mode):
+                self._pipes.register(key.fd, events)
+            elif stat.S_ISSOCK(mode):
+                self._newcomers.add(key.fd)
         return key
 
     def unregister(self, fileobj: Any) -> selectors.SelectorKey:
         key = super().unregister(fileobj)
+        self._newcomers.discard(key.fd)
         if key.fd in self._pipes.get_map():
             self._pipes.unregister(key.fd)
         return key
@@ -118,24 +127,34 @@ class PacedSelector(selectors.DefaultSelector):
         else:
             self._share += 1
         if self._waiting:
-            ready = self._next_turn()
+            ready = self._next_turn(is_idle=timeout != 0)
         else:
             self._share = min(self._share, FIRST_TURN)
-            if len(ready := self._look(self.crowd.shorten(timeout))) > self._share:
+            ready = self._look(self.crowd.shorten(timeout))
+            if len(ready) > self._share or any(key.fd in self._newcomers for key, _ in ready):
                 self._waiting = ready
-                ready = self._next_turn()
+                ready = self._next_turn(is_idle=timeout != 0)
         self.crowd.read()
         self._turn_began = perf_counter()
         return ready
 
-    def _next_turn(self) -> Ready:
-        turn, keys = self._waiting[: self._share], self.get_map()
-        del self._waiting[: self._share]
-        # A socket that was closed or changed meanwhile is left out, and reported anew if ready.
-        return [
-            *((keys[pipe.fd], events) for pipe, events in self._pipes.select(0)),
-            *((key, events) for key, events in turn if keys.get(key.fd) is key),
-        ]
+    def _next_turn(self, is_idle: bool) -> Ready:
+        keys, taken = self.get_map(), 0
+        turn = [(keys[pipe.fd], events) for pipe, events in self._pipes.select(0)]
+        has_time = is_idle and not turn
+        for key, events in self._waiting[: self._share]:
+            if key.fd in self._newcomers:
+                if not has_time and self._put_off < NEWCOMER_PATIENCE:
+                    self._put_off += 1
+                    break
+                self._newcomers.remove(key.fd)
+                has_time, self._put_off = False, 0
+            taken += 1
+            # A socket that was closed or changed meanwhile is left out, and reported anew if ready.
+            if keys.get(key.fd) is key:
+                turn.append((key, events))
+        del self._waiting[:taken]
+        return turn
 
     def _look(self, timeout: float | None) -> Ready:
         if self._batching_reads and timeout != 0:

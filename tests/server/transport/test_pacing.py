@@ -56,10 +56,12 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def watching(closing, clock):
-    def make(files):
+    def make(files, heard=True):
         selector = closing(PacedSelector())
         for file in files:
             selector.register(file, EVENT_READ)
+        if heard:
+            selector._newcomers.clear()
         return selector
 
     return make
@@ -85,6 +87,15 @@ def test_each_is_served_once_before_any_is_served_again(count, turn_s, busy, wat
         clock.now += turn_s
         served += turn(selector)
     assert set(served[:count]) == set(served[count : 2 * count]) == set(sockets)
+
+
+def test_newcomers_are_taken_one_at_a_time_and_after_the_loops_own_work(busy, watching):
+    selector = watching(busy(3), heard=False)
+    assert len(selector.select(1)) == 1  # the loop would have slept
+    busy_turns = [len(turn(selector)) for _ in range(pacing.NEWCOMER_PATIENCE)]
+    assert busy_turns == [0] * (pacing.NEWCOMER_PATIENCE - 1) + [1]
+    assert len(selector.select(1)) == 1
+    assert len(turn(selector)) == 3  # by now all have been read once
 
 
 def test_a_socket_that_closes_while_it_waits_its_turn_is_left_out(busy, watching):
