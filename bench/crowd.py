@@ -2,7 +2,8 @@
 
 Each server sends the same 18x18 frames at 60 Hz to one player and so many watchers. The peers only
 send; Wallcade also runs the game, and limits, compresses and records its frames. The peers'
-packages are installed into a temporary folder, which needs Node 20 and npm.
+packages are installed into a temporary folder, which needs Node 20 and npm. It exits with 1 if a
+target is missed.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.games import orbit
-from bench.rig import peers
+from bench.rig import checks, peers
+from bench.rig.checks import Check
 from bench.rig.crowd_plot import Point, plot
 from bench.rig.peers import TITLES
 from bench.rig.processes import ProcessTree
@@ -26,7 +28,8 @@ from wallcade.load.crowd import Crowd
 from wallcade_shared import frames
 
 PLOT = Path(__file__).parent.parent / "docs" / "media" / "crowd.png"
-SIZES = (100, 250, 500, 1000, 2000)
+SIZES = (100, 250, 500, 1000, 1500, 2000)
+COMPARED = (500, 1500)  # watchers, with whom a frame may cost at most what it costs Colyseus
 MAX_STOCK_WATCHERS = 1000  # with more, letting them in takes minutes
 WARM_UP_S = 1.5  # for Node's compiler
 
@@ -88,6 +91,14 @@ def table(points: list[Point]) -> Table:
     return rows
 
 
+def beside_colyseus(points: list[Point]) -> Iterator[Check]:
+    costs = {(point.server, point.watchers): point.cost_us for point in points}
+    for size in COMPARED:
+        ours, theirs = (costs.get((TITLES[name], size)) for name in ("wallcade", "colyseus"))
+        if ours and theirs:
+            yield f"{size} watchers: {ours / theirs:.2f} times (at most 1)", ours <= theirs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--servers", nargs="+", choices=TITLES, default=list(TITLES))
@@ -105,6 +116,7 @@ def main() -> None:
     Console(width=160).print(table(points))
     plot(points, flags.plot)
     print(f"The plot is in {flags.plot}")
+    sys.exit(checks.report("a frame's cost, beside Colyseus's", beside_colyseus(points)))
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ DOWNLOADS_AT_ONCE = 8
 ROUND_S = 25
 TWO_PERIODS_MS = 33
 COMPARED, COMPARED_HZ, TURNS = 500, 10, 3
+PEERS_SHARE, MAX_RALLY_US = 0.75, 30  # of the CPU that an input adds
 FULL_MACHINE = 0.95  # of all its cores
 KEPT_UP = 0.97  # of the inputs that were due
 
@@ -219,10 +220,14 @@ def beside_peers(seconds: float) -> Iterator[Check]:
         for name in names:
             costs[name], figure = input_cost(name, folder, GAMES / "mean.py", seconds)
             yield f"{peers.TITLES[name]}: {figure}", None
-        _, figure = input_cost("wallcade", folder, GAMES / f"{GAME}.py", seconds)
-        yield f"Wallcade in Rally: {figure}", None
+        rally_us, figure = input_cost("wallcade", folder, GAMES / f"{GAME}.py", seconds)
+        yield f"Wallcade in Rally: {figure} (at most {MAX_RALLY_US} µs)", rally_us <= MAX_RALLY_US
     node, colyseus = (costs["wallcade"] / costs[name] for name in names[1:])
-    yield f"{node:.2f} times Node socket.io's (under 1), {colyseus:.2f} times Colyseus's", node < 1
+    yield (
+        f"{node:.2f} times Node socket.io's, {colyseus:.2f} times Colyseus's "
+        f"(at most {PEERS_SHARE} of either)",
+        node <= PEERS_SHARE and colyseus <= PEERS_SHARE,
+    )
 
 
 ROWS: dict[str, tuple[str, Callable[[float], Iterator[Check]]]] = {

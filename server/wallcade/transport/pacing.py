@@ -5,6 +5,7 @@ answer or leave together, that takes many ticks. A tick needs four turns of the 
 turn that took over `TURN_S` the next gets fewer sockets. Pipes are never kept waiting, since the
 tick's result comes down one. A socket's first read may be a TLS handshake, which costs as much as
 hundreds of messages, so such newcomers are taken one at a time, when the loop has nothing to do.
+They have a line of their own, or a node's receipts would wait behind them all.
 
 Waking up costs more than reading a message does, and no input is used before the next tick. So a
 crowd's WebSockets never wake the loop. `CrowdSockets` reads them whenever it is awake anyway, and
@@ -32,7 +33,8 @@ NAP_S = 0.003
 READ_S = 0.001  # of each turn, for a crowd's WebSockets
 UNREAD_S = 0.02  # the longest that they wait, if nothing else wakes the loop
 
-Ready = list[tuple[selectors.SelectorKey, int]]
+Report = tuple[selectors.SelectorKey, int]  # a socket, and what it is ready for
+Ready = list[Report]
 
 
 class CrowdSockets:
@@ -42,7 +44,7 @@ class CrowdSockets:
         self._loops_selector = loops_selector
         self._selector = selectors.DefaultSelector()
         self._readers: dict[int, Callable[[], None]] = {}
-        self._ready: deque[tuple[selectors.SelectorKey, int]] = deque()
+        self._ready: deque[Report] = deque()
         self._wake_the_loop()
 
     def add(self, fd: int, read: Callable[[], None]) -> None:
@@ -93,8 +95,9 @@ class PacedSelector(selectors.DefaultSelector):
         self._waiting: Ready = []
         self._share = FIRST_TURN  # of those, for the next turn
         self._newcomers: set[int] = set()  # sockets that have yet to be read
-        self._put_off = 0  # turns for which the first of them has waited
-        self._turn_began = perf_counter()
+        self._line: dict[int, Report] = {}  # those of them that are ready, in order
+        self._put_off = 0  # turns for which the first in line has waited
+        self._turn_began = self._looked_at = perf_counter()
         self._pipes = selectors.DefaultSelector()  # asked again at every turn
         self._batching_reads = False  # a crowd's sockets have just been read
         self.crowd = CrowdSockets(self)
@@ -112,6 +115,7 @@ class PacedSelector(selectors.DefaultSelector):
     def unregister(self, fileobj: Any) -> selectors.SelectorKey:
         key = super().unregister(fileobj)
         self._newcomers.discard(key.fd)
+        self._line.pop(key.fd, None)
         if key.fd in self._pipes.get_map():
             self._pipes.unregister(key.fd)
         return key
@@ -126,35 +130,33 @@ class PacedSelector(selectors.DefaultSelector):
             self._share = max(LEAST_TURN, int(self._share * TURN_S / took_s))
         else:
             self._share += 1
-        if self._waiting:
+        if self._waiting or (self._line and perf_counter() < self._looked_at + TURN_S):
             ready = self._next_turn(is_idle=timeout != 0)
         else:
             self._share = min(self._share, FIRST_TURN)
-            ready = self._look(self.crowd.shorten(timeout))
-            if len(ready) > self._share or any(key.fd in self._newcomers for key, _ in ready):
-                self._waiting = ready
+            ready = self._look(0 if self._line else self.crowd.shorten(timeout))
+            self._looked_at = perf_counter()
+            if self._newcomers:
+                self._line |= {each[0].fd: each for each in ready if each[0].fd in self._newcomers}
+            if self._line or len(ready) > self._share:
+                self._waiting = [each for each in ready if each[0].fd not in self._line]
                 ready = self._next_turn(is_idle=timeout != 0)
         self.crowd.read()
         self._turn_began = perf_counter()
         return ready
 
     def _next_turn(self, is_idle: bool) -> Ready:
-        keys, taken = self.get_map(), 0
-        turn = [(keys[pipe.fd], events) for pipe, events in self._pipes.select(0)]
-        has_time = is_idle and not turn
-        for key, events in self._waiting[: self._share]:
-            if key.fd in self._newcomers:
-                if not has_time and self._put_off < NEWCOMER_PATIENCE:
-                    self._put_off += 1
-                    break
-                self._newcomers.remove(key.fd)
-                has_time, self._put_off = False, 0
-            taken += 1
-            # A socket that was closed or changed meanwhile is left out, and reported anew if ready.
-            if keys.get(key.fd) is key:
-                turn.append((key, events))
-        del self._waiting[:taken]
-        return turn
+        turn, keys = self._waiting[: self._share], self.get_map()
+        del self._waiting[: self._share]
+        pipes = [(keys[pipe.fd], events) for pipe, events in self._pipes.select(0)]
+        if self._line:
+            self._put_off += 1
+            if (is_idle and not pipes) or self._put_off > NEWCOMER_PATIENCE:
+                self._newcomers.remove(first := next(iter(self._line)))
+                turn.append(self._line.pop(first))
+                self._put_off = 0
+        # A socket that was closed or changed meanwhile is left out, and reported anew if ready.
+        return [*pipes, *((key, events) for key, events in turn if keys.get(key.fd) is key)]
 
     def _look(self, timeout: float | None) -> Ready:
         if self._batching_reads and timeout != 0:

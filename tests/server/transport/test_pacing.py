@@ -92,10 +92,20 @@ def test_each_is_served_once_before_any_is_served_again(count, turn_s, busy, wat
 def test_newcomers_are_taken_one_at_a_time_and_after_the_loops_own_work(busy, watching):
     selector = watching(busy(3), heard=False)
     assert len(selector.select(1)) == 1  # the loop would have slept
-    busy_turns = [len(turn(selector)) for _ in range(pacing.NEWCOMER_PATIENCE)]
-    assert busy_turns == [0] * (pacing.NEWCOMER_PATIENCE - 1) + [1]
+    busy_turns = [len(turn(selector)) for _ in range(pacing.NEWCOMER_PATIENCE + 1)]
+    assert busy_turns == [0] * pacing.NEWCOMER_PATIENCE + [1]
     assert len(selector.select(1)) == 1
     assert len(turn(selector)) == 3  # by now all have been read once
+
+
+def test_a_node_does_not_wait_behind_newcomers(busy, watching, clock):
+    [node] = busy(1)
+    selector = watching([node])
+    for newcomer in busy(100):
+        selector.register(newcomer, EVENT_READ)
+    for _ in range(3):
+        clock.now += TURN_S
+        assert turn(selector) == [node]
 
 
 def test_a_socket_that_closes_while_it_waits_its_turn_is_left_out(busy, watching):
