@@ -28,6 +28,7 @@ FIRST_TURN = 12  # sockets at most, since nothing is known yet of what they want
 LEAST_TURN = 2
 ACCEPTS_PER_TURN = 2  # a handshake costs about twenty times as much as a message
 NEWCOMER_PATIENCE = 5  # turns, after which one is taken even by a loop that is busy
+LOOK_AGAIN_S = 0.008  # while newcomers are in line, since each look reports them all again
 CROWD = 50  # sockets
 NAP_S = 0.003
 READ_S = 0.001  # of each turn, for a crowd's WebSockets
@@ -130,7 +131,7 @@ class PacedSelector(selectors.DefaultSelector):
             self._share = max(LEAST_TURN, int(self._share * TURN_S / took_s))
         else:
             self._share += 1
-        if self._waiting or (self._line and perf_counter() < self._looked_at + TURN_S):
+        if self._waiting or (self._line and perf_counter() < self._looked_at + LOOK_AGAIN_S):
             ready = self._next_turn(is_idle=timeout != 0)
         else:
             self._share = min(self._share, FIRST_TURN)

@@ -104,7 +104,7 @@ def test_a_node_does_not_wait_behind_newcomers(busy, watching, clock):
     for newcomer in busy(100):
         selector.register(newcomer, EVENT_READ)
     for _ in range(3):
-        clock.now += TURN_S
+        clock.now += 1.5 * pacing.LOOK_AGAIN_S
         assert turn(selector) == [node]
 
 
