@@ -159,11 +159,16 @@ class Scores(Feature):
 
     async def _send_pages(self, response: web.StreamResponse, writer: Writer, page: Page) -> None:
         """Between pages the database is free, however slowly the file is taken."""
-        while True:
-            await response.write(await asyncio.to_thread(writer.add, page.rows))
-            if not page.next:
-                return await response.write_eof(writer.finish())
+        clock = asyncio.get_running_loop().time
+        while page.next:
+            began = clock()
+            content = await asyncio.to_thread(writer.add, page.rows)
             page = await self.keeper.ask(page.next)
+            # Those threads slow the loop, so it gets as long again to itself, to catch up.
+            await asyncio.sleep(clock() - began)
+            await response.write(content)
+        await response.write(await asyncio.to_thread(writer.add, page.rows))
+        await response.write_eof(writer.finish())
 
     async def _figures(self, request: web.Request) -> web.Response:
         span, zone = read_query(request, Span), self._wall.clock.now().tzinfo
