@@ -234,6 +234,7 @@ async def test_the_top_says_what_is_wrong_and_when_the_server_is_lost(serve, bro
     await expect(page.locator("#hurry .problem")).to_contain_text("does not answer")
     server.start()
     await expect(verdict).to_have_text("Running, with no node")
+    await expect(page.locator("#hurry .problem")).to_have_count(0)
 
 
 async def test_the_sign_is_one_sheet_and_has_the_wifi_only_for_the_operator(server, browser):

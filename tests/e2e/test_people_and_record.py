@@ -1,6 +1,5 @@
 """The operator's People and Record tabs, in a phone-sized Chromium, against a real server."""
 
-import asyncio
 import csv
 import re
 import shutil
@@ -129,14 +128,9 @@ async def test_a_night_is_plotted_searched_and_exported_by_the_walls_clock(serve
     await page.get_by_role("button", name="Favourite").tap()
     await expect(page.locator(".legend li")).to_have_text(["Snake 12", "Pong 1"])
     await expect(rounds).to_have_count(10)
-    held = asyncio.Queue()
-    await page.route(
-        re.compile("/api/rounds.*before="), lambda route: held.put_nowait(route), times=1
-    )
+    await page.route(re.compile("/api/rounds"), lambda route: route.abort(), times=1)
     await page.get_by_role("button", name="Earlier rounds").tap()
-    earlier = await held.get()
-    await page.get_by_label("Player’s name").dispatch_event("input")  # a refresh crosses the tap
-    await earlier.abort()  # and that refresh must then ask again
+    await page.get_by_role("button", name="Try again").tap()
     await expect(rounds).to_have_count(13)
     assert (await barriers(page), await fits(page)) == ([], True)
 
@@ -205,8 +199,16 @@ async def test_a_replay_is_played_scrubbed_saved_and_shown(serve, browser, conne
     await page.get_by_label("Night").select_option(label="All nights")
     older = page.locator("#rounds li", has_text="No players on record")
     await expect(older).to_contain_text(["chase", "tug"])
+    other = (await open_tab(browser, server, "Record")).page
+    await other.get_by_label("Night").select_option(label="All nights")
+    await expect(other.locator("#rounds")).to_contain_text("tug")
+    await older.last.get_by_role("button").tap()
+    await expect(replay).to_be_visible()
+    await page.go_back()
+    await expect(replay).to_be_hidden()
     await older.last.get_by_role("button").tap()
     await confirm(replay, "Delete")
+    await expect(other.locator("#rounds")).not_to_contain_text("tug")
     await expect(older).to_contain_text(["chase"])
     await expect(older).to_have_count(1)
     assert not list((tmp_path / "data/replays").glob("*tug*"))

@@ -89,6 +89,7 @@ async def test_hours_go_by_the_time_that_the_phone_gives(serve, browser, connect
     server.api("PATCH", "/api/settings", {"timezone": "UTC", "event_name": "<b>Glow</b>"})
     await expect(page.get_by_label("Name of the event")).to_have_value("<b>Glow</b>")
     await page.get_by_role("button", name="Save hours").tap()
+    await page.get_by_role("alertdialog").get_by_role("button", name="Replace").tap()
     await expect(page.locator("#open-now")).to_have_text(f"Opens {day} 19:30")
     assert settings(server)["hours"] == [{"days": [day.lower()], "open": "19:30", "close": "02:00"}]
     assert (await until(lambda: watcher.show["opens"])).endswith("T19:30:00+09:00")

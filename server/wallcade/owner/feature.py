@@ -38,6 +38,7 @@ class Owner(Feature):
         self._wall = wall
         self._others = tuple(others)
         self._errors = errors
+        self._commands = 0
         self.access = Access(wall, https)
         self._metrics = Metrics(wall, registry)
         self._stream = StateStream(self.whole_state, self.access)
@@ -70,7 +71,7 @@ class Owner(Feature):
 
     def whole_state(self) -> dict[str, Any]:
         tick, errors = self._metrics.tick_status(), self._errors.listing()
-        parts = [wall_status(self._wall, self.health.problems(), tick, errors)]
+        parts = [wall_status(self._wall, self.health.problems(), tick, errors, self._commands)]
         return {
             name: value
             for part in (*parts, *(feature.state() for feature in self._others))
@@ -84,5 +85,6 @@ class Owner(Feature):
         async with self._wall.data.confirming():
             response = await handler(request)
         if request.method != hdrs.METH_GET:
+            self._commands += 1
             self._stream.send_soon()
         return response

@@ -62,8 +62,11 @@ class Status(Struct):
     time: float  # by the wall's clock, in seconds since 1970; PUT /api/time corrects it
     opens: str | None  # as in `Show`
     settings: OperatorSettings
+    commands: int  # how many have been carried out, so that a page can tell when its own shows
     round: int
     visitors: list[VisitorStatus]  # a hundred at most of the seated, and then of the queue
+    playing: int  # how many visitors are seated; bots do not count
+    waiting: int
     watchers: int
     games: list[GameStatus]  # the playlist
     standing_message: str  # which returns after one that runs once
@@ -76,6 +79,7 @@ class Status(Struct):
     languages: tuple[str, ...]
     language_fits: bool  # the wall is tall enough for the script of the one that is set
     unwritable: str  # the characters of the message that the wall cannot show
+    playlist: list[str] | None  # the setting, as opposed to `games`
     only_game: str | None  # the setting `game`
     hours: tuple[OpenHours, ...]
     timezone: str | None

@@ -26,7 +26,11 @@ MAX_LISTED = 100  # of the seated, and of the queue
 
 
 def wall_status(
-    wall: LiveWall, problems: list[Problem], tick: TickStatus, errors: list[ErrorStatus]
+    wall: LiveWall,
+    problems: list[Problem],
+    tick: TickStatus,
+    errors: list[ErrorStatus],
+    commands: int,
 ) -> Status:
     """It reads only what the server keeps, so it works while a game is stuck."""
     settings, clock, titles = wall.settings.current, wall.clock, wall.supervisor.titles
@@ -36,8 +40,11 @@ def wall_status(
         time=clock.time(),
         opens=clock.opens(),
         settings=settings.operator(),
+        commands=commands,
         round=wall.rounds.current.number,
         visitors=_visitors(wall.visitors, settings.names),
+        playing=len(wall.visitors.standing.seated),
+        waiting=len(wall.visitors.standing.queue),
         watchers=wall.gateway.fanout.counts["watcher"],
         games=_playlist(wall),
         standing_message=wall.settings.standing_message,
@@ -53,6 +60,7 @@ def wall_status(
         languages=LANGUAGES,
         language_fits=not wall_text.unwritable(shape, invitation),
         unwritable=wall_text.unwritable(shape, settings.message),
+        playlist=settings.playlist,
         only_game=settings.game,
         hours=settings.hours,
         timezone=settings.timezone,

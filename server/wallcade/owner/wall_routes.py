@@ -50,8 +50,8 @@ class WallRoutes:
             time=stamp(wall.clock.now()),
             game=wall.game,
             phase=wall.show.phase if wall.show else "attract",
-            playing=len(wall.visitors.standing.seated),
-            waiting=len(wall.visitors.standing.queue),
+            playing=state["playing"],
+            waiting=state["waiting"],
             nodes=[NodePresence(node.name, node.online) for node in state.get("nodes", ())],
         )
         return answer(status)
@@ -64,7 +64,11 @@ class WallRoutes:
         return answer(as_table(self._wall.settings.current))
 
     async def _change_settings(self, request: web.Request) -> web.Response:
-        await self._wall.change_settings(await read_json(request, dict[str, Any]))
+        changes = await read_json(request, dict[str, Any])
+        was = changes.pop("was", {})
+        if not isinstance(was, dict):
+            raise Mistake("give the settings as you last read them, in an object.", field="was")
+        await self._wall.change_settings(changes, was)
         return await self._settings(request)
 
     async def _wall_toml(self, request: web.Request) -> web.Response:

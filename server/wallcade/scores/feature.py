@@ -69,7 +69,7 @@ class Scores(Feature):
         return leaderboard_routes(self.keeper.best)
 
     def state(self) -> ScoresState:
-        return ScoresState(self.keeper.chosen_names())
+        return ScoresState(self.keeper.chosen_names(), self.keeper.record_revision)
 
     def problems(self) -> Iterable[Finding]:
         return disk_problems(self.keeper.troubles())

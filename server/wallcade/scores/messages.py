@@ -10,6 +10,7 @@ __all__ = ["Night", "Span"]  # the pages need these too, and their types are gen
 
 class ScoresState(Struct):
     score_names: list[str]  # the chosen names that the leaderboards show
+    scores_revision: int  # changes whenever the record would be read differently
 
 
 class RoundQuery(ListQuery):

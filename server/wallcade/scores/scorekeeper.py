@@ -1,6 +1,7 @@
 """Saves scores off the tick, and keeps the leaderboards ready for all who ask."""
 
 import asyncio
+import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, suppress
@@ -47,6 +48,7 @@ class Scorekeeper:
         self.bests: dict[str, Best] = {}
         self.censor = Censor()
         self.censored: Signal[[int]] = Signal()  # the boards obey a new censor; it counts them
+        self.record_revision = secrets.randbits(30)  # random, so that a restart changes it too
         self._revision = 0
         self._queue = queue
         self._now = now
@@ -118,6 +120,7 @@ class Scorekeeper:
         """Write these with the next scores, or else within a second."""
         self._changes.rounds += rounds
         self._changes.visits += visits
+        self.record_revision += bool(rounds or visits)
 
     def set_chosen_names(self, names: ChosenNames) -> None:
         """Put these names on scores that are saved already. A flood of names is one write."""
@@ -128,6 +131,7 @@ class Scorekeeper:
     def follow(self, censor: Censor) -> None:
         if censor != self.censor:
             self.censor = censor
+            self.record_revision += 1
             self._post_bests()
             self._hurry()
 
@@ -240,6 +244,7 @@ class Scorekeeper:
             self._revision += 1
             self.censored.emit(self._revision)
         self._read_as = wanted
+        self.record_revision += 1
         self._ranks.clear()
         self._post_bests()
 

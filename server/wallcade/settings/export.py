@@ -1,15 +1,16 @@
 """Writes the settings of a running server as a wall.toml."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from wallcade.settings.live import as_table
-from wallcade.settings.model import PAGE_ONLY_KEYS, Settings
+from wallcade.settings.model import PAGE_ONLY_KEYS, Settings, is_game_file
 
 HEADING = """\
-# For `wallcade serve --config wall.toml`. Paths, ports, keys and the Wi-Fi are left out,
+# For `wallcade serve --config wall.toml`. The data folder, ports, keys and the Wi-Fi are left out,
 # and so are the camera view's corners, which belong to a photo in the data folder.
 """
 LEFT_OUT = {*PAGE_ONLY_KEYS, "wifi", "ar"}
@@ -18,7 +19,22 @@ LEFT_OUT = {*PAGE_ONLY_KEYS, "wifi", "ar"}
 def as_toml(settings: Settings) -> str:
     """Only what differs from the defaults, since a key in the file is locked on the page."""
     changed = _differing(as_table(settings), as_table(Settings()))
-    return HEADING + tomlkit.dumps({k: v for k, v in changed.items() if k not in LEFT_OUT})
+    kept = {key: value for key, value in changed.items() if key not in LEFT_OUT}
+    return HEADING + tomlkit.dumps(kept | _games(settings))
+
+
+def _games(settings: Settings) -> dict[str, Any]:
+    """The keys that name games, such that they are found wherever the file is put."""
+
+    def anywhere(game: str) -> str:
+        return str(Path(game).absolute()) if is_game_file(game) else game
+
+    keys = {
+        "games": settings.games and str(settings.games.absolute()),
+        "game": settings.game and anywhere(settings.game),
+        "playlist": [anywhere(game) for game in settings.playlist or ()],
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
 def _differing(table: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:

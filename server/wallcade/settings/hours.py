@@ -40,7 +40,7 @@ def check(hours: Hours, timezone: str | None) -> None:
         try:
             ZoneInfo(timezone)
         except (KeyError, ValueError, OSError):
-            reason = f'there is no zone `{timezone}`. Write it like "Europe/Berlin" or "UTC".'
+            reason = f"there is no zone “{timezone}”. Choose one such as Europe/Berlin or UTC."
             raise Mistake(reason, field="timezone") from None
 
 

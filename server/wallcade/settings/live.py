@@ -86,7 +86,7 @@ class LiveSettings:
         changed = self.preview(changes)
         if "wall.blocked" in dotted(changes):
             changed.wall.check()
-        if "wifi" in changes and changed.wifi:
+        if changed.wifi and changed.wifi != self.current.wifi:
             changed.wifi.check()
         lasting = {
             k: v for k, v in changes.items() if not (changed.message_once and k in MESSAGE_KEYS)
@@ -101,6 +101,14 @@ class LiveSettings:
         self.standing_message = lasting.get("message", self.standing_message)
         self.ignored = {key: why for key, why in self.ignored.items() if key not in changes}
         self._put_in_effect(changed)
+
+    def check_unchanged(self, was: Choices) -> None:
+        """Raise Mistake if someone has changed one of these since it had this value."""
+        read = config.convert(was, Settings, None)
+        for key in was:
+            if _plain(read, key) != _plain(self.current, key):
+                reason = "someone else has just changed this, so nothing was saved. Try again."
+                raise Mistake(reason, field=key, code="not_now")
 
     def without_stored(self, keys: Iterable[str]) -> Settings:
         """The settings as they would be if the owner had not chosen these."""

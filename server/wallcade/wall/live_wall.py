@@ -115,10 +115,14 @@ class LiveWall:
         self.ended(None)
         await self.supervisor.close()
 
-    async def change_settings(self, changes: Choices) -> None:
-        """The one way to change a setting. Raises Mistake, and then nothing has changed."""
+    async def change_settings(self, changes: Choices, was: Choices | None = None) -> None:
+        """The one way to change a setting. Raises Mistake, and then nothing has changed.
+
+        It is refused unless the settings in `was` still have those values.
+        """
 
         def apply(session: Session) -> None:
+            self.settings.check_unchanged(was or {})
             game, games = self.settings.preview(changes).picked, session.titles
             if game and game not in (self.settings.current.picked, *games):
                 reason = f"`{game}` is not in the playlist. {suggest(game, games)}"

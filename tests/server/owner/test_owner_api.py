@@ -1,7 +1,14 @@
 """The owner's API, over HTTP to a wall in this process."""
 
+import asyncio
+import json
+import shutil
 import tomllib
 from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
 
 from tests.support.disk import full_disk
 from tests.support.harness import OPERATOR_KEY, SLIDER, until
@@ -10,6 +17,7 @@ from tests.support.owner import OWNER, owned_wall
 from wallcade.settings.export import as_toml
 from wallcade.settings.model import Settings
 from wallcade.web.api import MAX_BODY_BYTES
+from wallcade_shared import config
 
 
 @asynccontextmanager
@@ -115,6 +123,62 @@ async def test_the_exported_file_gives_the_same_wall(tmp_path):
     (config := tmp_path / "wall.toml").write_text(text, encoding="utf-8")
     async with api(tmp_path / "second", config=config) as (_, ask):
         assert await ask() == (200, settings | {"volume": 1, "wifi": None})
+
+
+async def test_the_exported_file_starts_with_corners_own_games_and_odd_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "games").mkdir()
+    shutil.copy(SLIDER, "games/mine.py")
+    changes = {
+        "playlist": ["mine", "snake"],
+        "event_name": 'a\x1b\x7f"\\é😀',
+        "wall": {"sides": ["left"]},
+        "ar": {"corners": [[0, 0], [90, 0], [90, 90], [0, 90]]},
+    }
+    settings = replace(config.convert(changes, Settings, None), games=Path("games"))
+    (tmp_path / "elsewhere").mkdir()
+    (file := tmp_path / "elsewhere/wall.toml").write_text(as_toml(settings), encoding="utf-8")
+    async with api(tmp_path / "fresh", config=file) as (wall, _):
+        assert list(wall.supervisor.titles) == ["mine", "snake"]
+        assert wall.settings.current.event_name == changes["event_name"]
+
+
+async def test_of_two_saves_from_one_reading_only_the_first_is_made(tmp_path):
+    async with api(tmp_path) as (_, ask):
+        for key, values in {
+            "playlist": (["snake"], ["pong"]),
+            "banned_words": (["darn"], ["drat"]),
+            "hours": ([{"open": "1:00", "close": "2:00"}], [{"open": "3:00", "close": "4:00"}]),
+        }.items():
+            was = {key: (await ask())[1][key]}
+            answers = await asyncio.gather(
+                *(ask("PATCH", json={key: value, "was": was}) for value in values)
+            )
+            (made, settings), (refused, why) = sorted(answers, key=lambda answer: answer[0])
+            assert (made, refused, why["field"]) == (200, 409, key)
+            assert (await ask())[1] == settings
+        assert (await ask("PATCH", json={"was": []}))[0] == 400
+
+
+@pytest.mark.parametrize(
+    ("wifi", "field"),
+    [
+        ({"name": "広" * 24}, "wifi.name"),
+        ({"name": "Wall", "password": "abc"}, "wifi.password"),
+        ({"name": "Wall", "password": "z" * 64}, "wifi.password"),
+    ],
+)
+async def test_a_wifi_that_cannot_exist_is_refused_unless_it_is_stored(tmp_path, wifi, field):
+    async with api(tmp_path / "new", game="snake") as (_, ask):
+        status, why = await ask("PATCH", json={"wifi": wifi})
+        assert (status, why["field"]) == (400, field)
+        assert (await ask("PATCH", json={"wifi": {"name": "é" * 16, "password": "f" * 64}}))[
+            0
+        ] == 200
+    (tmp_path / "operator.json").write_text(json.dumps({"wifi": wifi}))
+    async with api(tmp_path, game="snake") as (_, ask):
+        _, settings = await ask("PATCH", json={"volume": 0.5, "wifi": wifi})
+        assert settings["wifi"] == {"password": ""} | wifi
 
 
 def test_the_exported_file_has_no_address_of_redis_which_may_hold_a_password():

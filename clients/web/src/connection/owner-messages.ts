@@ -53,8 +53,11 @@ export interface Status {
   time: number;
   opens: string | null;
   settings: OperatorSettings;
+  commands: number;
   round: number;
   visitors: VisitorStatus[];
+  playing: number;
+  waiting: number;
   watchers: number;
   games: GameStatus[];
   standing_message: string;
@@ -67,6 +70,7 @@ export interface Status {
   languages: string[];
   language_fits: boolean;
   unwritable: string;
+  playlist: string[] | null;
   only_game: string | null;
   hours: OpenHours[];
   timezone: string | null;

@@ -14,6 +14,7 @@ export interface Span {
 
 export interface ScoresState {
   score_names: string[];
+  scores_revision: number;
 }
 
 export interface RoundQuery {

@@ -1,6 +1,6 @@
 // Counts, durations and games, in plain words.
 
-import type { Status } from "../connection/owner-messages";
+import { state } from "../owner/store";
 
 /** As in "1 round" and "1,200 rounds". */
 export function counted(count: number, noun: string): string {
@@ -12,6 +12,10 @@ export function duration(seconds: number): string {
 }
 
 /** The record also has games that the wall no longer does. */
-export function titleOf(status: Status, name: string): string {
-  return status.games.find(({ game }) => game === name)?.title ?? name;
+export function titleOf(name: string): string {
+  return state().games.find(({ game }) => game === name)?.title ?? name;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

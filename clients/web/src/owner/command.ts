@@ -12,6 +12,8 @@ export class Command {
   /** The names of the fields that can show a refusal. */
   readonly fields = new Set<string>();
 
+  private next: (() => unknown) | undefined;
+
   /** Says whether `action` succeeded. Until it ends, this command starts nothing else. */
   async run(action: () => unknown): Promise<boolean> {
     if (this.isPending.value) return false;
@@ -26,7 +28,16 @@ export class Command {
       return false;
     } finally {
       this.isPending.value = false;
+      const { next } = this;
+      this.next = undefined;
+      if (next) void this.run(next);
     }
+  }
+
+  /** Runs `action` now, or else after the one under way, unless a later one takes its turn. */
+  runLatest(action: () => unknown): void {
+    if (this.isPending.value) this.next = action;
+    else void this.run(action);
   }
 
   /**

@@ -76,18 +76,23 @@ interface ControlProps {
   "aria-errormessage"?: string;
 }
 
+/** Claims the refusals of the key `name` in the nearest Scope, and gives the reason to show. */
+export function useField(name: string): string {
+  const command = useScope();
+  useLayoutEffect(() => {
+    command.fields.add(name);
+    return () => void command.fields.delete(name);
+  }, [command, name]);
+  return command.reasonFor(name);
+}
+
 /** Any control with its label, its refusal and its lock. Spread the argument on the control. */
 export function Field(
   props: Labelled & { children: (control: ControlProps) => ComponentChildren },
 ) {
   const { name, label, locked } = props;
-  const command = useScope();
   const id = useId();
-  useLayoutEffect(() => {
-    command.fields.add(name);
-    return () => void command.fields.delete(name);
-  }, [command, name]);
-  const reason = command.reasonFor(name);
+  const reason = useField(name);
   const invalid = reason ? ({ "aria-invalid": true, "aria-errormessage": id } as const) : {};
   return (
     <>
@@ -137,10 +142,11 @@ export function Select(
 ) {
   const command = useScope();
   const [chosen, setChosen] = useState<string>();
-  const choose = async (value: string) => {
+  if (chosen !== undefined && !command.isPending.value) setChosen(undefined);
+  const choose = (value: string) => {
     setChosen(value);
-    await command.run(() => props.onValue(value));
-    setChosen(undefined);
+    // Arrow keys choose each option on the way, and only the last is meant.
+    command.runLatest(() => props.onValue(value));
   };
   return (
     <Field {...props}>
@@ -166,18 +172,28 @@ type ButtonProps = ComponentProps<"button"> & {
   onTap: () => unknown;
   /** If given, it asks first. This says what will happen, and to what. */
   question?: string;
-  /** The answer that goes ahead, if it is not the button's own words. */
+  /** The answer that goes ahead, if the button's own text will not do. */
   verb?: string;
 };
 
-/** Runs `onTap` as the command of the nearest Scope. */
+/** Runs `onTap` as the command of the nearest Scope, after any that another button has begun. */
 export function Button({ onTap, question, verb, ...rest }: ButtonProps) {
   const command = useScope();
-  const tap = (button: HTMLElement) =>
-    command.run(async () => {
-      if (!question || (await isSure(button, question, verb ?? button.textContent ?? "")))
-        await onTap();
+  const latest = useRef(onTap);
+  latest.current = onTap;
+  const isRunning = useRef(false);
+  const tap = (button: HTMLElement) => {
+    if (isRunning.current) return;
+    command.runLatest(async () => {
+      isRunning.current = true;
+      try {
+        if (!question) await latest.current();
+        else if (await isSure(button, question, verb ?? button.textContent ?? "")) await onTap();
+      } finally {
+        isRunning.current = false;
+      }
     });
+  };
   return (
     <button type="button" class="quiet" {...rest} onClick={(event) => tap(event.currentTarget)} />
   );

@@ -50,7 +50,10 @@ export function api(): OwnerApi {
 
 /** Makes a change, and returns once `state` shows it. It throws a Refusal, for `useCommand`. */
 export async function send<Answer = object>(...request: Parameters<OwnerApi["call"]>) {
+  const before = drawn.peek()?.commands;
   const answer = await api().call<Answer>(...request);
+  // The stream may be quicker than the answer.
+  if (drawn.peek()?.commands !== before) return answer;
   await new Promise<void>((resolve) => {
     waiting.push(resolve);
     setTimeout(resolve, ECHO_MS);

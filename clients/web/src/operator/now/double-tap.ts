@@ -3,19 +3,18 @@
 const DOUBLE_TAP_MS = 500;
 const FINGER_PX = 24;
 
-export function ignoreSecondTaps(area: HTMLElement): void {
-  let last: { event: MouseEvent; button: Element } | undefined;
-  const guard = (event: MouseEvent) => {
-    const button = (event.target as Element).closest("button");
-    if (!button) return;
-    const before = last;
-    last = { event, button };
-    if (!before || event.timeStamp - before.event.timeStamp > DOUBLE_TAP_MS) return;
-    if (button !== before.button && !isSameSpot(event, before.event)) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  area.addEventListener("click", guard, { capture: true });
+let last: { event: MouseEvent; button: Element } | undefined;
+
+/** For clicks on their way down to a button. */
+export function ignoreSecondTap(event: MouseEvent): void {
+  const button = (event.target as Element).closest("button");
+  if (!button) return;
+  const before = last;
+  last = { event, button };
+  if (!before || event.timeStamp - before.event.timeStamp > DOUBLE_TAP_MS) return;
+  if (button !== before.button && !isSameSpot(event, before.event)) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** A click that came from a keyboard has no `detail`, and no place. */

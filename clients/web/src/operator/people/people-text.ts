@@ -3,7 +3,7 @@
 import type { FoundVisitor, Ruling } from "../../connection/moderation-messages";
 import { isolated } from "../../ui/captions";
 import { ago } from "../status-text";
-import { counted } from "../wording";
+import { counted, titleOf } from "../wording";
 
 const DAY_S = 24 * 3600;
 
@@ -28,7 +28,7 @@ export function since(at: number): string {
 }
 
 /** What a ruling did, and what undoing it will do. */
-export function describe(ruling: Ruling, titleOf: (game: string) => string) {
+export function describe(ruling: Ruling) {
   const { score } = ruling;
   const name = isolated(score?.name ?? knownAs(ruling));
   if (score) {

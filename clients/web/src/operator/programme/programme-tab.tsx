@@ -1,0 +1,22 @@
+// The Programme tab: what the wall shows, and when.
+
+import { Logo } from "../slides/logo";
+import { Slides } from "../slides/slides";
+import { EventPanel } from "./event";
+import { Hours } from "./hours";
+import { Games } from "./playlist";
+
+export function ProgrammeTab() {
+  return (
+    <>
+      <h1>Programme</h1>
+      <Games />
+      <Hours />
+      <div id="slides" class="stack">
+        <Slides />
+        <Logo />
+      </div>
+      <EventPanel />
+    </>
+  );
+}
