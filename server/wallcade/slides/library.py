@@ -91,7 +91,7 @@ class SlideLibrary:
     def add(self, new: NewSlide) -> None:
         self._check_room()
         if bool(new.text.strip()) == bool(new.background):
-            raise Mistake("give some words, or else a `background`.", field="text")
+            raise Mistake("give some words, or else a background.", field="text")
         slide = Slide(secrets.token_hex(4), "text", new.seconds, new.text.strip(), new.color)
         if new.background:
             slide = replace(slide, kind="background", background=new.background)

@@ -1,8 +1,7 @@
 // A bar of tabs or steps. The address holds the current one, so Back and a reload keep the place.
 
 import { signal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Art, dots } from "../ui/dots";
+import { type Art, Dots } from "./dots";
 
 export interface Tab {
   title: string;
@@ -37,11 +36,4 @@ export function TabLink(props: { href: string; tab: Tab; isCurrent?: boolean }) 
       <span>{props.tab.title}</span>
     </a>
   );
-}
-
-/** A small picture in LEDs. */
-export function Dots({ art }: { art: Art }) {
-  const holder = useRef<HTMLElement>(null);
-  useLayoutEffect(() => holder.current?.replaceChildren(dots(art)), [art]);
-  return <i ref={holder} style={{ display: "contents" }} />;
 }

@@ -2,9 +2,9 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "../../connection/owner-api";
+import { Dots } from "../../owner/dots";
 import { type Choice, Scope, Select, useDraft } from "../../owner/form";
 import { api, state } from "../../owner/store";
-import { Dots } from "../../owner/tabs";
 import { useAnswer } from "../answer";
 import { DraftForm, set } from "../settings";
 import { capitalised } from "../wording";

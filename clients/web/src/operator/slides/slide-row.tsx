@@ -1,7 +1,6 @@
 // One slide in the list. It opens to a large preview, and to edits that take effect at once.
 
 import { h } from "preact";
-import { Refusal } from "../../connection/owner-api";
 import {
   LEAST_S,
   type ListedSlide,
@@ -25,11 +24,6 @@ export function SlideRow({
   const path = `slides/${slide.id}`;
   const name = kind === "background" ? capitalised(slide.background) : slide.text || "Picture";
   const change = (edit: SlideChange) => send("PATCH", path, edit);
-  const setSeconds = (typed: string) => {
-    const seconds = Number(typed);
-    if (seconds >= LEAST_S && seconds <= MOST_S) return change({ seconds });
-    throw new Refusal("seconds", `A slide shows for ${LEAST_S} to ${MOST_S} seconds.`);
-  };
   return (
     <li>
       <details name="slide">
@@ -76,7 +70,7 @@ export function SlideRow({
               name="seconds"
               label="Seconds"
               stored={`${slide.seconds}`}
-              save={setSeconds}
+              save={(typed) => change({ seconds: Number(typed) })}
               attributes={{ type: "number", inputMode: "numeric", min: LEAST_S, max: MOST_S }}
             />
           </div>

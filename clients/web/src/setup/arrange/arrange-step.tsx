@@ -3,10 +3,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { type DisplayState, type OutputTable, TRIAL_S } from "../../connection/nodes-messages";
 import { useCommand } from "../../owner/command";
+import { Dots } from "../../owner/dots";
 import { Button, Input, Problem, Scope, useDraft, useScope } from "../../owner/form";
 import { LiveWall } from "../../owner/live-wall";
 import { api, send, state } from "../../owner/store";
-import { Dots } from "../../owner/tabs";
 import { Badge, colorOf, Who } from "../displays";
 import { forThisPage, identify, inTurn, usePattern } from "../nodes";
 import { Step, StepForm } from "../step";

@@ -3,9 +3,9 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { DisplayState, OutputTable } from "../../connection/nodes-messages";
 import { useCommand } from "../../owner/command";
+import { Dots } from "../../owner/dots";
 import { Button } from "../../owner/form";
 import { send, state } from "../../owner/store";
-import { Dots } from "../../owner/tabs";
 import { Badge, hasWiring, Who } from "../displays";
 import { ask, forThisPage, inTurn, nodeTitle, usePattern } from "../nodes";
 import { closeSheet, closeSheetAfter, openSheet, Screen } from "../sheet";

@@ -1,7 +1,7 @@
 // What the owner should see on the LEDs, as small pictures.
 
 import type { Answer } from "../../connection/nodes-messages";
-import type { Art } from "../../ui/dots";
+import type { Art } from "../../owner/dots";
 
 const SIDE = 5;
 /** A wall of more panels than this to a side is drawn with this many. */

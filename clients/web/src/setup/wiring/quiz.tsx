@@ -5,8 +5,8 @@ import type { Answer, QuizQuestion, QuizResult, QuizStep } from "../../connectio
 import { Refusal } from "../../connection/owner-api";
 import { closeOnBack } from "../../owner/back";
 import { useCommand } from "../../owner/command";
+import { Dots } from "../../owner/dots";
 import { Button, Input } from "../../owner/form";
-import { Dots } from "../../owner/tabs";
 import { nameOf } from "../displays";
 import { ask, forThisPage, inTurn, usePattern } from "../nodes";
 import { openSheet, Screen } from "../sheet";

@@ -9,8 +9,8 @@ import {
 } from "../../connection/nodes-messages";
 import { Refusal, withQuery } from "../../connection/owner-api";
 import { useCommand } from "../../owner/command";
+import { Dots } from "../../owner/dots";
 import { Button, Field, Input, Select } from "../../owner/form";
-import { Dots } from "../../owner/tabs";
 import { nameOf } from "../displays";
 import { ask, forThisPage, usePattern } from "../nodes";
 import { Screen } from "../sheet";
