@@ -6,7 +6,7 @@ import random
 from playwright.async_api import expect
 
 from tests.support.browser import SIGNED_IN, confirm
-from tests.support.harness import until
+from tests.support.harness import PATIENCE_S, until
 from tests.support.pictures import quarters, saved
 
 # What a page shows of the wall's settings, slides and logo, on whichever tab it is.
@@ -85,9 +85,10 @@ async def test_two_pages_agree_with_a_fresh_server_whatever_was_done(serve, brow
 
     async def switch_logo(page):
         if await button(page, "Remove logo").count():
-            return await confirm(page, "Remove logo")
-        logo = {"name": "logo.jpg", "mimeType": "", "buffer": saved(quarters())}
-        await page.locator("#slides [type=file]").last.set_input_files(logo)
+            await confirm(page, "Remove logo")
+        else:
+            logo = {"name": "logo.jpg", "mimeType": "", "buffer": saved(quarters())}
+            await page.locator("#slides [type=file]").last.set_input_files(logo)
 
     async def ban_word_and_go_back(page):
         await go_to(page, "People")
@@ -105,10 +106,11 @@ async def test_two_pages_agree_with_a_fresh_server_whatever_was_done(serve, brow
         for page in pages:
             await expect(page.locator("#dashboard #health:not([data-is=lost])")).to_be_visible()
             await expect(page.locator("[aria-busy]")).to_have_count(0)
-        async with asyncio.timeout(10):
-            while await pages[0].evaluate(SHOWN) != (shown := await pages[1].evaluate(SHOWN)):
-                await asyncio.sleep(0.05)
-        return shown
+        async with asyncio.timeout(PATIENCE_S):
+            while True:
+                one, other = [await page.evaluate(SHOWN) for page in pages]
+                if one == other:
+                    return one
 
     rng, server = random.Random(1), serve("--tick-ms", 200)
     server.api("PATCH", "/api/settings", {"playlist": ["snake"]})
