@@ -189,12 +189,12 @@ class Fanout:
         return self._owed > 0 and not ring[-1].transport.is_closing()
 
     def _serve_watchers(self, watchers: list[Connection], now: float) -> None:
-        """Nearly all had the last state, and lack only the newest. They are spared `_serve`.
+        """Nearly all lack only the newest picture, and are spared the checks of `_serve`.
 
         This loop is most of the CPU that a crowd costs outside the kernel, so it calls little.
         """
         serial, show, cue = self._state_serial, self._show_serial, self._cue_serial
-        last, pictures = serial - 1, self._pictures
+        pictures = self._pictures
         state = pictures.newest.state if pictures.newest else b""
         base = target = None  # of the change that was made last
         change = b""
@@ -204,7 +204,7 @@ class Fanout:
                 continue
             if (
                 state
-                and watcher.state_sent == last
+                and 0 < watcher.state_sent < serial
                 and watcher.cue_sent == cue
                 and (watcher.show_sent == show or now < watcher.show_due)
                 and not watcher.state_interval_s
@@ -217,6 +217,7 @@ class Fanout:
                         change, target = pictures.message(base := watcher.held_picture)
                     data, held = change, target
                 if watcher.link.count_if_clear(len(data), now):
+                    self.skipped += serial - watcher.state_sent - 1
                     watcher.state_sent, watcher.held_picture = serial, held
                     transport.write(data)
                     continue

@@ -97,9 +97,11 @@ class Link:
         return data
 
     def count_if_clear(self, size: int, now: float) -> bool:
-        """`has_room` and `count` in one, for the usual write: no ping is open, and none is due."""
+        """`has_room` and `count` in one, for the usual write, with which no ping is due."""
         sent = self.sent + size
-        if self._asks or sent >= self._ask_beyond or now >= self._ask_at:
+        if sent >= self._ask_beyond or now >= self._ask_at:
+            return False
+        if self._asks and not self.has_room(now):
             return False
         self.sent = sent
         return True
