@@ -1,4 +1,7 @@
-"""Two of the owner's pages do random things at once, and must end as a fresh server begins."""
+"""Two of the owner's pages do random things at once, and must end as a fresh server begins.
+
+Set WALLCADE_TEST_SEED to try another order.
+"""
 
 import asyncio
 import os

@@ -40,9 +40,18 @@ export function forThisPage(action: string): string {
   return `${action}?page=${PAGE_TOKEN}`;
 }
 
+/** Ends this page's patterns, on every node. */
+async function resume(): Promise<void> {
+  if (connectionStatus.value.is === "live") await api().call("POST", forThisPage("setup/resume"));
+}
+
+/** Blinks some LEDs for a few seconds, in place of any other pattern. */
 export function identify(node: string, output: OutputTable): Promise<unknown> {
   lastPattern = {};
-  return inTurn(() => ask(node, forThisPage("identify"), { output }));
+  return inTurn(async () => {
+    await resume();
+    await ask(node, forThisPage("identify"), { output });
+  });
 }
 
 /**
@@ -71,9 +80,7 @@ export function usePattern(command: Command, show: () => Promise<unknown>, key =
     return () => {
       if (lastPattern === pattern) lastPattern = undefined;
       // If this is not heard, the connection has gone, which ends the pattern too.
-      inTurn(async () => lastPattern || api().call("POST", forThisPage("setup/resume"))).catch(
-        () => {},
-      );
+      inTurn(async () => lastPattern || resume()).catch(() => {});
     };
   }, [isLive, wall, key]);
 }

@@ -1,20 +1,22 @@
 // The Wi-Fi that the sign names, and a small likeness of the sign.
 
-import { Input, useDraft } from "../owner/form";
+import { Input } from "../owner/form";
 import { send, state } from "../owner/store";
 import { Step, StepForm } from "./step";
+import { useTyped } from "./typed";
 
 const AS_TYPED = { autocapitalize: "none", spellcheck: false };
 
 export function SignStep() {
   const { wifi, wifi_password, wifi_qr, locked } = state();
-  const name = useDraft(wifi ?? "");
-  const password = useDraft(wifi_password ?? "");
+  const name = useTyped(wifi ?? "");
+  const password = useTyped(wifi_password ?? "");
   const save = async () => {
     const changes = Object.entries({ name, password }).filter(([, draft]) => draft.isChanged);
     if (changes.length === 0) return;
     const keys = Object.fromEntries(changes.map(([key, { value }]) => [key, value]));
     await send("PATCH", "settings", { wifi: name.value || password.value ? keys : null });
+    for (const draft of [name, password]) draft.saved();
   };
   return (
     <Step heading="The sign" lead="It tells passers-by how to join.">

@@ -71,5 +71,6 @@ async function mayLeave(): Promise<boolean> {
     await new Promise(requestAnimationFrame);
   const refused = main?.querySelector<HTMLElement>("input[aria-invalid]");
   refused?.focus();
-  return !refused && !saving.some((form) => form.querySelector(".refusal"));
+  const hasMoreToAsk = document.querySelector("dialog[open]") !== null;
+  return !refused && !hasMoreToAsk && !saving.some((form) => form.querySelector(".refusal"));
 }

@@ -1,6 +1,16 @@
-// Reads what the owner has typed in a field.
+// What the owner has typed in a field.
 
+import { useRef } from "preact/hooks";
 import { Refusal } from "../connection/owner-api";
+import { useDraft } from "../owner/form";
+
+/** A draft that, once `saved`, follows the server again, unless more has been typed meanwhile. */
+export function useTyped(stored: string) {
+  const draft = useDraft(stored);
+  const latest = useRef("");
+  latest.current = draft.value;
+  return { ...draft, saved: () => latest.current === draft.value && draft.reset() };
+}
 
 /** Whether the number is in range is for the server to say. */
 export function wholeNumber(field: string, text: string): number {

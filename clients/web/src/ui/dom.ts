@@ -43,14 +43,3 @@ export function animate(element: HTMLElement): void {
   element.getAnimations(); // applies the styles, which ends the last run
   element.classList.add("playing");
 }
-
-/**
- * Keeps the browser from making a fling of a drag on what has `touch-action: none`. Chromium
- * would, though nothing scrolls, and would spend the next tap on stopping it.
- */
-export function preventFlings(element: HTMLElement): void {
-  const claim = (event: TouchEvent) => {
-    if (getComputedStyle(element).touchAction === "none") event.preventDefault();
-  };
-  element.addEventListener("touchmove", claim, { passive: false });
-}

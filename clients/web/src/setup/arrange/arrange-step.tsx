@@ -4,13 +4,13 @@ import { useEffect, useState } from "preact/hooks";
 import { type DisplayState, type OutputTable, TRIAL_S } from "../../connection/nodes-messages";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
-import { Button, Input, Problem, Scope, useDraft, useScope } from "../../owner/form";
+import { Button, Input, Problem, Scope, useScope } from "../../owner/form";
 import { LiveWall } from "../../owner/live-wall";
 import { api, send, state } from "../../owner/store";
 import { Badge, colorOf, Who } from "../displays";
 import { forThisPage, identify, inTurn, usePattern } from "../nodes";
 import { Step, StepForm } from "../step";
-import { wholeNumber } from "../typed";
+import { useTyped, wholeNumber } from "../typed";
 import { useUnsaved } from "../unsaved";
 import { testCard } from "../wiring/pictures";
 import { Board } from "./board";
@@ -161,15 +161,15 @@ function WallSize() {
 }
 
 function SizeForm() {
-  const width = useDraft(`${state().setup.width}`);
-  const height = useDraft(`${state().setup.height}`);
+  const width = useTyped(`${state().setup.width}`);
+  const height = useTyped(`${state().setup.height}`);
   const save = async () => {
     const wall = {
       width: wholeNumber("wall.width", width.value),
       height: wholeNumber("wall.height", height.value),
     };
     await send("PATCH", "settings", { wall });
-    for (const side of [width, height]) side.reset();
+    for (const side of [width, height]) side.saved();
   };
   return (
     <StepForm id="size" class="card fields" onSubmit={save}>

@@ -1,12 +1,13 @@
 // Asks for each supply's amps, and says what the limit does to the picture.
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type DisplayState, MAX_AMPS, type SupplyState } from "../../connection/nodes-messages";
 import { Refusal } from "../../connection/owner-api";
-import { Button, Input, Scope, Select, useDraft } from "../../owner/form";
+import { Button, Input, Scope, Select } from "../../owner/form";
 import { send, state } from "../../owner/store";
 import { Badge, numberOf, Who } from "../displays";
 import { Step, StepForm } from "../step";
+import { useTyped } from "../typed";
 import { fixedVerdict, parseAmps, verdict } from "./supply";
 
 const LEAD =
@@ -27,7 +28,7 @@ interface Group {
 
 export function PowerStep() {
   const { displays, supplies } = state().setup;
-  const free = displays.filter(({ output }) => output);
+  const free = displays.filter(({ output }) => output && output.type !== "terminal");
   const shared = supplies.find(({ feeds_all }) => feeds_all);
   // The switch only chooses which amps are asked for. It is the supply that is saved.
   const [wish, setWish] = useState<{ isShared: boolean; among: string }>();
@@ -80,9 +81,7 @@ function entries(displays: DisplayState[], supplies: SupplyState[]): Group[] {
 }
 
 function SupplyCard({ displays, supply, feedsAll }: Omit<Group, "key">) {
-  const typed = useDraft(supply ? `${supply.amps}` : "");
-  const latest = useRef("");
-  latest.current = typed.value;
+  const typed = useTyped(supply ? `${supply.amps}` : "");
   const ids = displays.map(({ id }) => id);
   const save = async () => {
     if (!typed.isChanged) return;
@@ -97,7 +96,7 @@ function SupplyCard({ displays, supply, feedsAll }: Omit<Group, "key">) {
     } else if (amps) {
       await send("POST", "setup/supplies", { amps, displays: feedsAll ? undefined : ids });
     }
-    if (latest.current === typed.value) typed.reset();
+    typed.saved();
   };
 
   const isWholeWall = displays.length > 1 && displays.length === state().setup.displays.length;
