@@ -266,7 +266,12 @@ async def test_a_slow_save_loses_neither_the_next_display_nor_its_questions(serv
             {"kind": "wled", "host": wled.address, "name": name, "size": [*wled.matrix.values()]}
             for name, wled in (("A", first), ("B", second))
         ]
-        await page.route("**/search", lambda route: route.fulfill(json={"found": found}), times=1)
+
+        async def search(route):
+            has_host = "host" in route.request.post_data_json
+            await (route.continue_() if has_host else route.fulfill(json={"found": found}))
+
+        await page.route("**/search", search)
         held = []
         await page.route("**/api/setup/displays", lambda route: held.append(route), times=1)
         for name in ("Search the network", "Add A", "Add B"):

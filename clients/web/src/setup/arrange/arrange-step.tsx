@@ -45,7 +45,7 @@ export function ArrangeStep() {
   return (
     <Step
       heading={heading}
-      lead={chosen ? "Drag each display to where it hangs." : "With no LEDs, any size will do."}
+      lead={chosen ? "Drag each display to where it hangs." : "With no LEDs, you choose the size."}
     >
       <Board
         displays={displays}
