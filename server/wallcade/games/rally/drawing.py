@@ -39,8 +39,9 @@ class Painter:
         self._struck_at = [-STRUCK_S, -STRUCK_S]
         self._place_of = np.arange(self.columns) * self.places // self.columns
         self._flames = [_flames(color, self._stand - 1, self._spark) for color in TEAM_COLORS]
+        self.sparks = [[self._spark_at(side, n) for n in range(self.places)] for side in (0, 1)]
 
-    def spark_at(self, side: int, place: int) -> tuple[float, float]:
+    def _spark_at(self, side: int, place: int) -> tuple[float, float]:
         """Where on the wall a dial shows."""
         row, column = side * (self._rows - 1), (place + 0.5) * self.columns / self.places
         return (row, column) if self.sideways else (column, row)

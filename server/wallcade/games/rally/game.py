@@ -94,10 +94,10 @@ class Rally(Game):
                 self._place(player)
 
     def _steer(self) -> None:
-        bats, spark_at = self.court.bats, self._painter.spark_at
+        bats, sparks = self.court.bats, self._painter.sparks
         for player, (_, dial) in self.inputs():
             side = self._sides[player]
-            x, y = spark_at(side, bats[side].steer(player.seat, dial, self.time))
+            x, y = sparks[side][bats[side].steer(player.seat, dial, self.time)]
             self.mark(player, x, y)
         for bat in bats:
             for seat in bat.settle(self.time):
