@@ -3,12 +3,14 @@
 import json
 import re
 import ssl
+from dataclasses import replace
 
 import aiohttp
 import msgpack
 
 from tests.support.harness import ROOT, SLIDER, free_port, until
 from tests.support.programs import nginx
+from wallcade.load import crowd, target
 
 
 def trusting(server):
@@ -36,6 +38,19 @@ async def test_a_self_signed_certificate_is_made_once_and_served_beside_plain_ht
     secure_url = json.loads(server.get("/ar/target.json"))["secure_url"]
     hello = await hello_over(secure_url.removesuffix("/ar"), context)
     assert hello["join_url"] == f"{server.url}/play"
+
+
+def test_the_wall_outlives_phones_that_go_before_they_are_answered(serve, monkeypatch):
+    server = serve("--game", SLIDER, "--https-port", port := free_port())
+    monkeypatch.setattr(crowd, "LEAVE_S", 0)
+    context = trusting(server)
+    context.check_hostname = False
+    for _ in range(12):
+        with crowd.Crowd(replace(target.locate(f"127.0.0.1:{port}"), tls=context)) as phones:
+            phones.gather("player", 5)
+            assert len(phones.connections) == 5
+    assert server.stop() == 0
+    assert "Traceback" not in server.output
 
 
 async def test_the_owners_certificate_is_used_and_a_wrong_one_is_explained(serve, spawn, tmp_path):

@@ -43,7 +43,7 @@ class NodeLink:
         """Queue a message. A node that has stopped reading them is cut off."""
         self._unsent.append(message)
         if len(self._unsent) > MAX_UNSENT:
-            self.connection.transport.abort()
+            self.connection.abort()
         elif self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send_all())
 

@@ -285,7 +285,7 @@ class Nodes:
             self._save(ids=self._stored.ids | {node.name: link.claim.node})
         self.leave(link)  # one connection is only ever one node
         if node.link and node.instance == introduction.instance:
-            node.link.connection.transport.abort()  # the node has given it up
+            node.link.connection.abort()  # the node has given it up
         elif node.link:
             node.link.send(Dismiss(_name_is_taken(node.name)))
         node.link, node.address, node.since = link, link.connection.address, time.monotonic()

@@ -53,10 +53,11 @@ class StateStream:
             self._changed.clear()
             state = self._state() if self._sent else {}
             for connection, secret in list(self._secrets.items()):
+                transport = connection.transport
                 if self._access.is_revoked(secret):
                     self.closed(connection)
                     connection.dismiss()
-                elif not connection.transport.get_write_buffer_size():
+                elif not (transport.is_closing() or transport.get_write_buffer_size()):
                     self._send(connection, state)
 
     def _send(self, connection: Connection, state: State) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from wallcade.transport import wire
@@ -68,14 +69,16 @@ class Connection:
     def is_free(self, now: float) -> bool:
         """Whether what is written now would arrive in good time."""
         transport = self.transport
-        busy = transport.get_write_buffer_size() or transport.is_closing()
+        busy = transport.is_closing() or transport.get_write_buffer_size()
         return not busy and self.link.has_room(now)
 
     def send(self, data: bytes) -> None:
         """Send what may not be skipped. A connection that reads none of it is cut off."""
+        if self.transport.is_closing():  # asked first, as a closed TLS transport can answer no more
+            return
         if self.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:
-            self.transport.abort()
-        elif not self.transport.is_closing():
+            self.abort()
+        else:
             data = self.link.count(data, asyncio.get_running_loop().time())
             self.transport.write(data)
             if self.budget:
@@ -114,4 +117,9 @@ class Connection:
     def dismiss(self) -> None:
         """Close in the way after which the official clients do not reconnect."""
         self.send(wire.GOODBYE)
-        asyncio.get_running_loop().call_later(GOODBYE_S, self.transport.abort)
+        asyncio.get_running_loop().call_later(GOODBYE_S, self.abort)
+
+    def abort(self) -> None:
+        """Close at once, if it is still open."""
+        with suppress(AttributeError):  # from a TLS transport that has closed, in Python 3.11
+            self.transport.abort()

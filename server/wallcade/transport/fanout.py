@@ -200,7 +200,7 @@ class Fanout:
         change = b""
         for watcher in watchers:
             transport = watcher.transport
-            if transport.get_write_buffer_size() or transport.is_closing():
+            if transport.is_closing() or transport.get_write_buffer_size():
                 continue
             if (
                 state

@@ -65,7 +65,7 @@ class SocketServer:
 
     def abort_all(self) -> None:
         for driver in self._drivers:
-            driver.connection.transport.abort()
+            driver.connection.abort()
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         upgrade = web.WebSocketResponse().can_prepare(request)
@@ -105,7 +105,7 @@ class SocketServer:
             if driver.overdue:
                 driver.missed_checks += 1
                 if driver.missed_checks * PATROL_S >= PING_TIMEOUT_S:
-                    loop.call_later(delay_s, driver.connection.transport.abort)
+                    loop.call_later(delay_s, driver.connection.abort)
                     delay_s += CUT_OFF_GAP_S
         self._garbage.suit(len(self._drivers))
         self._patrolling = bool(self._drivers)

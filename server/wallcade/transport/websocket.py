@@ -135,7 +135,7 @@ class WebSocketDriver:
         finally:
             self._cut_off()
             self._drivers.discard(self)
-            self.connection.transport.abort()
+            self.connection.abort()
             if error := self._socket.exception():  # a cycle, which would keep the whole connection
                 error.__traceback__ = error.__context__ = error.__cause__ = None
         return self._socket if self._reader else web.Response()
