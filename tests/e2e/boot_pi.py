@@ -168,6 +168,25 @@ async def test_a_clone_upgrades_the_last_release_with_its_data(pi, wled):
     check_units(pi)
 
 
+def test_the_access_points_units_answer_a_phones_check_after_a_reboot(pi):
+    """There is no radio, so NetworkManager loads the profile but brings no network up."""
+    settings = pi.root / "etc/NetworkManager/conf.d/hands-off.conf"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("[main]\ndns=none\n[keyfile]\nunmanaged-devices=*\n")
+    pi.run("""
+        apt-get update && apt-get install -y --no-install-recommends network-manager curl
+        systemctl start NetworkManager
+        ip link add wlan0 type veth
+    """)
+    pi.run(f"{INSTALL_WHEEL} --access-point Wall --password 'play the wall'")
+    pi.reboot()
+    assert pi.run("nmcli -g 802-11-wireless.mode connection show wallcade") == "ap"
+    assert pi.run("ip route get 192.0.2.1").startswith("local ")
+    assert pi.run("curl -sw '%{http_code}' http://192.0.2.1/generate_204") == "204"
+    pi.run(f"{INSTALL_WHEEL} --no-access-point")
+    assert "192.0.2.1" not in pi.run("ip route show table local")
+
+
 def test_pip_installs_from_a_git_url(pi):
     pi.run("""
         apt-get update && apt-get install -y --no-install-recommends git python3-venv

@@ -118,6 +118,7 @@ class BootedPi:
     def _boot(self):
         script = self._limit.shell_lines_to_join() + START
         options = [f"--directory={self.root}", f"--tmpfs=/tmp:size={TMP_SIZE},mode=1777"]
+        options += ["--capability=CAP_NET_ADMIN"]
         self._container = subprocess.Popen(
             ["unshare", "--mount", "sh", "-c", script, "sh", *options], stdin=subprocess.DEVNULL
         )
