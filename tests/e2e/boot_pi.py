@@ -3,12 +3,18 @@
 import asyncio
 import shutil
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.support.booted_pi import BootedPi, build_root, output_of
+from tests.support.booted_pi import (
+    BootedPi,
+    arm64_emulator,
+    build_root,
+    native_architecture,
+    output_of,
+)
 from tests.support.harness import ROOT, SLIDER, Client, until
 from tests.support.setup_owner import SetupOwner, stand_in_wled
 
@@ -22,10 +28,13 @@ INSTALL_CLONE = "/root/clone/scripts/install-pi"
 INSTALL_WHEEL = f"{INSTALL_CLONE} --wheel /root/dist/wallcade-*.whl"
 
 
-@contextmanager
-def blank_pi(architecture):
+@pytest.fixture
+def pi(request):
     """It has a copy of the work tree, the wheel, and a config for a game of ten presses."""
+    architecture = getattr(request, "param", native_architecture())
     with ExitStack() as stack:
+        if architecture != native_architecture():
+            stack.enter_context(arm64_emulator())
         root = Path(tempfile.mkdtemp(prefix="wallcade-boot-", dir="/var/tmp"))
         stack.callback(output_of, "rm", "-rf", "--one-file-system", root)
         root.chmod(0o755)
@@ -39,14 +48,6 @@ def blank_pi(architecture):
         shutil.copy(SLIDER, root / "etc/wallcade")
         pi = stack.enter_context(BootedPi(root))
         stack.callback(lambda: print(pi.run("journalctl -n 80 -u wallcade -u wallcade-node")))
-        yield pi
-
-
-@pytest.fixture
-def pi(request):
-    with blank_pi(
-        getattr(request, "param", None) or output_of("dpkg", "--print-architecture")
-    ) as pi:
         yield pi
 
 
@@ -202,7 +203,8 @@ def test_pip_installs_from_a_git_url(pi):
 @pytest.mark.parametrize("pi", ["arm64"], indirect=True)
 async def test_a_round_is_played_on_a_pis_own_architecture(pi, wled):
     assert "Wallcade is installed" in pi.run(INSTALL_WHEEL)
-    assert pi.run("uname -m") == "aarch64"
+    assert pi.run("/opt/wallcade/venv/bin/python -c 'import os; print(os.uname()[4])'") == "aarch64"
     await choose(pi, wled)
     await win_a_round(pi, wled)
     check_units(pi)
+    check_sandboxes(pi)

@@ -8,7 +8,9 @@ import shutil
 import ssl
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -16,8 +18,10 @@ import psutil
 MEMORY_BYTES = 512 * 2**20
 TMP_SIZE = "200M"
 BOOT_S = 300  # under emulation
-PACKAGES = "systemd,systemd-sysv,dbus,python3,ca-certificates,iproute2,tzdata"
+SHUTDOWN_S = 30
+PACKAGES = "systemd-sysv,dbus,python3,ca-certificates,iproute2,tzdata"
 CGROUPS = Path("/sys/fs/cgroup")
+BINARY_FORMATS = Path("/proc/sys/fs/binfmt_misc")
 CERTIFICATES = "/etc/host-certificates.crt"
 # What Raspberry Pi OS adds to Debian, as far as the installer meets it. Only its own archive has
 # python3-lgpio, so an empty package stands in for that.
@@ -50,11 +54,38 @@ def output_of(*command, **options):
     return result.stdout.strip()
 
 
-def build_root(root, architecture):
-    """Debian comes from this machine's mirror, or from mmdebstrap's own if it has none."""
+def native_architecture():
+    return output_of("dpkg", "--print-architecture")
+
+
+def bootstrap(folder, *options):
+    """Trixie comes from this machine's mirror, or from mmdebstrap's own if it has none."""
     mirrors = output_of("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
-    options = ["--variant=minbase", f"--architectures={architecture}", f"--include={PACKAGES}"]
-    output_of("mmdebstrap", *options, "trixie", root, *mirrors.split()[:1])
+    output_of("mmdebstrap", *options, "trixie", folder, *mirrors.split()[:1])
+
+
+@contextmanager
+def arm64_emulator():
+    """While this is open, the kernel runs arm64 programs through Trixie's QEMU."""
+    if not (BINARY_FORMATS / "register").exists():
+        output_of("mount", "-t", "binfmt_misc", "none", BINARY_FORMATS)
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        bootstrap(folder, "--variant=extract", "--include=qemu-user")
+        rule = Path(folder, "usr/share/qemu/binfmt.d/qemu-aarch64.conf").read_text().split(":")
+        name, program = Path(folder).name, f"{folder}/usr/bin/qemu-aarch64"
+        (BINARY_FORMATS / "register").write_text(":".join(["", name, *rule[2:6], program, rule[7]]))
+        try:
+            yield
+        finally:
+            (BINARY_FORMATS / name).write_text("-1")
+
+
+def build_root(root, architecture):
+    """systemd itself is never emulated, since it could then set up no sandbox."""
+    native = native_architecture()
+    architectures = ",".join(dict.fromkeys([architecture, native]))
+    packages = f"--include=systemd:{native},{PACKAGES}"
+    bootstrap(root, "--variant=minbase", f"--architectures={architectures}", packages)
     for name, text in PI_OS_FILES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
@@ -112,7 +143,10 @@ class BootedPi:
 
     def __exit__(self, *_):
         self._container.terminate()  # which shuts it down in order
-        self._container.wait(BOOT_S)
+        with suppress(subprocess.TimeoutExpired):
+            self._container.wait(SHUTDOWN_S)
+        self._container.terminate()  # the second time, at once
+        self._container.wait()
         self._limit.remove()
 
     def _boot(self):
