@@ -12,7 +12,9 @@ import { StepForm } from "../step";
 import { add, askKeys, askProtocol } from "./adding";
 import { type Candidate, fromFound, fromOffers, isAdded } from "./candidates";
 
-const NOTHING = "Nothing answered. Check the power and the network, or type the address.";
+const NOTHING =
+  "Nothing answered. Check the power and the network, or type the address. " +
+  "Under Docker, a search works only with host networking.";
 
 export function Finder() {
   const usable = state().setup.nodes.filter(
