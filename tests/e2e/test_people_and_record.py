@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from datetime import datetime
 
+import openpyxl
 import pytest
 from PIL import Image
 from playwright.async_api import expect
@@ -144,6 +145,9 @@ async def test_a_night_is_plotted_searched_and_exported_by_the_walls_clock(serve
     name, path = await saved(page, "Scores as CSV")
     with path.open(encoding="utf-8-sig") as file:
         assert (len(list(csv.DictReader(file))), name[:15]) == (14, "wallcade-scores")
+    name, path = await saved(page, "Scores for Excel")
+    with path.open("rb") as file:
+        assert (openpyxl.load_workbook(file).active.max_row, name[-5:]) == (1 + 14, ".xlsx")
 
     await night.select_option(label="All nights")
     await page.get_by_label("Player’s name").fill("ZOE")

@@ -14,7 +14,8 @@ import { ReplayReceipt } from "./replay-viewer";
 import { RoundList } from "./round-list";
 
 const [TONIGHT, ALL] = ["", "all"];
-const EXPORTS = { Hours: "figures.csv", Rounds: "rounds.csv", Scores: "scores.csv" };
+const EXPORTS = { Hours: "figures", Rounds: "rounds", Scores: "scores" };
+const FORMATS = { xlsx: "for Excel", csv: "as CSV" };
 /** In every zone, a night ends on a quarter of an hour. */
 const QUARTER_S = 900;
 
@@ -93,20 +94,22 @@ function Copies({ span }: { span: Span }) {
   const save = async (path: string) => download(await api().file(path));
   return (
     <>
-      <Scope class="card">
-        <h2>Export as CSV</h2>
-        <div class="actions">
-          {Object.entries(EXPORTS).map(([label, path]) => (
-            <Button
-              key={path}
-              aria-label={`${label} as CSV`}
-              onTap={() => save(withQuery(path, span))}
-            >
-              {label}
-            </Button>
-          ))}
-        </div>
-      </Scope>
+      {Object.entries(FORMATS).map(([ending, how]) => (
+        <Scope key={ending} class="card">
+          <h2>Export {how}</h2>
+          <div class="actions">
+            {Object.entries(EXPORTS).map(([label, path]) => (
+              <Button
+                key={path}
+                aria-label={`${label} ${how}`}
+                onTap={() => save(withQuery(`${path}.${ending}`, span))}
+              >
+                {label}
+              </Button>
+            ))}
+          </div>
+        </Scope>
+      ))}
       <Scope class="card">
         <Button onTap={() => save("backup")}>Save a backup</Button>
         <small>
