@@ -34,6 +34,7 @@ COUNTDOWN_S = 3.0
 SAVING_S = 5.0  # the longest that a slow disk may hold up the results
 VOTE_S = 5.0  # after the results, during which phones can already vote
 VOTE_MIN_S = 1.5  # to see what has won
+CROWD = 16  # so many newcomers with no seat are reason to change to a game that has seats for them
 
 
 class Phase(Enum):
@@ -120,8 +121,14 @@ class Phases:
         pause_s = RESULTS_S + VOTE_S * (len(self.playlist.offered()) > 1) + COUNTDOWN_S
         if self.phase in SEATING:
             left_s = self.playlist.usual_s(self.current.game) - self.current.round.seconds
-            return max(left_s, LEAST_LEFT_S) + pause_s
+            return min(max(left_s, LEAST_LEFT_S), self._turns.left_s) + pause_s
         return pause_s - self.seconds - RESULTS_S * (self.phase is Phase.VOTE)
+
+    @property
+    def is_outgrown(self) -> bool:
+        """Whether a crowd has come since this game was chosen, which another game would seat."""
+        left_out = self.playlist.left_out(self.current.game, self.seats.present)
+        return left_out > 2 * self._left_out_by_choice + CROWD
 
     @property
     def seconds(self) -> float:
@@ -162,11 +169,11 @@ class Phases:
                 self._abandon_round()
                 self._begin_demo(titled=False)
         elif self.phase is Phase.ATTRACT:
-            self._abandon_round()
-            self._begin_round(Phase.PLAY)
+            self._begin_afresh(Phase.PLAY)
         elif self.phase is Phase.PLAY and not self.seats.seated:
-            self._abandon_round()  # the next in line get a round of their own, not the rest of this
-            self._begin_round(Phase.COUNTDOWN)
+            self._begin_afresh(Phase.COUNTDOWN)  # the next in line get a whole round of their own
+        elif self.phase in (Phase.LOBBY, Phase.COUNTDOWN) and self.is_outgrown:
+            self.switch(None)
         elif self.phase in SEATING:
             self.usher.seat(playing=self.phase is Phase.PLAY)
 
@@ -189,6 +196,10 @@ class Phases:
 
     def candidates(self) -> list[LoadedGame]:
         return self.playlist.candidates(self.usher.unserved(), self.seats.present)
+
+    def expected_games(self) -> list[LoadedGame]:
+        """Those that will take turns if nobody votes."""
+        return [game for game in self.candidates() if self.playlist.suits(game, self.seats.present)]
 
     def wipe_saved(self, game: str) -> None:
         """Forget what a game has saved. If it is on, it starts again."""
@@ -268,7 +279,7 @@ class Phases:
 
     def _play_tick(self) -> Frame:
         round_ = self.current.round
-        self._turns.tick()
+        self._turns.tick(self.is_outgrown)
         if not self.current.has_enough:
             round_.call_time()
         if not round_.over:
@@ -327,12 +338,21 @@ class Phases:
         self._turns = Turns(self.seats, self.current.round)
         self.usher = Usher(self.seats, self.current)
         self.ballot = None
+        self._left_out_by_choice = self.playlist.left_out(game, self.seats.present)
         self._judged = self._recovering
         self._enter(phase)
 
     def _begin_demo(self, titled: bool) -> None:
         self._build_round(Phase.ATTRACT)
         self._attract_frames = self._attract.frames(self.current.game, self.current.round, titled)
+
+    def _begin_afresh(self, first: Phase) -> None:
+        """Start the same game again for those who wait, unless it has too few seats for them."""
+        if self.playlist.suits(self.current.game, self.seats.present):
+            self._abandon_round()
+            self._begin_round(first)
+        else:
+            self.switch(None)
 
     def _begin_round(self, first: Phase, voters: Collection[Visitor] = ()) -> None:
         """Seat visitors for a new round, which begins in the phase `first` if it needs no lobby."""
@@ -348,7 +368,8 @@ class Phases:
         current.close(self._attract.bests.get(current.game.name))
         if current.round.failure is None and current.has_enough:  # or it was nobody's whole round
             self.seats.end_turn(current.from_start)
-            self.playlist.timed(current.game, current.round.seconds)
+            if not self.is_outgrown:
+                self.playlist.timed(current.game, current.round.seconds)
         self._judge()
         self._collect()
         self._enter(Phase.SAVING)

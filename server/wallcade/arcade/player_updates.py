@@ -107,7 +107,7 @@ class PlayerUpdates:
                 self._places[visitor] = place, ahead
                 ahead += visitor not in seats.missed
         owed = phases.usher.owed()
-        forecast = waits.Forecast(phases.playlist, phases.candidates(), phases.next_round_s)
+        forecast = waits.Forecast(phases.playlist, phases.expected_games(), phases.next_round_s)
         return {v: (self._places[v][0], forecast.wait(owed + self._places[v][1])) for v in visitors}
 
     def _you(self, visitor: Visitor, queued: tuple[int, waits.Wait] | None) -> You:

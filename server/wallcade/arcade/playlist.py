@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
+from wallcade.arcade.seating.turns import LONG_QUEUE
 
 MAX_STRIKES = 3  # failed rounds in a row, at which a game is benched
 USUAL_ROUND_S = 75.0  # until a game has been played
@@ -52,18 +53,27 @@ class Playlist:
         after = games.index(self._passed_over or self.current) + (self._passed_over is None)
         return [game for game in games[after:] + games[:after] if game.name not in self.benched]
 
+    def left_out(self, game: LoadedGame, present: int) -> int:
+        """How many of those present this game has no seat for, although another game has."""
+        return max(min(present, max(other.seats for other in self.offered())) - game.seats, 0)
+
+    def suits(self, game: LoadedGame, present: int) -> bool:
+        """Whether it seats enough of those present to come without being asked for."""
+        return self.left_out(game, present) <= LONG_QUEUE
+
     def candidates(self, unserved: int, present: int) -> list[LoadedGame]:
-        """The games that may come next, the likeliest first.
+        """The games that may come next, the likeliest first, and last those that need a vote.
 
         As long as some game could seat all who are present, the next must seat all the unserved.
         """
-        games = self.upcoming()
-        if all(game.seats < max(present, unserved) for game in games):
-            return games
-        large = [game for game in games if game.seats >= unserved]
-        if large[0] is games[0]:
-            return large
-        return [g for g in large if g not in self._played] + [g for g in self._played if g in large]
+        games = in_turn = self.upcoming()
+        if any(game.seats >= max(present, unserved) for game in games):
+            games = [game for game in games if game.seats >= unserved]
+        likely = [game for game in games if self.suits(game, present)]
+        if likely != in_turn:  # or the game that follows a small one would always be the same
+            played = [game for game in self._played if game in likely]
+            likely = [game for game in likely if game not in played] + played
+        return likely + [game for game in games if game not in likely]
 
     def rewind(self, first: str | None) -> None:
         """Go back to this game if it is on offer, or else to the start."""

@@ -8,6 +8,7 @@ from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
 MAX_ROUND_S = 300.0  # when visitors wait
 CROWDED_ROUND_S, LONG_QUEUE = 120.0, 8  # when more than so many wait
+OUTGROWN_ROUND_S = 30.0  # when a crowd has come that another game would seat
 CROWD_REVIEW_S = 1.0  # between looks for the idle, when a crowd is seated
 WARNING_S = 10.0  # before time is called or a seat is taken
 IDLE_S = 30.0  # when visitors wait
@@ -26,7 +27,12 @@ class Turns:
         self._warned: set[Visitor] = set()
         self._in_demand: set[Visitor] = set()  # those whose seat someone has waited for
 
-    def tick(self) -> None:
+    @property
+    def left_s(self) -> float:
+        """Until time is called, which is never while nobody waits."""
+        return self._ends_at - self._round.seconds
+
+    def tick(self, outgrown: bool = False) -> None:
         waiting = self._seats.waiting
         seconds, dt = self._round.seconds, self._round.dt
         if not waiting:
@@ -34,6 +40,7 @@ class Turns:
             self._in_demand.clear()
         else:
             limit_s = CROWDED_ROUND_S if waiting > LONG_QUEUE else MAX_ROUND_S
+            limit_s = OUTGROWN_ROUND_S if outgrown else limit_s
             self._ends_at = min(self._ends_at, max(limit_s, seconds + WARNING_S))
         if seconds + dt > self._ends_at:
             self._round.call_time()
@@ -45,7 +52,7 @@ class Turns:
     def warning(self, visitor: Visitor) -> str:
         if visitor in self._warned and visitor.idle_s:
             return "Still there? Move to keep your seat"
-        left_s = self._ends_at - self._round.seconds
+        left_s = self.left_s
         return f"Others are waiting: {ceil(left_s)} s left" if left_s <= WARNING_S else ""
 
     def _review_idle(self, waiting: int, dt: float) -> None:

@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
+from tests.support.evening import share_seated, wait_behind_pockets
 from tests.support.scene import URL, Race, Scene, arrival
 from wallcade.arcade.arcade import Arcade
-from wallcade.arcade.events import Join, Move, Saved, Vote
+from wallcade.arcade.events import Join, Move, Saved, Switch, Vote
 from wallcade.kit.wall import Wall
 from wallcade.runner import catalog, loading
 from wallcade.runner.sound_library import SoundLibrary
@@ -31,12 +32,56 @@ def play_round(scene):
     return game, waiting
 
 
-def test_every_other_round_seats_everyone_and_every_game_still_has_its_turn():
+def test_with_no_votes_a_crowd_gets_the_games_that_seat_it_in_turn():
     scene = Scene(*GAMES, dt=0.1)
     scene.join(*range(1, 31))
-    rounds = [play_round(scene) for _ in range(8)]
+    assert [play_round(scene)[0] for _ in range(5)] == ["duel", "field", "park", "field", "park"]
+
+
+def test_a_crowd_that_votes_for_a_small_game_gets_it_every_other_round():
+    scene, rounds = Scene(*GAMES, dt=0.1), []
+    scene.join(*range(1, 31))
+    for _ in range(5):
+        rounds.append(play_round(scene))
+        scene.step(Vote(9, "four"))
     assert all(0 in (one[1], next_[1]) for one, next_ in pairwise(rounds))
-    assert {game for game, _ in rounds} == {"duel", "four", "field", "park"}
+    assert [game for game, _ in rounds] == ["duel", "field", "four", "park", "four"]
+
+
+def test_the_small_games_return_when_the_crowd_has_gone():
+    scene = Scene(*GAMES, dt=0.1)
+    scene.join(*range(1, 31))
+    play_round(scene)
+    play_round(scene)
+    for visitor in range(3, 31):
+        scene.leave(visitor)
+    assert {play_round(scene)[0] for _ in range(4)} == {"duel", "four", "field", "park"}
+
+
+def test_a_crowd_that_comes_before_play_begins_gets_a_game_that_seats_it():
+    scene = Scene(*GAMES)
+    scene.join(1)
+    scene.step(Switch("four"))
+    scene.join(*range(2, 31))
+    assert play_round(scene) == ("field", 0)
+
+
+def test_with_no_game_for_all_a_crowd_gets_the_largest():
+    scene = Scene(race("Duel", 2), race("Dozen", 12), race("Four", 3), dt=0.1)
+    scene.join(*range(1, 31))
+    assert [play_round(scene)[0] for _ in range(3)] == ["duel", "dozen", "dozen"]
+
+
+@pytest.mark.slow
+def test_a_hundred_who_come_to_a_game_of_snake_are_seated_most_of_the_time():
+    assert share_seated(100, seed=0, arriving_s=5) >= 0.85
+
+
+@pytest.mark.slow
+def test_phones_in_pockets_do_not_keep_a_newcomer_waiting_longer_than_they_are_told():
+    told_s, real_s = wait_behind_pockets(200, seed=0, after_s=2)
+    assert real_s < 60
+    assert told_s == pytest.approx(real_s, abs=10)
 
 
 def test_the_ballot_and_the_forecast_leave_out_games_that_are_too_small_for_the_queue():
@@ -97,9 +142,17 @@ def test_of_a_hundred_who_vote_for_the_smallest_game_nobody_waits_three_minutes(
     assert 30 < longest_s < 180
 
 
-def test_a_long_queue_ends_a_round_at_two_minutes():
+@pytest.mark.parametrize(
+    ("people", "picked", "seconds"), [(12, False, 120), (30, False, 30), (30, True, 120)]
+)
+def test_a_long_queue_ends_a_round_early_and_a_crowd_that_comes_later_sooner_still(
+    people, picked, seconds
+):
     scene = Scene(*GAMES, dt=0.5)
-    scene.join(*range(1, 31))
+    scene.join(*range(1, people + 1))
+    if picked:
+        scene.step(Switch("duel"))
+        scene.until("play")
     while scene.show.phase == "play":
         scene.step(Move(1, Input("slide", 0.1)), Move(2, Input("slide", 0.1)))
-    assert scene.arcade.now == pytest.approx(120, abs=3)
+    assert scene.arcade.phases.current.round.seconds == pytest.approx(seconds, abs=3)
