@@ -34,6 +34,7 @@ COUNTDOWN_S = 3.0
 SAVING_S = 5.0  # the longest that a slow disk may hold up the results
 VOTE_S = 5.0  # after the results, during which phones can already vote
 VOTE_MIN_S = 1.5  # to see what has won
+JUST_BEGUN_S = 15.0  # of play, in which a round starts again rather than keep a friend out
 CROWD = 16  # so many newcomers with no seat are reason to change to a game that has seats for them
 
 
@@ -176,6 +177,9 @@ class Phases:
             self.switch(None)
         elif self.phase in SEATING:
             self.usher.seat(playing=self.phase is Phase.PLAY)
+            if self.phase is Phase.PLAY and self._bot_keeps_a_friend_out():
+                self._begin_afresh(Phase.COUNTDOWN)
+                self._is_second_start = True
 
     def switch(
         self, game: str | None, first: Phase = Phase.COUNTDOWN, voters: set[Visitor] | None = None
@@ -339,12 +343,19 @@ class Phases:
         self.usher = Usher(self.seats, self.current)
         self.ballot = None
         self._left_out_by_choice = self.playlist.left_out(game, self.seats.present)
+        self._is_second_start = False
         self._judged = self._recovering
         self._enter(phase)
 
     def _begin_demo(self, titled: bool) -> None:
         self._build_round(Phase.ATTRACT)
         self._attract_frames = self._attract.frames(self.current.game, self.current.round, titled)
+
+    def _bot_keeps_a_friend_out(self) -> bool:
+        """A round starts again only once, so that coming and going cannot hold the wall up."""
+        round_, is_solo = self.current.round, self.current.arrivals == 1
+        is_new = round_.seconds <= JUST_BEGUN_S and not self._is_second_start
+        return is_solo and is_new and bool(round_.bots and self.seats.waiting)
 
     def _begin_afresh(self, first: Phase) -> None:
         """Start the same game again for those who wait, unless it has too few seats for them."""

@@ -93,6 +93,7 @@ class SeatedRound:
         self.round = Round(kind, wall, dt, opening.seed, journal=[], saved=opening.saved)
         self.board = Scoreboard()
         self.visitors: dict[int, Visitor] = {}  # by seat
+        self.arrivals = 0  # how often a visitor has sat down
         self.is_filling = False  # some who have a seat are not in the round yet
         self.keeps_saved = not (self.demo or lost)  # whether the game's changes to it count
         self.closed = False
@@ -151,6 +152,7 @@ class SeatedRound:
             if visitors[seat].delay_s:
                 self.round.delay(seat, visitors[seat].delay_s)
             self.cue("join")
+            self.arrivals += 1
         self.visitors, self._seats = visitors, dict(zip(visitors.values(), visitors, strict=True))
         if self.round.seconds <= WHOLE_WITHIN_S:
             self.from_start = set(self._seats)

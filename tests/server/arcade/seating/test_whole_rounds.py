@@ -1,7 +1,10 @@
 """What counts as a turn, and who may sit down during play."""
 
+import pytest
+
 from tests.support.scene import BotRace, LobbyRace, Race, Scene
 from wallcade.arcade.events import Switch
+from wallcade.arcade.phases import JUST_BEGUN_S
 from wallcade.games.blocks import Blocks
 from wallcade.games.pong import Pong
 from wallcade.games.starlords import StarLords
@@ -66,6 +69,7 @@ def test_one_who_is_too_late_for_starlords_is_told_so():
     scene = Scene(StarLords, dt=0.1)
     scene.join(1)
     scene.until("play")
+    scene.wait(JUST_BEGUN_S)
     scene.arcade.phases.current.round.game.time = TAKE_OVER_S
     scene.step()
     scene.join(2)
@@ -95,5 +99,28 @@ def test_a_game_that_has_its_own_open_seats_is_seated_as_before():
     scene = Scene(Theatre)
     scene.join(1)
     scene.until("play")
+    scene.wait(JUST_BEGUN_S + 1)
     scene.join(2)
     assert (scene.you[2].place, scene.faults) == (1, [])
+
+
+@pytest.mark.parametrize("late_s", [5, 10])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_friend_who_taps_late_plays_pong_in_place_of_the_bot(seed, late_s):
+    scene = Scene(Pong, seed=seed, dt=0.1)
+    scene.join(1)
+    scene.wait(late_s)
+    scene.join(2)
+    assert (scene.show.game, scene.seated()) == ("pong", [1, 2])
+
+
+def test_a_round_starts_again_for_a_friend_only_once():
+    scene = Scene(LobbyRace)
+    scene.join(1)
+    scene.until("play")
+    scene.join(2)
+    assert (scene.show.phase, scene.seated()) == ("lobby", [1, 2])
+    scene.until("play")
+    scene.leave(2)
+    scene.join(2)
+    assert (scene.show.phase, scene.you[2].note) == ("play", TOO_LATE)
