@@ -1,5 +1,7 @@
 """Whose votes count, what they earn, and the choice of one who is alone."""
 
+import pytest
+
 from tests.support.scene import Race, Scene
 from wallcade.arcade.events import Leave, Vote
 from wallcade.arcade.picks import PICKS, PICKS_PER_S
@@ -19,17 +21,39 @@ def vote_for_solo(scene, voter):
     return seated
 
 
-def test_the_only_voter_for_a_game_has_its_one_seat():
-    for voter in 1, 2, 3, 4:
-        scene = Scene(Race, Solo)
-        scene.join(1, 2, 3, 4)
-        assert vote_for_solo(scene, voter) == voter
+@pytest.mark.parametrize("voter", [1, 2])
+def test_with_nobody_waiting_the_only_voter_for_a_game_has_its_one_seat(voter):
+    scene = Scene(Race, Solo)
+    scene.join(1, 2)
+    assert vote_for_solo(scene, voter) == voter
 
 
-def test_one_who_always_votes_goes_ahead_only_once_between_turns_in_order():
+@pytest.mark.parametrize("voter", [1, 2, 3, 4])
+def test_one_who_is_told_that_they_are_next_is_next_whoever_votes(voter):
     scene = Scene(Race, Solo)
     scene.join(1, 2, 3, 4)
-    assert [vote_for_solo(scene, 4) for _ in range(6)] == [4, 3, 1, 2, 4, 4]
+    assert scene.you[3].place == 1
+    assert vote_for_solo(scene, voter) == 3
+
+
+def test_players_cannot_vote_themselves_past_those_who_wait():
+    scene = Scene(Race, Solo)
+    scene.join(1, 2, 3, 4)
+    scene.win(1)
+    scene.step(Vote(1, "race"), Vote(2, "race"))
+    scene.until("play")
+    assert scene.seated() == [3, 4]
+
+
+def test_a_voter_goes_ahead_in_the_queue_and_whoever_they_pass_is_next():
+    scene, turns = Scene(Race, Solo), []
+    scene.join(*range(1, 8))
+    for _ in range(3):
+        scene.win(scene.seated()[0])
+        scene.step(Vote(7, "race"))
+        scene.until("play")
+        turns.append(scene.seated())
+    assert turns == [[3, 7], [4, 5], [1, 6]]
 
 
 def test_the_votes_of_closed_tabs_do_not_count():

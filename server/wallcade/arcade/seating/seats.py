@@ -66,6 +66,10 @@ class Seats:
         return len(self.seated) - len(self._away_seated) + self.waiting
 
     @property
+    def first_in_line(self) -> Visitor | None:
+        return next(iter(self.queue), None)
+
+    @property
     def is_crowd(self) -> bool:
         return len(self.seated) + len(self.queue) > MAX_LISTED_PLAYERS
 
@@ -173,7 +177,7 @@ class Seats:
         done = [visitor for visitor in self.seated if visitor in self.had_turn]
         self._call(count - len(owed))
         present = [visitor for visitor in self.queue if visitor.dropped_at is None]
-        chosen = _choose([*owed, *present, *reversed(done)], count, voters)
+        chosen = _choose([*owed, *present], done, count, voters, self.first_in_line)
         line = sorted([*owed, *self.queue, *done], key=lambda visitor: visitor not in chosen)
         self.seated = {visitor: seat for visitor, seat in self.seated.items() if visitor in chosen}
         self.queue = dict.fromkeys(visitor for visitor in line if visitor not in self.seated)
@@ -214,17 +218,26 @@ class Seats:
             held.pop(visitor, None)
 
 
-def _choose(line: list[Visitor], count: int, voters: Collection[Visitor]) -> set[Visitor]:
+def _choose(
+    waiting: list[Visitor],
+    done: list[Visitor],
+    count: int,
+    voters: Collection[Visitor],
+    promised: Visitor | None,
+) -> set[Visitor]:
     """The first `count` in line, except that those who voted for the game go ahead of the others.
 
-    So that nobody starves, one who has given way is next whatever the votes, and one who has gone
-    ahead must be seated in order before doing so again.
+    A vote passes nobody who was `promised` that they are next, and takes none who are `done` past
+    those who are waiting. So that nobody starves, one who has given way is next whatever the votes,
+    and one who has gone ahead must be seated in order before doing so again.
     """
-    in_order = set(line[:count])
+    line = [*waiting, *reversed(done)]
+    in_order, had_turn = set(line[:count]), set(done)
 
-    def claim(visitor: Visitor) -> tuple[bool, bool]:
+    def claim(visitor: Visitor) -> tuple[bool, bool, bool]:
+        is_safe = visitor.gave_way or (visitor is promised and visitor in in_order)
         by_vote = visitor in voters and (visitor in in_order or not visitor.went_ahead)
-        return not visitor.gave_way, not by_vote
+        return not is_safe, visitor in had_turn, not by_vote
 
     chosen = set(sorted(line, key=claim)[:count])
     for visitor in chosen:
