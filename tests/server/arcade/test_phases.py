@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.scene import BotRace, LobbyRace, Race, Scene
+from wallcade.arcade.phases import JUST_BEGUN_S
 
 
 def test_bots_play_until_a_visitor_joins_and_then_the_visitor_plays_at_once():
@@ -68,6 +69,7 @@ def test_nobody_joins_a_lobby_game_under_way():
     scene = Scene(LobbyRace)
     scene.join(1)
     scene.until("play")
+    scene.wait(JUST_BEGUN_S + 1)
     scene.join(2)
     assert scene.you[2].place == 1
     scene.leave(1)
