@@ -23,9 +23,9 @@ from wallcade_shared import protocol
 # fmt: off
 NAMES = {
     "wallcade": [
-        "Animation", "Button", "Canvas", "Choice", "Color", "Controls", "Dial", "Effects", "Game",
-        "Moves", "Player", "Playtest", "Point", "Saved", "Sprite", "Stick", "Team", "Teams",
-        "TileMap", "TitleCard", "dim", "ease", "mix", "pulse",
+        "Action", "Animation", "Button", "Canvas", "Choice", "Color", "Controls", "Dial", "Effects",
+        "Game", "Moves", "Number", "Player", "Playtest", "Point", "Saved", "Sprite", "Stick",
+        "Switch", "Table", "Team", "Teams", "TileMap", "TitleCard", "dim", "ease", "mix", "pulse",
     ],
     "wallcade.kit.physics": [
         "Ball", "Body", "Box", "Circle", "Hit", "Leg", "Material", "Segment", "World",
@@ -45,8 +45,8 @@ COMMANDS = {
     "wallcade set": ["--data-dir", "--delete", "--file", "--server", "ARGUMENT"],
     "wallcade new": ["ARGUMENT"],
     "wallcade simulate": [
-        "--bots", "--config", "--games", "--gif", "--json", "--rounds", "--seed", "--size",
-        "--tick-ms", "ARGUMENT",
+        "--bots", "--config", "--games", "--gif", "--json", "--option", "--rounds", "--seed",
+        "--size", "--tick-ms", "ARGUMENT",
     ],
     "wallcade restore": ["--config", "--data-dir", "--force", "ARGUMENT"],
     "wallcade replay": [

@@ -9,12 +9,14 @@ from wallcade.kit.drawing.effects import Effects
 from wallcade.kit.drawing.sprite import Sprite
 from wallcade.kit.drawing.tile_map import TileMap
 from wallcade.kit.game import Game
+from wallcade.kit.options import Action, Number, Switch, Table
 from wallcade.kit.player import Player, Team
 from wallcade.kit.playtest import Playtest
 from wallcade.kit.saved import Saved
 from wallcade.kit.teams import Teams
 
 __all__ = [
+    "Action",
     "Animation",
     "Button",
     "Canvas",
@@ -25,12 +27,15 @@ __all__ = [
     "Effects",
     "Game",
     "Moves",
+    "Number",
     "Player",
     "Playtest",
     "Point",
     "Saved",
     "Sprite",
     "Stick",
+    "Switch",
+    "Table",
     "Team",
     "Teams",
     "TileMap",

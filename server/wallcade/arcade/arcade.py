@@ -83,6 +83,7 @@ class Arcade:
         self._announce = announce
         self._new_round_id = new_round_id or map(str, count(1)).__next__
         self._saved = dict(self._handover.saved)
+        self.playlist.options.update(self._handover.options)
         self.programme = Programme(wall, dt, self._handover.settings, self._handover.opens)
         self._attract = Attract(wall, dt, join_url, self.programme.slideshow.next_slide)
         self._name_rules = NameRules(self.programme.settings)
@@ -212,6 +213,11 @@ class Arcade:
                 if event.game not in self._saved.keys() | self.playlist.games:
                     raise BadInput(f"there is no game {event.game[:40]!r}")
                 self.phases.wipe_saved(event.game)
+            case events.SetOptions():
+                self.playlist.options[event.game] = event.values
+            case events.Act():
+                if event.round == self.phases.current.id and self.phases.phase is Phase.PLAY:
+                    self.phases.current.round.act(event.action)
             case events.Configure():
                 self.programme.configure(event.settings)
                 self._set_language()

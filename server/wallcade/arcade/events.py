@@ -5,6 +5,7 @@ from msgspec import Struct
 from wallcade.arcade.screens.attract import Best
 from wallcade.arcade.screens.slide import Slide
 from wallcade.arcade.seating.names import Names
+from wallcade.kit.options import Values
 from wallcade.settings.model import OperatorSettings
 from wallcade_shared.protocol import CueMode, Input, Show
 
@@ -103,6 +104,20 @@ class Wipe(_Event, frozen=True):
     game: str
 
 
+class SetOptions(_Event, frozen=True):
+    """All that the owner has set in a game, for its next rounds."""
+
+    game: str
+    values: Values
+
+
+class Act(_Event, frozen=True):
+    """The owner presses an action, which counts only while this round is being played."""
+
+    round: str  # its id
+    action: str
+
+
 class Configure(_Event, frozen=True):
     settings: OperatorSettings
 
@@ -133,5 +148,5 @@ class Reset(_Event, frozen=True):
 
 VisitorEvent = Connect | Drop | Delay | Join | Leave | Eject | Vote | Rename
 OwnerEvent = Moderate | ReplayFrame | Slides | SlidePicture | Switch | Wipe | Configure
-WallEvent = OwnerEvent | Hours | Saved | Bests | Address | Reset
+WallEvent = OwnerEvent | SetOptions | Act | Hours | Saved | Bests | Address | Reset
 Event = Move | VisitorEvent | WallEvent

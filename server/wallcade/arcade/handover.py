@@ -5,6 +5,7 @@ from msgspec import Struct
 from wallcade.arcade.events import Connect
 from wallcade.arcade.playlist import PlaylistState
 from wallcade.arcade.seated_round import Opening
+from wallcade.kit.options import Values
 from wallcade.settings.model import OperatorSettings
 
 
@@ -30,3 +31,4 @@ class Handover(Struct, frozen=True):
     pick: str | None = None  # the game to start at once
     saved: dict[str, bytes] = {}  # what each game has saved, as JSON
     opens: str | None = None  # as in the event `Hours`
+    options: dict[str, Values] = {}  # those that the owner has set, by game

@@ -336,7 +336,9 @@ class Phases:
             self.playlist.advance()
         game = self.playlist.current
         seed, saved = self._random.getrandbits(48), self._saved.get(game.name, b"")
-        opening = Opening(self._new_round_id(), game.name, seed, phase is Phase.ATTRACT, saved)
+        options = game.defaults | self.playlist.options.get(game.name, {})
+        is_demo = phase is Phase.ATTRACT
+        opening = Opening(self._new_round_id(), game.name, seed, is_demo, saved, options)
         self._announce(opening)
         self.current = SeatedRound(game, self.wall, self.dt, opening, lost=self._recovering)
         self._turns = Turns(self.seats, self.current.round)

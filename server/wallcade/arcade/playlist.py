@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.seating.turns import LONG_QUEUE
+from wallcade.kit.options import Values
 
 MAX_STRIKES = 3  # failed rounds in a row, at which a game is benched
 USUAL_ROUND_S = 75.0  # until a game has been played
@@ -25,6 +26,7 @@ class Playlist:
 
     def __init__(self, games: Sequence[LoadedGame]) -> None:
         self.games = {game.name: game for game in games}
+        self.options: dict[str, Values] = {}  # those that the owner has set, by game
         self.benched: set[str] = set()
         self.current = games[0]
         # Demos are counted apart, so that a good demo does not clear the count of failed rounds.

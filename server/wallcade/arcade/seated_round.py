@@ -17,6 +17,7 @@ from wallcade.kit import journal
 from wallcade.kit.bots import demo_size
 from wallcade.kit.game import Game
 from wallcade.kit.journal import StoredCall
+from wallcade.kit.options import Values
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS, CueMode
@@ -42,6 +43,7 @@ class Opening(Struct, frozen=True, tag=True):
     seed: int
     demo: bool
     saved: bytes = b""  # what the game had saved, as JSON
+    options: Values = {}
 
 
 class RoundReport(Struct):
@@ -90,7 +92,7 @@ class SeatedRound:
         self.demo = opening.demo
         self.lost = lost
         kind = Game if lost else game.kind
-        self.round = Round(kind, wall, dt, opening.seed, journal=[], saved=opening.saved)
+        self.round = Round(kind, wall, dt, opening.seed, [], opening.saved, opening.options)
         self.board = Scoreboard()
         self.visitors: dict[int, Visitor] = {}  # by seat
         self.arrivals = 0  # how often a visitor has sat down

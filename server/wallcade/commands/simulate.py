@@ -6,6 +6,7 @@ import msgspec
 from typer import Argument, Option
 
 from wallcade.commands import options
+from wallcade.kit.options import encode
 from wallcade.kit.plain import plain_value
 from wallcade.replays.gif import Gif
 from wallcade.runner import catalog, loading
@@ -25,6 +26,10 @@ def simulate(
         int | None,
         Option(metavar="N", min=1, help="How many play. By default every seat, or 30 of a crowd."),
     ] = None,
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Set a game's option: a number, true, false or a file."),
+    ] = None,
     seed: options.Seed = None,
     games: options.Games = None,
     config: options.Config = None,
@@ -38,7 +43,9 @@ def simulate(
     if bots and not loaded.min_players <= bots <= loaded.seats:
         raise Mistake(f"--bots: {game} is for {loaded.min_players} to {loaded.seats} on this wall.")
     film = Gif(gif, wall, dt) if gif else None
-    outcomes = play_rounds(loaded, wall, dt, rounds, chosen.seed, film.add if film else None, bots)
+    values = encode(loaded.kind, dict(map(_name_and_value, option or ())))
+    on_frame = film.add if film else None
+    outcomes = play_rounds(loaded, wall, dt, rounds, chosen.seed, on_frame, bots, values)
     for number, outcome in enumerate(outcomes, 1):
         if as_json:
             print(msgspec.json.encode(outcome, enc_hook=plain_value).decode(), flush=True)
@@ -50,6 +57,14 @@ def simulate(
             )
     if film:
         film.save()
+
+
+def _name_and_value(option: str) -> tuple[str, object]:
+    name, _, value = option.partition("=")
+    try:
+        return name, msgspec.json.decode(value, type=bool | float)
+    except ValueError:
+        return name, value
 
 
 def _winner(outcome: Outcome) -> str:

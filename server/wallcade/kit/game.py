@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar, get_args
 from wallcade.kit.colors import WHITE, dim
 from wallcade.kit.controls import Controls, Moves
 from wallcade.kit.drawing.canvas import Canvas
+from wallcade.kit.options import Option, options_of
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.saved import Saved
 from wallcade.kit.sounds import STOCK_SOUNDS
@@ -71,6 +72,8 @@ class Game:
         super().__init_subclass__()
         for name in vars(cls).keys() & {*RESERVED, *HOOKS, "stats"}:
             _check_name(name, getattr(cls, name))
+        for name in options_of(cls).keys() & {*vars(Game), *Game.__annotations__}:
+            raise AttributeError(f"`{name}` belongs to Game. Give your option another name.")
 
     if not TYPE_CHECKING:  # or type checkers would accept any misspelt attribute
 
@@ -183,7 +186,7 @@ def declared(game: type[Game], kind: type[T]) -> dict[str, T]:
 def _check_declared(name: str, old: object, new: object) -> None:
     if new is not old and isinstance(old, Teams | Saved):
         raise AttributeError(f"`{name}` is the game's {type(old).__name__}: change it in place.")
-    if new is not old and isinstance(new, Teams | Saved):
+    if new is not old and isinstance(new, Teams | Saved | Option):
         raise AttributeError(f"Declare `{name}` on the class, beside `controls`.")
 
 

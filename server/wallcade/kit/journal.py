@@ -25,6 +25,7 @@ METHODS: dict[str, Callable[..., None]] = {
     "call_time": Round.call_time,
     "delay": Round.delay,
     "save": Round.save,
+    "act": Round.act,
 }
 _NAMES = {method: name for name, method in METHODS.items()}
 

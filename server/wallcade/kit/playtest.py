@@ -7,6 +7,7 @@ from wallcade.kit import saved as saving
 from wallcade.kit.bots import bot_name
 from wallcade.kit.colors import Color
 from wallcade.kit.game import Game, Winner
+from wallcade.kit.options import Action, encode, options_of
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Cell, Rect, Wall
 from wallcade_shared.protocol import Value
@@ -33,10 +34,12 @@ class Playtest(Generic[G]):
         seed: int = 0,
         tick_ms: float = 1000 / 60,
         saved: Mapping[str, Any] | None = None,
+        options: Mapping[str, object] | None = None,
     ) -> None:
         self.sounds: list[str] = []  # all that have been played
         wall, stored = Wall(*size, tuple(blocked)), saving.dump(dict(saved or {}))
-        self._round = Round(game, wall, tick_ms / 1000, seed, saved=stored)
+        values = encode(game, options or {})
+        self._round = Round(game, wall, tick_ms / 1000, seed, saved=stored, options=values)
         self.game = cast(G, self._round.game)
         for seat in range(people + bots):
             self.join(seat, bot=seat >= people)
@@ -86,6 +89,13 @@ class Playtest(Generic[G]):
         """Press and release a button, and run one tick."""
         self.input(seat, button, True)
         self.input(seat, button, False)
+        self.run()
+
+    def act(self, action: str) -> None:
+        """Press one of the game's actions, as the owner would, and run one tick."""
+        if not isinstance(options_of(type(self.game)).get(action), Action):
+            raise LookupError(f"The game has no Action called `{action}`.")
+        self._round.act(action)
         self.run()
 
     def run(self, seconds: float = 0) -> None:

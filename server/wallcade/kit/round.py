@@ -13,6 +13,7 @@ from typing import Concatenate, ParamSpec
 
 from msgspec.structs import replace
 
+from wallcade.kit import options as owners_options
 from wallcade.kit import saved as saving
 from wallcade.kit.bots import BotError, Bots, bot_name
 from wallcade.kit.controls import BadInput, Dial, Point
@@ -62,6 +63,7 @@ class Round:
         seed: int,
         journal: list[Call] | None = None,
         saved: bytes = b"",
+        options: Mapping[str, bytes] | None = None,
     ) -> None:
         self.kind = kind
         self.wall = wall
@@ -83,7 +85,8 @@ class Round:
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
-        self._set_up(seed)
+        self._actions: list[str] = []  # that the owner has pressed since the last tick
+        self._set_up(seed, options or {})
         self._journal = journal
 
     @property
@@ -235,6 +238,12 @@ class Round:
         self._state.delays[self.players[seat]] = seconds
 
     @guarded
+    def act(self, action: str) -> None:
+        """The owner presses one of the game's actions."""
+        self._actions.append(action)
+        self._give(**{action: True})
+
+    @guarded
     def ready(self, seat: int) -> None:
         self.players[seat].ready = True
         self.game.on_ready(self.players[seat])
@@ -286,7 +295,7 @@ class Round:
         self._save()
 
     @guarded
-    def _set_up(self, seed: int) -> None:
+    def _set_up(self, seed: int, options: Mapping[str, bytes]) -> None:
         self._bots = Bots(self.kind.reaction_s, seed + 1)
         self.bots = self._bots.seated
         self.game = self.kind()
@@ -300,6 +309,7 @@ class Round:
         for name in declared(self.kind, Saved):
             self._saving = saving.load(self.saved)
             self._give(**{name: self._saving})
+        self._give(**owners_options.decode(self.kind, options))
         self.game.setup()
 
     def _give(self, **values: object) -> None:
@@ -329,6 +339,8 @@ class Round:
             self._state.inputs.append((player, event))
 
     def _forget_inputs(self) -> None:
+        while self._actions:
+            self._give(**{self._actions.pop(): False})
         for player, _ in self._state.inputs:
             player.events.clear()
         self._state.inputs.clear()

@@ -136,6 +136,7 @@ class Recorder:
             opening.seed,
             opening.saved,
             opening.id,
+            opening.options,
         )
         self._encoded += b"".join(replay_file.encode(header))
         self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()

@@ -22,6 +22,7 @@ from msgspec.structs import replace
 
 from wallcade.kit import journal
 from wallcade.kit.game import Game
+from wallcade.kit.options import Values
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Rect, Side, Wall
 from wallcade_shared import frames
@@ -49,6 +50,7 @@ class Header(Struct):
     seed: int
     saved: bytes = b""  # what the game had saved when the round began, as JSON
     round_id: str = field(default="", name="tag")
+    options: Values = {}
 
 
 class Holder(NamedTuple):
@@ -120,7 +122,8 @@ class Replay:
 
     def rerun(self, game: type[Game], ticks: Iterable[Tick] | None = None) -> Iterator[Frame]:
         """Play the round, or these ticks of it, through the game's code. Its faults are raised."""
-        round_ = Round(game, self.wall, self.dt, self.header.seed, saved=self.header.saved)
+        header = self.header
+        round_ = Round(game, self.wall, self.dt, header.seed, None, header.saved, header.options)
         for tick in ticks or self.undecoded_ticks():
             for call in tick.calls:
                 journal.repeat(call, round_)

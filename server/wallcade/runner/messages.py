@@ -10,6 +10,7 @@ from wallcade.arcade.events import Event
 from wallcade.arcade.handover import Handover, Standing
 from wallcade.arcade.seated_round import Opening, RoundReport, Score
 from wallcade.arcade.seating.names import Names
+from wallcade.kit.options import OptionInfo, Values
 from wallcade.kit.plain import plain_value
 from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Translations
@@ -64,6 +65,8 @@ class GameLoaded(Struct, tag=True):
     title: str
     sounds: dict[str, bytes]  # those that no earlier game has brought
     translations: Translations = {}
+    options: dict[str, OptionInfo] = {}
+    defaults: Values = {}
 
 
 class GameRefused(Struct, tag=True):

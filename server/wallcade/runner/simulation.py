@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.bots import bot_name, demo_size
+from wallcade.kit.options import Values
 from wallcade.kit.player import Player
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
@@ -38,11 +39,12 @@ def simulate(
     seed: int | None,
     on_frame: Callable[[Frame], None] | None = None,
     players: int | None = None,
+    options: Values | None = None,
 ) -> Iterator[Outcome]:
     """Each round starts from what the last one saved. What the game raises is passed on."""
     random, saved = Random(seed), b""
     for _ in range(rounds):
-        round_ = Round(game.kind, wall, dt, random.getrandbits(48), saved=saved)
+        round_ = Round(game.kind, wall, dt, random.getrandbits(48), saved=saved, options=options)
         bots = game.has_bot
         for seat in range(players or max(demo_size(game.seats), game.min_players)):
             round_.seat(seat, bot_name(seat), bots)

@@ -13,6 +13,7 @@ from wallcade.arcade import events
 from wallcade.arcade.handover import Handover
 from wallcade.arcade.seated_round import Opening
 from wallcade.data.folder import DataFolder
+from wallcade.kit.options import Values
 from wallcade.runner.faults import GameFault
 from wallcade.runner.messages import TickResult
 from wallcade.runner.process import Launch
@@ -60,6 +61,7 @@ class LiveWall:
         self.game_failed: Signal[[GameFault]] = Signal()
         self.censor_changed: Signal[[]] = Signal()
         self.event_sources: list[Callable[[], Iterable[events.Event]]] = []
+        self.options: dict[str, Values] = {}  # the owner's, by game, for each session to start from
         self.records: list[VisitorRecords] = []
         self.added_to_show: dict[str, object] = {}  # fields of which the arcade knows nothing
 
@@ -211,6 +213,7 @@ class LiveWall:
             pick,
             self.saved.by_game,
             opens=self._opens,
+            options=self.options,
         )
         await session.begin(self.join_url, handover)
 

@@ -36,8 +36,8 @@ def test_every_public_guarded_method_has_one_stored_name():
     assert sorted(journal.METHODS.values(), key=id) == sorted(guarded, key=id)
 
 
-def test_the_stored_names_are_those_of_replay_1():
-    assert journal.METHODS.keys() == {name for name, _ in REPLAY_1}
+def test_the_stored_names_are_those_of_replay_1_and_the_later_ones():
+    assert journal.METHODS.keys() == {name for name, _ in REPLAY_1} | {"act"}
 
 
 def test_the_calls_of_replay_1_play_a_round_and_are_stored_as_they_came():
