@@ -32,8 +32,9 @@ INSTALL_WHEEL = f"{INSTALL_CLONE} --wheel /root/dist/wallcade-*.whl"
 def pi(request):
     """It has a copy of the work tree, the wheel, and a config for a game of ten presses."""
     architecture = getattr(request, "param", native_architecture())
+    is_emulated = architecture != native_architecture()
     with ExitStack() as stack:
-        if architecture != native_architecture():
+        if is_emulated:
             stack.enter_context(arm64_emulator())
         root = Path(tempfile.mkdtemp(prefix="wallcade-boot-", dir="/var/tmp"))
         stack.callback(output_of, "rm", "-rf", "--one-file-system", root)
@@ -46,7 +47,7 @@ def pi(request):
         (root / "etc/wallcade").mkdir()
         (root / "etc/wallcade/wall.toml").write_text(WALL)
         shutil.copy(SLIDER, root / "etc/wallcade")
-        pi = stack.enter_context(BootedPi(root))
+        pi = stack.enter_context(BootedPi(root, is_emulated))
         stack.callback(lambda: print(pi.run("journalctl -n 80 -u wallcade -u wallcade-node")))
         yield pi
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 
 MEMORY_BYTES = 512 * 2**20
+EMULATED_MEMORY_BYTES = 1024 * 2**20  # QEMU keeps its translated code in every process
 TMP_SIZE = "200M"
 BOOT_S = 300  # under emulation
 SHUTDOWN_S = 30
@@ -105,16 +106,16 @@ def registry_variables():
 
 
 class MemoryLimit:
-    """Control groups for the container. They hold it to MEMORY_BYTES, with no swap."""
+    """Control groups for the container. They hold it to so much memory, with no swap."""
 
-    def __init__(self, name):
+    def __init__(self, name, memory_bytes):
         if (CGROUPS / "cgroup.controllers").exists():
             self.groups = [CGROUPS / name]
-            limits = {"memory.max": MEMORY_BYTES, "memory.swap.max": 0}
+            limits = {"memory.max": memory_bytes, "memory.swap.max": 0}
         else:  # memory is still in a hierarchy of its own, where we stay inside our present group
             ours = Path("/proc/self/cgroup").read_text().partition(":memory:/")[2].split("\n")[0]
             self.groups = [CGROUPS / "memory" / ours / name, CGROUPS / "unified" / name]
-            limits = {"memory.limit_in_bytes": MEMORY_BYTES, "memory.swappiness": 0}
+            limits = {"memory.limit_in_bytes": memory_bytes, "memory.swappiness": 0}
         for group in self.groups:
             group.mkdir()
         for key, value in limits.items():
@@ -128,12 +129,13 @@ class MemoryLimit:
 
 
 class BootedPi:
-    def __init__(self, root):
+    def __init__(self, root, is_emulated):
         self.root = root
+        self._memory_bytes = EMULATED_MEMORY_BYTES if is_emulated else MEMORY_BYTES
         self._variables = registry_variables()
 
     def __enter__(self):
-        self._limit = MemoryLimit(self.root.name)
+        self._limit = MemoryLimit(self.root.name, self._memory_bytes)
         try:
             self._boot()
         except BaseException:
