@@ -24,8 +24,9 @@ from wallcade_shared import protocol
 NAMES = {
     "wallcade": [
         "Action", "Animation", "Button", "Canvas", "Choice", "Color", "Controls", "Dial", "Effects",
-        "Game", "Moves", "Number", "Player", "Playtest", "Point", "Saved", "Sprite", "Stick",
-        "Switch", "Table", "Team", "Teams", "TileMap", "TitleCard", "dim", "ease", "mix", "pulse",
+        "Game", "Moves", "Number", "Pen", "Player", "Playtest", "Point", "Saved", "Sprite", "Stick",
+        "Switch", "Table", "Team", "Teams", "Text", "TileMap", "TitleCard", "dim", "ease", "mix",
+        "pulse",
     ],
     "wallcade.kit.physics": [
         "Ball", "Body", "Box", "Circle", "Hit", "Leg", "Material", "Segment", "World",
@@ -125,10 +126,12 @@ MESSAGES = {
     ],
     "TeamInfo": ["color", "name", "score", "size"],
     "Option": ["color", "label"],
-    "ControlInfo": ["color", "kind", "label", "name", "options", "wraps"],
+    "ControlInfo": ["color", "kind", "label", "max_length", "name", "options", "tilt", "wraps"],
+    "Card": ["secret", "text", "title"],
     "You": [
-        "best", "color", "controls", "input_hz", "kept_out", "mark", "name", "note", "picks",
-        "place", "rank", "replay", "score", "seat", "side", "team", "vote", "wait_s", "won",
+        "best", "buzzed", "card", "color", "controls", "cues", "input_hz", "kept_out", "mark",
+        "name", "note", "picks", "place", "rank", "replay", "score", "seat", "side", "team", "vote",
+        "wait_s", "won",
     ],
     "Cue": ["mode", "sound", "tick"],
     "Refused": ["code", "field", "reason"],

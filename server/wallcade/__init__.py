@@ -1,7 +1,7 @@
 """Everything that a game's author imports. docs/reference.md and drawing.md describe each name."""
 
 from wallcade.kit.colors import Color, dim, mix
-from wallcade.kit.controls import Button, Choice, Controls, Dial, Moves, Point, Stick
+from wallcade.kit.controls import Button, Choice, Controls, Dial, Moves, Pen, Point, Stick, Text
 from wallcade.kit.drawing.animation import Animation, TitleCard
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.drawing.easing import ease, pulse
@@ -28,6 +28,7 @@ __all__ = [
     "Game",
     "Moves",
     "Number",
+    "Pen",
     "Player",
     "Playtest",
     "Point",
@@ -38,6 +39,7 @@ __all__ = [
     "Table",
     "Team",
     "Teams",
+    "Text",
     "TileMap",
     "TitleCard",
     "dim",

@@ -14,6 +14,8 @@ MAX_MESSAGES_PER_S = 250
 MAX_WALL_SIDE = 512
 MAX_NAME_CHARS = 16
 MAX_NOTE_CHARS = 200
+MAX_CARD_CHARS = 600
+MAX_TEXT_CHARS = 200  # the most that a text control may allow
 MAX_LISTED_PLAYERS = 64  # in a `show`. With more seated, it lists only the leaders.
 LEADERS = 16
 MAX_INPUT_HZ = 30
@@ -22,7 +24,7 @@ HEARTBEAT_S = 0.5  # the longest gap between states, unless a tick is longer
 Color = tuple[int, int, int]
 Role = Literal["watcher", "player", "node", "operator"]
 CueMode = Literal["mix", "queue", "interrupt"]
-Value = bool | float | tuple[float, float]
+Value = bool | float | tuple[float, float] | str
 
 
 class Auth(Struct, frozen=True, omit_defaults=True):
@@ -115,11 +117,25 @@ class Option(Struct, frozen=True, gc=False):  # a crowd holds 16,000, which woul
 
 class ControlInfo(Struct, frozen=True, omit_defaults=True):
     name: str
-    kind: str  # "stick", "dial", "button", "choice" or "point"
+    kind: str  # "stick", "dial", "button", "choice", "point", "pen" or "text"
     label: str
     wraps: bool = False  # a dial that goes round: 0 and 1 are both straight up, clockwise
     color: Color | None = None  # of a button
     options: tuple[Option, ...] = ()  # of a choice
+    tilt: bool = False  # a dial that tilting the phone may turn
+    max_length: int = 0  # of a text, in characters as a reader counts them
+
+
+class Card(Struct, frozen=True, gc=False):
+    title: str
+    text: str
+    secret: bool  # to be shown only while it is held
+
+
+class Cue(Struct, frozen=True):
+    tick: int
+    sound: str
+    mode: CueMode
 
 
 class You(Struct, frozen=True):
@@ -142,12 +158,9 @@ class You(Struct, frozen=True):
     won: bool = False  # in the results
     replay: str | None = None  # the path of their last round's replay; add ".gif" for a GIF
     kept_out: bool = False  # the owner has removed them for the night
-
-
-class Cue(Struct, frozen=True):
-    tick: int
-    sound: str
-    mode: CueMode
+    card: Card | None = None
+    buzzed: int | None = None  # the last tick in which the game buzzed this phone
+    cues: tuple[Cue, ...] = ()  # for this phone alone, of the last tick that had any
 
 
 class Refused(Struct, frozen=True):
@@ -174,5 +187,5 @@ class Name(Struct, frozen=True):
 
 class Input(Struct, frozen=True, omit_defaults=True):
     control: str
-    value: Value | None = None
+    value: Value | None = None  # nil lifts a pen
     delta: float | None = None

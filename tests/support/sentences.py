@@ -21,6 +21,7 @@ PRAISE = {"Hit!", "Bank shot!", "Boom!"}  # Ricochet adds the points
 NOT_SENTENCES = {"{} +{}", "{} line{}", "{} {}", "Cf"}
 # Those that the rules below do not find, by the file that has them.
 ELSEWHERE = {
+    SERVER / "kit/controls.py": ["type at most {} characters", "type something first"],
     SERVER / "transport/messages.py": ["a name has at most {} characters"],
     SERVER / "transport/watcher_handler.py": [
         "the wall is full, with {} connections: try again soon"

@@ -27,6 +27,7 @@ from wallcade.arcade.seating import sides
 from wallcade.arcade.seating.names import NameRules, Names
 from wallcade.arcade.seating.seats import Seats, Visitor
 from wallcade.arcade.show import show_of
+from wallcade.arcade.typed_lines import TypedLines
 from wallcade.kit.controls import BadInput
 from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Phrasebook
@@ -87,6 +88,7 @@ class Arcade:
         self.programme = Programme(wall, dt, self._handover.settings, self._handover.opens)
         self._attract = Attract(wall, dt, join_url, self.programme.slideshow.next_slide)
         self._name_rules = NameRules(self.programme.settings)
+        self._typed_lines = TypedLines(self._name_rules)
         self._set_language()
         self._renamed: dict[int, Names] = {}
         self._name_holders: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
@@ -306,6 +308,8 @@ class Arcade:
             for control in round_.controls(seat) if self.wall.sides else ():
                 if control.name == move.control:
                     move = sides.orient(move, control, self.wall.side(seat))
+            if isinstance(move.value, str):
+                self._typed_lines.vet(visitor, move, round_, seat, self.now)
             round_.take_input(seat, move, phases.phase in SEATING)
         visitor.idle_s = 0
 

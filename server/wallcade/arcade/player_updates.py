@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import islice
 from math import ceil
+from weakref import WeakKeyDictionary
 
 from wallcade.arcade.ballot import STATION_CONTROLS
 from wallcade.arcade.phases import DECIDED, SEATING, Phase, Phases
@@ -10,7 +11,7 @@ from wallcade.arcade.picks import Picks
 from wallcade.arcade.seating import waits
 from wallcade.arcade.seating.seats import Visitor
 from wallcade.kit.controls import describe
-from wallcade_shared.protocol import MAX_INPUT_HZ, MAX_LISTED_PLAYERS, You
+from wallcade_shared.protocol import MAX_INPUT_HZ, MAX_LISTED_PLAYERS, Cue, You
 
 QUEUE_UPDATE_S = 0.25  # however fast a queue moves, so that traffic grows only with its length
 SWEEP_SLICE = 100  # visitors looked at in a step, so that a long queue makes no tick late
@@ -32,6 +33,8 @@ class PlayerUpdates:
         self._told: dict[Visitor, You] = {}
         self._touched: set[Visitor] = set()
         self._notices: dict[Visitor, tuple[str, float]] = {}  # each with its end
+        self._buzzed: WeakKeyDictionary[Visitor, int] = WeakKeyDictionary()  # in which tick
+        self._cues: WeakKeyDictionary[Visitor, tuple[Cue, ...]] = WeakKeyDictionary()
         self._state_told: object = None
         self._next_sweep = 0.0
         self._unswept: list[Visitor] = []
@@ -56,6 +59,7 @@ class PlayerUpdates:
         ended = {visitor for visitor, (_, end) in self._notices.items() if end <= now}
         for visitor in ended:
             del self._notices[visitor]
+        self._take_alerts(round(now / phases.dt))
         visitors, self._touched = self._touched | ended, set()
         visitors.update(self._seated_due())
         clock = now // waits.STEP_S if seats.queue else 0
@@ -75,6 +79,18 @@ class PlayerUpdates:
             elif (you := self._you(visitor, queued.get(visitor))) != self._told.get(visitor):
                 changes[visitor.id] = self._told[visitor] = you
         return changes
+
+    def _take_alerts(self, tick: int) -> None:
+        """Buzzes and sounds travel in `you`, so that a crowd's are spread out like its scores."""
+        current = self._phases.current
+        alerts, sounds = current.round.take_alerts(), current.game.sounds
+        for seat in alerts.buzzes & current.visitors.keys():
+            self._buzzed[visitor := current.visitors[seat]] = tick
+            self._changed[visitor] = None
+        for seat in alerts.cues.keys() & current.visitors.keys():
+            cues = (Cue(tick, sounds[s], mode) for s, mode in alerts.cues[seat] if s in sounds)
+            self._cues[visitor := current.visitors[seat]] = tuple(cues)
+            self._changed[visitor] = None
 
     def _seated_due(self) -> list[Visitor]:
         """Those of the seated to look at in this step."""
@@ -141,6 +157,9 @@ class PlayerUpdates:
             input_hz=input_hz(len(phases.seats.seated)) if row else MAX_INPUT_HZ,
             mark=copy.mark if copy and not decided else None,
             won=decided and current.verdict.named and seat in current.verdict.seats,
+            card=copy.card if copy and not decided else None,
+            buzzed=self._buzzed.get(visitor),
+            cues=self._cues.get(visitor, ()),
         )
 
 

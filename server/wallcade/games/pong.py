@@ -13,7 +13,7 @@ TABLE, LINES, TAIL, BALL = (34, 0, 48), (72, 36, 104), (255, 60, 160), (255, 255
 class Pong(Game):
     """Slide your bat to return the ball. The first to five wins. Rallies earn a bonus."""
 
-    title, card = "Pong", PONG
+    title, title_card = "Pong", PONG
     controls = {"bat": Dial("Bat")}
     min_players = max_players = 2
     min_size = (16, 8)

@@ -7,7 +7,9 @@ from math import floor
 from typing import Any, ClassVar
 
 from wallcade.kit.plain import plain, plain_color
-from wallcade_shared.protocol import Color, ControlInfo, Option, Value
+from wallcade.languages import typed_text
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.protocol import MAX_TEXT_CHARS, Color, ControlInfo, Option, Value
 
 MIN_OPTIONS, MAX_OPTIONS = 2, 16
 
@@ -34,11 +36,15 @@ class Button:
 
 @dataclass(frozen=True)
 class Dial:
-    """A position from 0 to 1. One that `wraps` is a direction: 0 is up, and 0.25 is right."""
+    """A position from 0 to 1. One that `wraps` is a direction: 0 is up, and 0.25 is right.
+
+    With `tilt`, tilting the phone turns it too, where the browser allows that.
+    """
 
     label: str
     _: KW_ONLY
     wraps: bool = False
+    tilt: bool = False
     kind: ClassVar[str] = "dial"
     rest: ClassVar[Value] = 0.5
 
@@ -100,14 +106,51 @@ class Point:
     rest: ClassVar[None] = None
 
     def fit(self, value: object) -> tuple[int, int]:
-        if isinstance(value, tuple | list):
-            with suppress(TypeError, ValueError, OverflowError):
-                x, y = map(floor, value)
-                return x, y
-        raise BadInput("a point's value is [x, y], in the wall's pixels")
+        return _pixel(value, "a point's value is [x, y], in the wall's pixels")
 
 
-Control = Button | Dial | Stick | Choice | Point
+@dataclass(frozen=True)
+class Pen:
+    """A finger drawn across the wall's picture. Its value is a pixel, and None once it lifts."""
+
+    label: str
+    kind: ClassVar[str] = "pen"
+    rest: ClassVar[None] = None
+
+    def fit(self, value: object) -> tuple[int, int] | None:
+        if value is None:
+            return None
+        return _pixel(value, "a pen's value is [x, y], in the wall's pixels, or nil to lift it")
+
+
+@dataclass(frozen=True)
+class Text:
+    """A line typed on the phone's keyboard. Its value is the line, once it is sent."""
+
+    label: str
+    max_length: int = 40
+    kind: ClassVar[str] = "text"
+    rest: ClassVar[None] = None
+
+    def __post_init__(self) -> None:
+        if type(self.max_length) is not int or not 1 <= self.max_length <= MAX_TEXT_CHARS:
+            raise ValueError(
+                f"A Text's `max_length` is from 1 to {MAX_TEXT_CHARS}, not {self.max_length!r:.80}."
+            )
+
+    def fit(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise BadInput("a text's value is a string")
+        try:
+            line = typed_text.clean(value, self.max_length)
+        except Mistake:
+            raise BadInput(f"type at most {self.max_length} characters") from None
+        if not line:
+            raise BadInput("type something first")
+        return line
+
+
+Control = Button | Dial | Stick | Choice | Point | Pen | Text
 Controls = Mapping[str, Control]
 Moves = Mapping[str, Value | None]  # where a bot puts its controls, by name
 
@@ -128,9 +171,19 @@ def describe(controls: Controls) -> tuple[ControlInfo, ...]:
             isinstance(control, Dial) and bool(control.wraps),
             _color(control.color) if isinstance(control, Button) else None,
             tuple(map(_option, control.options)) if isinstance(control, Choice) else (),
+            isinstance(control, Dial) and bool(control.tilt),
+            control.max_length if isinstance(control, Text) else 0,
         )
         for name, control in controls.items()
     )
+
+
+def _pixel(value: object, refusal: str) -> tuple[int, int]:
+    if isinstance(value, tuple | list):
+        with suppress(TypeError, ValueError, OverflowError):
+            x, y = map(floor, value)
+            return x, y
+    raise BadInput(refusal)
 
 
 def _option(option: str | Color) -> Option:

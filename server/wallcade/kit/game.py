@@ -12,13 +12,14 @@ from wallcade.kit.colors import WHITE, dim
 from wallcade.kit.controls import Controls, Moves
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.options import Option, options_of
+from wallcade.kit.plain import plain
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.saved import Saved
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.kit.teams import Teams
 from wallcade.kit.wall import Cell
 from wallcade_shared.mistakes import suggest
-from wallcade_shared.protocol import CueMode
+from wallcade_shared.protocol import Card, CueMode
 
 RESERVED = {"players", "_round_state"}  # only the round may set these
 SETTINGS = {"min_players", "max_players", "min_size", "sounds", "reaction_s"}
@@ -30,6 +31,14 @@ Winner = Player | Team | Sequence[Player] | None
 
 
 @dataclass
+class Alerts:
+    """What a game has asked of single phones, by seat."""
+
+    buzzes: set[int] = field(default_factory=set)
+    cues: dict[int, list[tuple[str, CueMode]]] = field(default_factory=dict)
+
+
+@dataclass
 class RoundState:
     """What passes between a game and its round, by way of the methods that a game calls."""
 
@@ -37,6 +46,8 @@ class RoundState:
     inputs: list[tuple[Player, Event]] = field(default_factory=list)
     delays: dict[Player, float] = field(default_factory=dict)
     marks: dict[Player, Cell | None] = field(default_factory=dict)
+    cards: dict[Player, Card | None] = field(default_factory=dict)
+    alerts: Alerts = field(default_factory=Alerts)
     open_seats: frozenset[int] | None = None
     cues: list[tuple[str, CueMode]] = field(default_factory=list)
     finished: bool = False
@@ -128,13 +139,37 @@ class Game:
         """Where a bot puts its controls. They stay there until its next look."""
         return {}
 
-    def play(self, sound: str, mode: CueMode = "mix") -> None:
-        """Play a stock sound or one of `sounds`: over the others, after them, or instead."""
+    def play(self, sound: str, mode: CueMode = "mix", *, to: Player | None = None) -> None:
+        """Play a stock sound or one of `sounds`: over the others, after them, or instead.
+
+        With `to`, it plays on that player's phone and nowhere else.
+        """
         check_sound(type(self), sound)
         if mode not in get_args(CueMode):
             raise ValueError(f"There is no mode `{mode}`. {suggest(mode, get_args(CueMode))}")
-        if (sound, mode) not in self._round_state.cues:
-            self._round_state.cues.append((sound, mode))
+        cues = self._round_state.cues
+        if to is not None:
+            _check_player("to", to)
+            cues = self._round_state.alerts.cues.setdefault(to.seat, [])
+        if (sound, mode) not in cues:
+            cues.append((sound, mode))
+
+    def buzz(self, player: Player) -> None:
+        """Vibrate this player's phone, and flash the edge of its screen."""
+        _check_player("buzz", player)
+        self._round_state.alerts.buzzes.add(player.seat)
+
+    def card(self, player: Player, text: str, title: str = "", secret: bool = False) -> None:
+        """Show text in large type on this player's phone alone. Empty text removes it.
+
+        A `secret` one shows only while it is held.
+        """
+        _check_player("card", player)
+        state, words = self._round_state, "" if text is None else plain(text)
+        card = Card(plain(title), words, bool(secret)) if words else None
+        if state.cards.get(player) != card:
+            state.cards[player] = card
+            state.touched.add(player.seat)
 
     def open_seats(self, seats: Iterable[int]) -> None:
         """From now on a newcomer may take only these seats, if they are free or a bot's.
@@ -153,8 +188,7 @@ class Game:
 
     def mark(self, player: Player, x: float | None = None, y: float | None = None) -> None:
         """Say where this player's piece is, for their phone to ring. With no place, it has none."""
-        if not isinstance(player, Player):
-            raise TypeError(f"`mark` takes one of self.players, not {player!r}.")
+        _check_player("mark", player)
         state, cell = self._round_state, None if x is None or y is None else (floor(x), floor(y))
         if state.marks.get(player) != cell:
             state.marks[player] = cell
@@ -188,6 +222,11 @@ def _check_declared(name: str, old: object, new: object) -> None:
         raise AttributeError(f"`{name}` is the game's {type(old).__name__}: change it in place.")
     if new is not old and isinstance(new, Teams | Saved | Option):
         raise AttributeError(f"Declare `{name}` on the class, beside `controls`.")
+
+
+def _check_player(taker: str, player: object) -> None:
+    if not isinstance(player, Player):
+        raise TypeError(f"`{taker}` takes one of self.players, not {player!r}.")
 
 
 def _check_name(name: str, value: object) -> None:

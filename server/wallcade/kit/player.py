@@ -107,3 +107,11 @@ class Player:
 
     def point(self, point: str) -> Cell | None:
         return cast("Cell | None", self._positions[point])
+
+    def pen(self, pen: str) -> Cell | None:
+        """Where the finger is, or None while it is lifted. `events` has each step of the way."""
+        return cast("Cell | None", self._positions[pen])
+
+    def text(self, text: str) -> str | None:
+        """The last line that was sent. `events` has those of this tick."""
+        return cast("str | None", self._positions[text])

@@ -10,7 +10,7 @@ from wallcade.kit.game import Game, Winner
 from wallcade.kit.options import Action, encode, options_of
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Cell, Rect, Wall
-from wallcade_shared.protocol import Value
+from wallcade_shared.protocol import Card, Value
 
 G = TypeVar("G", bound=Game)
 
@@ -37,6 +37,8 @@ class Playtest(Generic[G]):
         options: Mapping[str, object] | None = None,
     ) -> None:
         self.sounds: list[str] = []  # all that have been played
+        self.phone_sounds: list[tuple[int, str]] = []  # those for one phone, each with its seat
+        self.buzzes: list[int] = []  # the seat of each phone that has been buzzed
         wall, stored = Wall(*size, tuple(blocked)), saving.dump(dict(saved or {}))
         values = encode(game, options or {})
         self._round = Round(game, wall, tick_ms / 1000, seed, saved=stored, options=values)
@@ -76,7 +78,7 @@ class Playtest(Generic[G]):
         self._round.unseat(seat)
         self._check()
 
-    def input(self, seat: int, control: str, value: Value) -> None:
+    def input(self, seat: int, control: str, value: Value | None) -> None:
         """Move a control. The next tick sees it."""
         self._round.move(seat, control, self._round.resolve(seat, control, value))
 
@@ -117,6 +119,13 @@ class Playtest(Generic[G]):
         """The pixel that this player's phone rings."""
         return self._round.roster.copies[seat].mark
 
+    def card(self, seat: int) -> Card | None:
+        """What this player's phone shows: its `title`, its `text` and whether it is `secret`."""
+        return self._round.roster.copies[seat].card
+
     def _check(self) -> None:
+        alerts = self._round.take_alerts()
+        self.buzzes += sorted(alerts.buzzes)
+        self.phone_sounds += [(seat, cue[0]) for seat, cues in alerts.cues.items() for cue in cues]
         self.sounds += [sound for sound, _ in self._round.take_cues()]
         self._round.check()

@@ -9,7 +9,14 @@ from wallcade.kit.controls import Controls, describe
 from wallcade.kit.plain import plain, plain_color, plain_score
 from wallcade.kit.player import Player
 from wallcade.kit.wall import Cell
-from wallcade_shared.protocol import MAX_LISTED_PLAYERS, MAX_NOTE_CHARS, ControlInfo, Seated
+from wallcade_shared.protocol import (
+    MAX_CARD_CHARS,
+    MAX_LISTED_PLAYERS,
+    MAX_NOTE_CHARS,
+    Card,
+    ControlInfo,
+    Seated,
+)
 
 SWEEP_SLICE = 24  # players of a crowd who are read in each tick, changed or not
 
@@ -23,6 +30,7 @@ class PlayerCopy:
     out: bool = False
     mark: Cell | None = None
     team: int | None = None
+    card: Card | None = None
     controls: tuple[ControlInfo, ...] = ()
     offered: Controls = field(default_factory=dict)
 
@@ -41,7 +49,7 @@ class Roster:
         self.touched: set[int] = set()  # seats whose players are to be read
         self.changed: set[int] = set()  # seats whose copies have changed
         self.complaint = ""  # about the first text that had to be cut
-        self.names_read = False  # by the game
+        self.names_read = False  # or typed text, by the game, which may then show them
         self._swept = 0
         self._last_offer: tuple[Controls, tuple[ControlInfo, ...]] = {}, ()
 
@@ -80,6 +88,7 @@ class Roster:
         controls_for: Callable[[Player], Controls],
         mark: Cell | None,
         team: int | None,
+        card: Card | None,
     ) -> None:
         seat, copy = player.seat, self.copies.get(player.seat)
         self.names_read |= player._name_was_read
@@ -96,18 +105,29 @@ class Roster:
         if (note, player.out, mark, team) != (copy.note, copy.out, copy.mark, copy.team):
             copy.note, copy.out, copy.mark, copy.team = note, player.out, mark, team
             self.changed.add(seat)
+        if card is not copy.card and (card := card and self._fit_card(card)) != copy.card:
+            copy.card = card
+            self.changed.add(seat)
         if (controls := controls_for(player)) != copy.offered:
             self._offer(player, copy, controls)
 
     def fit_text(self, what: str, words: object) -> str:
         text = plain(words)
-        if len(text) <= MAX_NOTE_CHARS:
+        return self._cut(what, text, MAX_NOTE_CHARS, f": {text[:40]!r}…")
+
+    def _fit_card(self, card: Card) -> Card:
+        """The complaint goes to the log, so it quotes nothing of the card."""
+        title = self._cut("card's title", card.title, MAX_NOTE_CHARS)
+        text = self._cut("card", card.text, MAX_CARD_CHARS)
+        return card if (title, text) == (card.title, card.text) else Card(title, text, card.secret)
+
+    def _cut(self, what: str, text: str, most: int, quote: str = ".") -> str:
+        if len(text) <= most:
             return text
         self.complaint = self.complaint or (
-            f"A {what} has at most {MAX_NOTE_CHARS} characters, and this has {len(text)}: "
-            f"{text[:40]!r}…"
+            f"A {what} has at most {most} characters, and this has {len(text)}{quote}"
         )
-        return text[: MAX_NOTE_CHARS - 1] + "…"
+        return text[: most - 1] + "…"
 
     def _offer(self, player: Player, copy: PlayerCopy, controls: Controls) -> None:
         if controls != self._last_offer[0]:  # most players have the same, and share one copy

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from wallcade.kit import options as owners_options
 from wallcade.kit import saved as saving
 from wallcade.kit.bots import BotError, Bots, bot_name
-from wallcade.kit.controls import BadInput, Dial, Point
+from wallcade.kit.controls import BadInput, Button, Choice, Dial, Pen, Point, Stick, Text
 from wallcade.kit.drawing.canvas import Canvas
-from wallcade.kit.game import Game, RoundState, Winner, check_sound, declared, has_bot
+from wallcade.kit.game import Alerts, Game, RoundState, Winner, check_sound, declared, has_bot
 from wallcade.kit.plain import plain, plain_color, plain_score, without_numpy
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.roster import Roster
@@ -141,6 +141,10 @@ class Round:
         cues, self._state.cues = self._state.cues, []
         return cues
 
+    def take_alerts(self) -> Alerts:
+        alerts, self._state.alerts = self._state.alerts, Alerts()
+        return alerts
+
     def take_journal(self) -> list[Call]:
         calls, self._journal = self._journal or [], []
         return calls
@@ -153,7 +157,7 @@ class Round:
         if self.failure is None:
             try:
                 value = self.resolve(seat, name := move.control, move.value, move.delta)
-                if acts and value is not None:
+                if acts:
                     if self._journal is not None:
                         self._journal.append((Round.move, (seat, name, value)))
                     self._move(self.players[seat], name, value)
@@ -162,15 +166,18 @@ class Round:
             except BaseException as failure:
                 self.failure = failure
 
-    def resolve(self, seat: int, name: str, value: object, delta: float | None = None) -> Value:
+    def resolve(
+        self, seat: int, name: str, value: object, delta: float | None = None
+    ) -> Value | None:
         """The position that an input asks for. Raises BadInput if it fits no control."""
         copy = self.roster.copies.get(seat)
         control = copy.offered.get(name) if copy else None
         if control is None:
             raise BadInput(f"there is no control {str(name)[:40]!r}")
         if delta is None:
-            if isinstance(control, Point):
-                return self._on_wall(control.fit(value))
+            if isinstance(control, (Point, Pen)):
+                cell = control.fit(value)
+                return cell and self._on_wall(cell)
             return control.fit(value)
         if not isinstance(control, Dial):
             raise BadInput("only a dial takes a delta")
@@ -212,18 +219,20 @@ class Round:
         self.wait(None)
 
     @guarded
-    def move(self, seat: int, name: str, value: Value) -> None:
+    def move(self, seat: int, name: str, value: Value | None) -> None:
         """Put a control in a position that `resolve` gave."""
         self._move(self.players[seat], name, value)
 
     @guarded
     def release(self, seat: int) -> None:
-        """Let go of buttons and sticks. The others stay where they are, as a real dial would."""
+        """Let go of buttons, sticks and pens. The others stay as they are, as a dial would."""
         player = self.players[seat]
         for name, control in self.roster.copies[seat].offered.items():
-            rest = None if isinstance(control, Dial) else control.rest
-            if rest is not None and player._positions[name] != rest:
-                self._move(player, name, rest)
+            if (
+                isinstance(control, Button | Stick | Pen)
+                and player._positions[name] != control.rest
+            ):
+                self._move(player, name, control.rest)
 
     @guarded
     def rename(self, seat: int, name: str) -> None:
@@ -326,15 +335,20 @@ class Round:
         self._bots.seated.pop(seat, None)
         state.delays.pop(player, None)
         state.marks.pop(player, None)
+        state.cards.pop(player, None)
+        state.alerts.buzzes.discard(seat)
+        state.alerts.cues.pop(seat, None)
         if player.events:
             state.inputs = [pair for pair in state.inputs if pair[0] is not player]
         self._give(players=self.roster.in_order.copy())
         self.game.on_leave(player)
 
-    def _move(self, player: Player, name: str, value: Value) -> None:
+    def _move(self, player: Player, name: str, value: Value | None) -> None:
         positions = player._positions
-        if value is not positions[name] or not isinstance(value, bool):
+        if value is not positions[name] or not (value is None or isinstance(value, bool)):
             positions[name] = value
+            if type(value) is str and not player.bot:
+                self.roster.names_read = True
             player.events.append(event := _new_tuple(Event, (name, value)))
             self._state.inputs.append((player, event))
 
@@ -359,13 +373,13 @@ class Round:
         for name, move in moves.items():
             if name in player._positions and name not in offered:
                 continue  # withdrawn, and so out of reach, as it is on a phone
-            if move is None and name in offered and offered[name].rest is None:
-                continue  # no touch, or no choice
+            if move is None and isinstance(offered.get(name), Choice | Point | Text):
+                continue  # no choice, no touch, or nothing to say
             try:
                 value = self.resolve(player.seat, name, without_numpy(move))
             except BadInput as error:
                 raise BotError(f"`bot` returned {name!r}: {move!r}, but {error}.") from None
-            if value != player._positions[name] or isinstance(offered[name], Point):
+            if value != player._positions[name] or isinstance(offered[name], Point | Text):
                 self._move(player, name, value)
 
     def _draw(self, draw: Callable[[Canvas], None]) -> None:
@@ -391,4 +405,5 @@ class Round:
         )
         for player in roster.due(sweep):
             mark, team = state.marks.get(player), self._lineup.index_of(player.seat)
-            roster.read(player, controls_for, mark and self._on_wall(mark), team)
+            card = state.cards.get(player)
+            roster.read(player, controls_for, mark and self._on_wall(mark), team, card)

@@ -135,7 +135,7 @@ class Connection:
         elif (sent_at := self._sent_at.pop(number, None)) and "tick" in answer:
             self.trace.inputs.append((answer["tick"], sent_at))
 
-    def _position(self, control: dict[str, Any], random: Random) -> Value:
+    def _position(self, control: dict[str, Any], random: Random) -> Value | None:
         match control["kind"]:
             case "dial":
                 return random.random()
@@ -143,7 +143,11 @@ class Connection:
                 return random.uniform(-1, 1), random.uniform(-1, 1)
             case "choice":
                 return random.randrange(len(control["options"]))
-            case "point":
+            case "text":
+                return str(random.randrange(1000))[: control["max_length"]]
+            case "pen" if random.random() < 0.1:
+                return None
+            case "point" | "pen":
                 return random.randrange(self._wall[0]), random.randrange(self._wall[1])
         return random.random() < 0.5
 

@@ -40,8 +40,10 @@ def parse_auth(auth: object) -> Auth:
 def parse_input(payload: object) -> Input:
     move = payload if type(payload) is Input else parse("input", payload, Input)
     given = move.value if move.delta is None else move.delta
-    if given is None or (move.delta is not None and move.value is not None):
+    if move.delta is not None and move.value is not None:
         raise Mistake("bad input: give either a value or a delta")
+    if given is None or isinstance(given, str):  # a lifted pen, or a text
+        return move
     if not (all(map(isfinite, given)) if isinstance(given, tuple) else isfinite(given)):
         raise Mistake("bad input: not a finite number")
     return move

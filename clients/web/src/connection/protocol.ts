@@ -6,6 +6,8 @@ export const MAX_MESSAGES_PER_S = 250;
 export const MAX_WALL_SIDE = 512;
 export const MAX_NAME_CHARS = 16;
 export const MAX_NOTE_CHARS = 200;
+export const MAX_CARD_CHARS = 600;
+export const MAX_TEXT_CHARS = 200;
 export const MAX_LISTED_PLAYERS = 64;
 export const LEADERS = 16;
 export const MAX_INPUT_HZ = 30;
@@ -14,7 +16,7 @@ export const HEARTBEAT_S = 0.5;
 export type Color = readonly [number, number, number];
 export type Role = "node" | "operator" | "player" | "watcher";
 export type CueMode = "interrupt" | "mix" | "queue";
-export type Value = boolean | number | readonly [number, number];
+export type Value = boolean | number | readonly [number, number] | string;
 
 export interface Auth {
   v: number;
@@ -111,6 +113,20 @@ export interface ControlInfo {
   wraps?: boolean;
   color?: Color | null;
   options?: Option[];
+  tilt?: boolean;
+  max_length?: number;
+}
+
+export interface Card {
+  title: string;
+  text: string;
+  secret: boolean;
+}
+
+export interface Cue {
+  tick: number;
+  sound: string;
+  mode: CueMode;
 }
 
 export interface You {
@@ -133,12 +149,9 @@ export interface You {
   won: boolean;
   replay: string | null;
   kept_out: boolean;
-}
-
-export interface Cue {
-  tick: number;
-  sound: string;
-  mode: CueMode;
+  card: Card | null;
+  buzzed: number | null;
+  cues: Cue[];
 }
 
 export interface Refused {
@@ -165,6 +178,6 @@ export interface Name {
 
 export interface Input {
   control: string;
-  value?: boolean | number | readonly [number, number] | null;
+  value?: boolean | number | readonly [number, number] | string | null;
   delta?: number | null;
 }

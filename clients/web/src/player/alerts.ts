@@ -1,10 +1,13 @@
-// Gets a player's attention when their turn comes, and when they win.
+// Gets a player's attention when their turn comes, when they win, and when the game asks.
 
-import { make } from "../ui/dom";
+import type { You } from "../connection/protocol";
+import { animate, make } from "../ui/dom";
 import { say } from "../ui/words";
+import { Speaker } from "../wall/speaker";
 
 const TURN_BUZZ_MS = [250, 100, 250, 100, 400];
 const WIN_BUZZ_MS = [60, 50, 60, 50, 60, 50, 300];
+const GAME_BUZZ_MS = [120];
 /** How long the call stays, once it can be seen, unless a press dismisses it. */
 const CALL_MS = 2000;
 const CONFETTI = 48;
@@ -13,6 +16,9 @@ const CONFETTI = 48;
 export class Alerts {
   private readonly title = document.title;
   private timer: number | undefined;
+  private readonly flash = make("div", "flash");
+  /** Made only once a game plays a sound here, as it would silence the visitor's own music. */
+  private speaker: Speaker | undefined;
 
   constructor(
     private readonly call: HTMLElement,
@@ -22,6 +28,20 @@ export class Alerts {
       window.addEventListener(type, () => this.hideCall(), { capture: true });
     }
     document.addEventListener("visibilitychange", () => this.countDown());
+    confetti.after(this.flash);
+  }
+
+  /** Buzzes and plays what the game has asked for since `before`. */
+  follow(before: You, you: You): void {
+    if (you.buzzed !== null && you.buzzed !== before.buzzed) {
+      buzz(GAME_BUZZ_MS);
+      animate(this.flash);
+    }
+    if (you.cues[0]?.tick === before.cues[0]?.tick) return;
+    for (const cue of you.cues) {
+      this.speaker ??= new Speaker();
+      void this.speaker.play(cue);
+    }
   }
 
   yourTurn(): void {

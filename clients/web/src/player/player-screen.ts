@@ -20,6 +20,7 @@ import { keep, recall } from "../ui/storage";
 import { widthEms } from "../ui/text-width";
 import { say } from "../ui/words";
 import { Alerts } from "./alerts";
+import { CardView } from "./card";
 import { Controller } from "./controls/controller";
 import { GamePicker } from "./game-picker";
 import { showNameAndScores } from "./name-and-scores";
@@ -32,6 +33,7 @@ import { Voting } from "./voting";
 /** Messages wider than these are set smaller, so as to take no more room than a short one. */
 const LONG_EMS = 42;
 const LONGEST_EMS = 68;
+const LINE_EMS = LONG_EMS / 2;
 
 const NOT_JOINED: You = {
   seat: null,
@@ -53,6 +55,9 @@ const NOT_JOINED: You = {
   won: false,
   replay: null,
   kept_out: false,
+  card: null,
+  buzzed: null,
+  cues: [],
 };
 
 /** A token that was kept gets a visitor their seat back after a reload. */
@@ -79,6 +84,7 @@ export class PlayerScreen {
   private readonly awake = new StayAwake();
   private readonly controller: Controller;
   private readonly alerts = new Alerts(byId("call"), byId("confetti"));
+  private readonly card = new CardView(byId("words"));
   private readonly standing = new Standing(byId("words"));
   private readonly ownReplay = new OwnReplay(byId("own-replay"));
 
@@ -96,7 +102,7 @@ export class PlayerScreen {
     });
     this.controller = new Controller(
       byId("controller"),
-      (control, value) => connection.send("input", { control, value }),
+      (control, value, onAnswer) => connection.send("input", { control, value }, onAnswer),
       () => this.join(),
     );
     connection.on("opened", () => {
@@ -149,6 +155,7 @@ export class PlayerScreen {
     // Alert a player who leaves the queue, and also one who changes seat and so colour.
     if (isMoved) this.alerts.yourTurn();
     if (you.seat !== null && you.seat !== this.you.seat) this.nameAndScores.onTurn();
+    if (this.isSeatKnown) this.alerts.follow(this.you, you);
     this.you = you;
     this.seatRequest.told(you);
     this.controller.limit(you.input_hz);
@@ -208,6 +215,7 @@ export class PlayerScreen {
     this.picker.offer(view === "replaced" || shut || you.kept_out ? [] : you.picks);
     this.alerts.celebrate(results !== undefined && (isWinner(results, you) || you.best !== null));
     if (view !== "seated") this.alerts.hideCall();
+    this.card.show(view === "seated" ? you.card : null);
     if (show) this.ownReplay.update(show, you);
 
     body.dataset.view = view;
@@ -242,7 +250,7 @@ export class PlayerScreen {
 }
 
 function writeMessage(text: string): void {
-  const ems = widthEms(text);
+  const ems = Math.max(widthEms(text), text.split("\n").length * LINE_EMS);
   write(byId("message"), text);
   byId("message").dataset.length = ems > LONGEST_EMS ? "longest" : ems > LONG_EMS ? "long" : "";
 }

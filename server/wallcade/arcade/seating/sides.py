@@ -9,7 +9,7 @@ from wallcade_shared.protocol import ControlInfo, Input
 
 
 def orient(move: Input, control: ControlInfo, side: Side) -> Input:
-    if control.kind in ("choice", "point"):  # these mean the same from every side
+    if control.kind in ("choice", "point", "pen", "text"):  # these mean the same from every side
         return move
     quarter_turns = get_args(Side).index(side)
     if isinstance(move.value, tuple):

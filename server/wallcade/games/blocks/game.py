@@ -31,7 +31,7 @@ class Blocks(Game):
     """Move and turn the falling blocks to fill whole lines."""
 
     title = "Blocks"
-    card = BLOCKS
+    title_card = BLOCKS
     controls = CONTROLS
     max_players = layout.MAX_WELLS
     min_size = layout.MIN_SIZE

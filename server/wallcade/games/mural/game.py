@@ -19,7 +19,7 @@ class Mural(Game):
     """Paint one picture together, a pixel at a time. Follow the outline, or don't. It stays."""
 
     title = "Mural"
-    card = MURAL
+    title_card = MURAL
     controls = {"ink": Choice("Colour", list(PALETTE.values())), "spot": Point("Touch a pixel")}
     saved = Saved()
     max_players = 1000

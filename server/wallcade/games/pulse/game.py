@@ -17,7 +17,7 @@ class Pulse(Game):
     """Watch the wall, and press as each ring meets the mark. The best timing wins."""
 
     title = "Pulse"
-    card = PULSE
+    title_card = PULSE
     controls = {"beat": Button("Beat")}
     min_players = 2
     max_players = 1000

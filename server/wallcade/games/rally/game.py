@@ -30,7 +30,7 @@ class Rally(Game):
     """Your team steers one bat. Slide to where the ball will land: the nearer, the more points."""
 
     title = "Rally"
-    card = RALLY
+    title_card = RALLY
     controls = {"bat": Dial("Bat")}
     teams = Teams("Moon", "Sun")
     min_players = 2

@@ -24,7 +24,7 @@ class Ricochet(Game):
     """Shoot the other tanks. A shot that bounces first scores double."""
 
     title = "Ricochet"
-    card = RICOCHET
+    title_card = RICOCHET
     # A station's knob and button work the first dial and the first button.
     controls = {"move": Stick("Move"), "aim": Dial("Aim", wraps=True), "fire": Button("Fire")}
     min_players = 2

@@ -30,7 +30,7 @@ class Snake(Game):
     """Steer to the red food and don't crash. The first to eat 15 wins. Be quick for a bonus."""
 
     title = "Snake"
-    card = SNAKE
+    title_card = SNAKE
     controls = {"steer": Stick("Steer")}
     min_players = 2
     max_players = 16

@@ -40,7 +40,7 @@ class StarLords(Game):
     """Slide your shield to guard your castle. Hold Catch to grab the ball; let go to fire it."""
 
     title = "StarLords"
-    card = STARLORDS
+    title_card = STARLORDS
     controls = {"shield": Dial("Shield"), "catch": Button("Catch")}
     min_players = max_players = SEATS
     min_size = (SMALLEST_PX, SMALLEST_PX)

@@ -1,7 +1,8 @@
-// A row or grid of words or colours, of which a touch chooses one.
+// A row or grid of words or colours, or a list of sentences, of which a touch chooses one.
 
 import type { ControlInfo, Option } from "../../connection/protocol";
 import { animate, make, tint } from "../../ui/dom";
+import { widthEms } from "../../ui/text-width";
 import { say } from "../../ui/words";
 import { underThumb } from "./cross";
 import type { InputThrottle } from "./input-throttle";
@@ -11,6 +12,8 @@ import { makeLabel, Widget } from "./widget";
 
 /** How far a gamepad's stick must lean to step to the next option. */
 const STEP_LEAN = 0.55;
+/** Options wider than this in all do not fit a row of the grid on the narrowest phone. */
+const ROW_EMS = 27;
 
 export class ChoiceWidget extends Widget {
   /** The index of the chosen option. */
@@ -24,17 +27,27 @@ export class ChoiceWidget extends Widget {
     const hasWords = control.options?.some(({ label }) => label);
     super(control, binding, throttle, hasWords ? "options words" : "options colours");
     this.element.setAttribute("role", "radiogroup");
-    const grid = make("div", "grid", ...this.options);
     const { length } = this.options;
+    const perRow = columns(length, length > 9 ? 4 : length > 4 ? 3 : 2);
+    const isLong = ({ label }: Option) => widthEms(say(label)) * perRow > ROW_EMS;
+    this.element.classList.toggle("list", control.options?.some(isLong) ?? false);
+    const grid = make("div", this.isNative ? "rows" : "grid", ...this.options);
     // The styles choose between these by the shape of the room that there is.
     grid.style.setProperty("--wide", `${columns(length, hasWords ? 4 : 8)}`);
-    grid.style.setProperty("--square", `${columns(length, length > 9 ? 4 : length > 4 ? 3 : 2)}`);
+    grid.style.setProperty("--square", `${perRow}`);
     grid.style.setProperty("--tall", `${Math.ceil(length / (hasWords ? 6 : 4))}`);
     this.element.append(grid);
     for (const [index, option] of this.options.entries()) {
       // A screen reader clicks with no pointer.
-      option.addEventListener("click", (event) => event.detail === 0 && this.choose(index));
+      option.addEventListener("click", ({ detail }) => {
+        if (detail === 0 || this.isNative) this.choose(index);
+      });
     }
+  }
+
+  /** A list may have to be scrolled, so a touch chooses only once it proves to be a tap. */
+  override get isNative(): boolean {
+    return this.element.classList.contains("list");
   }
 
   /** With no key to choose with, each step chooses. */
@@ -91,6 +104,7 @@ export class ChoiceWidget extends Widget {
 
   private point(pointed: number): void {
     this.pointed = pointed;
+    if (this.isNative) this.options[pointed]?.scrollIntoView({ block: "nearest" });
     for (const [index, option] of this.options.entries()) {
       option.setAttribute("aria-checked", `${index === this.value}`);
       option.classList.toggle("pointed", index === pointed && index !== this.value);

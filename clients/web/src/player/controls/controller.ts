@@ -1,6 +1,6 @@
 // Builds a controller from a game's controls, and works it by touch, keyboard and gamepad.
 
-import type { ControlInfo, Value } from "../../connection/protocol";
+import type { ControlInfo } from "../../connection/protocol";
 import { browserClock } from "../../ui/clock";
 import { make } from "../../ui/dom";
 import { keep, recall } from "../../ui/storage";
@@ -9,10 +9,13 @@ import { ChoiceWidget } from "./choice-widget";
 import { joinCross } from "./cross";
 import { DialWidget } from "./dial-widget";
 import { watchGamepads } from "./gamepad";
-import { InputThrottle } from "./input-throttle";
+import { InputThrottle, type Send } from "./input-throttle";
 import { type Binding, bind, isAnalogue, isDirection, pushOf } from "./keymap";
+import { PenWidget } from "./pen-widget";
 import { PointWidget, type Sight } from "./point-widget";
 import { StickWidget } from "./stick-widget";
+import { keepAboveKeyboard, TextWidget } from "./text-widget";
+import { watchTilt } from "./tilt";
 import { CENTRE, type Vector } from "./vector";
 import type { Widget } from "./widget";
 
@@ -24,6 +27,8 @@ const WIDGETS = new Map<string, Kind>([
   ["button", ButtonWidget],
   ["choice", ChoiceWidget],
   ["point", PointWidget],
+  ["pen", PenWidget],
+  ["text", TextWidget],
 ]);
 
 /**
@@ -37,16 +42,17 @@ export class Controller {
   private readonly held = new Set<string>();
   private leans: Vector[] = [];
   private sight: Sight = { size: [1, 1], side: "bottom", mark: null };
+  private tiltWatch = new AbortController();
   private readonly throttle: InputThrottle;
 
   /** `onStart` is called when a gamepad's button is pressed and there is nothing to control. */
   constructor(
     private readonly element: HTMLElement,
-    send: (control: string, value: Value) => void,
+    send: Send,
     onStart: () => void,
   ) {
-    this.throttle = new InputThrottle((control, value) => {
-      if (this.widgets.some((widget) => widget.control.name === control)) send(control, value);
+    this.throttle = new InputThrottle((control, ...rest) => {
+      return this.widgets.some((one) => one.control.name === control) && send(control, ...rest);
     }, browserClock);
     window.addEventListener("keydown", (event) => {
       if (!isForThePage(event) && this.key(event.code, true)) event.preventDefault();
@@ -67,9 +73,14 @@ export class Controller {
     document.addEventListener("visibilitychange", () => this.releaseAll());
     window.addEventListener("pagehide", () => this.keepValues());
     // iPhones scroll and zoom despite touch-action, and a long press opens a menu.
+    const hold = (event: Event) => {
+      const widget = this.widgets.find((one) => one.element.contains(event.target as Node));
+      if (!widget?.isNative) event.preventDefault();
+    };
     for (const type of ["touchstart", "touchmove", "contextmenu"]) {
-      element.addEventListener(type, (event) => event.preventDefault(), { passive: false });
+      element.addEventListener(type, hold, { passive: false });
     }
+    keepAboveKeyboard();
   }
 
   /** Shows these controls. If they are the ones already shown, a thumb on them is undisturbed. */
@@ -86,7 +97,10 @@ export class Controller {
       const Kind = WIDGETS.get(control.kind);
       return Kind ? new Kind(control, bind(control, controls), this.throttle) : [];
     });
+    const wasTyping = this.element.querySelector(".text :focus") !== null;
     this.element.replaceChildren(...arrange(this.widgets));
+    this.carryOnTyping(old, wasTyping);
+    this.followTilt();
     this.see({});
     // Apply steering keys that are already held, but not action keys: one may have just joined.
     for (const widget of this.widgets) {
@@ -129,6 +143,24 @@ export class Controller {
   resendMoved(kind?: string): void {
     for (const widget of this.widgets) {
       if (!widget.isAtRest() && (!kind || widget.control.kind === kind)) widget.resend();
+    }
+  }
+
+  /** With a real keyboard and nothing else to work, typing needs no click first. */
+  private carryOnTyping(old: Widget[], wasTyping: boolean): void {
+    const field = this.widgets.find((one) => one instanceof TextWidget);
+    const before = old.find((one) => one.control.name === field?.control.name);
+    if (before instanceof TextWidget) field?.takeOver(before);
+    const isAll = this.widgets.length === 1 && matchMedia("(pointer: fine)").matches;
+    if (wasTyping || isAll) field?.command();
+  }
+
+  private followTilt(): void {
+    this.tiltWatch.abort();
+    this.tiltWatch = new AbortController();
+    for (const widget of this.widgets) {
+      if (!(widget instanceof DialWidget && widget.control.tilt)) continue;
+      watchTilt((lean) => widget.lean(lean), this.tiltWatch.signal);
     }
   }
 

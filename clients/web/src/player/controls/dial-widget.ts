@@ -2,7 +2,7 @@
 
 import type { ControlInfo } from "../../connection/protocol";
 import { make } from "../../ui/dom";
-import { alongTrack, roundRing, turned } from "./dial";
+import { alongTrack, fromLean, roundRing, turned } from "./dial";
 import type { InputThrottle } from "./input-throttle";
 import type { Binding } from "./keymap";
 import type { Vector } from "./vector";
@@ -16,6 +16,9 @@ const KEY_SPEED_PER_S = 0.8;
 const HUB_PX = 10;
 /** A gamepad's stick aims a ring only when pushed this far, so that springing back does not. */
 const AIM_LEAN = 0.6;
+/** A smaller change of tilt is a trembling hand. After a touch, a larger one is needed. */
+const TREMBLE = 0.006;
+const TREMBLE_AFTER_TOUCH = 0.1;
 
 export class DialWidget extends Widget {
   private readonly wraps = this.control.wraps ?? false;
@@ -24,6 +27,9 @@ export class DialWidget extends Widget {
   private isMoved = false;
   private speed = 0;
   private frame = 0;
+  /** The value that the phone's tilt last gave, and how far it must move from there to count. */
+  private leaned: number | undefined;
+  private slack = TREMBLE;
 
   constructor(control: ControlInfo, binding: Binding, throttle: InputThrottle) {
     super(control, binding, throttle, control.wraps ? "ring" : "slider");
@@ -44,6 +50,20 @@ export class DialWidget extends Widget {
     else if (Math.hypot(...lean) > AIM_LEAN) this.set(roundRing(lean));
   }
 
+  /** The phone's own tilt changed. A finger or a key comes first. */
+  lean(lean: Vector): void {
+    const value = fromLean(lean, this.wraps);
+    if (value === undefined) return;
+    if (this.speed || this.element.classList.contains("active")) {
+      this.leaned = value;
+      this.slack = TREMBLE_AFTER_TOUCH;
+    } else if (this.leaned === undefined || Math.abs(value - this.leaned) > this.slack) {
+      this.leaned = value;
+      this.slack = TREMBLE;
+      this.set(value);
+    }
+  }
+
   resend(): void {
     if (this.isMoved || !this.isAtRest()) this.throttle.edge(this.control.name, this.value);
   }
@@ -60,6 +80,7 @@ export class DialWidget extends Widget {
 
   protected land(point: Vector): void {
     this.element.classList.add("active");
+    this.slack = TREMBLE_AFTER_TOUCH;
     this.drag(point);
   }
 

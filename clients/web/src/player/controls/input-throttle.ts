@@ -1,5 +1,6 @@
 // Limits the rate of input: presses and changes of direction go at once, and movement is coalesced.
 
+import type { Answer } from "../../connection/events";
 import { MAX_INPUT_HZ, type Value } from "../../connection/protocol";
 import type { Clock } from "../../ui/clock";
 
@@ -9,8 +10,15 @@ import type { Clock } from "../../ui/clock";
  */
 const MAX_TURNS_PER_MOVE = 2;
 
+/** Returns whether the input went out. Null lifts a pen. */
+export type Send = (
+  control: string,
+  value: Value | null,
+  onAnswer?: (answer: Answer) => void,
+) => boolean;
+
 interface ControlState {
-  sent?: Value;
+  sent?: Value | null;
   waiting?: Value;
   /** Set from a send until movement may be sent again. */
   pause?: { spareTurns: number };
@@ -23,16 +31,14 @@ export class InputThrottle {
   private readonly states = new Map<string, ControlState>();
 
   constructor(
-    private readonly send: (control: string, value: Value) => void,
+    readonly send: Send,
     private readonly clock: Clock,
   ) {}
 
   /** Sends now, even a repeat: for a finger landing or lifting, a key or a button. */
-  edge(control: string, value: Value): void {
+  edge(control: string, value: Value | null): void {
     // Other controls' movement goes first, so that a shot leaves with the aim that is on screen.
-    for (const [other, state] of this.states) {
-      if (other !== control && state.waiting !== undefined) this.post(other, state, state.waiting);
-    }
+    for (const other of this.states.keys()) if (other !== control) this.flush(other);
     this.post(control, this.stateOf(control), value);
   }
 
@@ -50,6 +56,12 @@ export class InputThrottle {
     }
   }
 
+  /** Sends now any movement that waits. */
+  flush(control: string): void {
+    const state = this.stateOf(control);
+    if (state.waiting !== undefined) this.post(control, state, state.waiting);
+  }
+
   /** Drops whatever has not been sent yet. */
   clear(): void {
     for (const state of this.states.values()) state.waiting = undefined;
@@ -62,7 +74,7 @@ export class InputThrottle {
     return state;
   }
 
-  private post(control: string, state: ControlState, value: Value): void {
+  private post(control: string, state: ControlState, value: Value | null): void {
     state.sent = value;
     state.waiting = undefined;
     this.send(control, value);
@@ -76,8 +88,8 @@ export class InputThrottle {
 }
 
 /** All that a game played on a grid could read from a stick, whether four ways or eight. */
-function heading(value: Value | undefined): string {
-  if (typeof value !== "object") return "";
+function heading(value: Value | null | undefined): string {
+  if (!Array.isArray(value)) return "";
   const [x, y] = value;
   const main = Math.abs(x) > Math.abs(y) ? `x${Math.sign(x)}` : `y${Math.sign(y)}`;
   return `${main} ${Math.round(x)} ${Math.round(y)}`;

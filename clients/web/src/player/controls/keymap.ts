@@ -60,8 +60,8 @@ export function isDirection(control: ControlInfo): boolean {
 
 /** Whether it is worked by the arrows and a gamepad's stick. A choice is, if nothing else is. */
 export function isAnalogue(control: ControlInfo, all: ControlInfo[]): boolean {
-  if (control.kind !== "choice") return control.kind !== "button";
-  const steers = (one: ControlInfo) => isDirection(one) || !/button|choice/.test(one.kind);
+  if (control.kind !== "choice") return !/button|text/.test(control.kind);
+  const steers = (one: ControlInfo) => isDirection(one) || !/button|choice|text/.test(one.kind);
   return !all.some(steers) && control === all.find(({ kind }) => kind === "choice");
 }
 
@@ -74,14 +74,17 @@ export function listKey(code: string): -1 | 1 | "choose" | undefined {
 }
 
 export function bind(control: ControlInfo, all: ControlInfo[]): Binding {
-  // A point or a choice that is steered needs a key to send it, and has the first pick.
+  // A point, a pen or a choice that is steered needs a key to send it, and has the first pick.
   const actions = [
-    ...all.filter((other) => /point|choice/.test(other.kind) && isAnalogue(other, all)),
+    ...all.filter((other) => /point|pen|choice/.test(other.kind) && isAnalogue(other, all)),
     ...all.filter((other) => other.kind === "button" && !isDirection(other)),
   ];
   const action = actionKeys(all, actions.length)[actions.indexOf(control)] ?? [];
   const hints = action.slice(0, 1).map((code) => code.replace(/Key|Arrow/, ""));
   if (control.kind === "button" && !isDirection(control)) return { keys: pressing(action), hints };
+  if (control.kind === "text") {
+    return { keys: new Map(), commands: actions.length ? ["Slash"] : ["Slash", "Enter"], hints };
+  }
 
   const choices = all.filter(({ kind }) => kind === "choice");
   const commands = control === choices[0] ? [...action, ...DIGITS] : action;

@@ -51,7 +51,7 @@ export class PointWidget extends Widget {
     // A mouse hides nothing, so it aims at what it is over.
     this.element.addEventListener("pointermove", (event) => {
       if (event.pointerType !== "mouse" || event.buttons) return;
-      this.aimAt(ledAt(this.onWall(this.locate(event)).place, this.sight.size));
+      this.aimAt(this.ledUnder(this.locate(event)));
     });
   }
 
@@ -119,6 +119,10 @@ export class PointWidget extends Widget {
     this.element.classList.remove("active");
   }
 
+  protected ledUnder(point: Vector): Vector {
+    return ledAt(this.onWall(point).place, this.sight.size);
+  }
+
   /** A place in the control as a place on the wall, in LEDs. */
   private onWall([x, y]: Vector): { place: Vector; pitchPx: number } {
     const { size, side } = this.sight;
@@ -130,7 +134,7 @@ export class PointWidget extends Widget {
     return { place: [size[0] / 2 + across / pitchPx, size[1] / 2 + down / pitchPx], pitchPx };
   }
 
-  private aimed(): Vector {
+  protected aimed(): Vector {
     const { size } = this.sight;
     return this.led ?? ledAt([size[0] / 2, size[1] / 2], size);
   }
@@ -143,7 +147,7 @@ export class PointWidget extends Widget {
     this.repeat = window.setTimeout(() => this.step(next), waitMs);
   }
 
-  private aimAt(led: Vector): void {
+  protected aimAt(led: Vector): void {
     this.led = led;
     this.element.classList.add("aimed");
     this.view.pin(this.cursor, led);

@@ -2,7 +2,7 @@
 
 import type { ControlInfo } from "../../connection/protocol";
 import { make, tint } from "../../ui/dom";
-import { widthEms } from "../../ui/text-width";
+import { longestWordEms } from "../../ui/text-width";
 import { say } from "../../ui/words";
 import type { InputThrottle } from "./input-throttle";
 import type { Binding } from "./keymap";
@@ -28,7 +28,9 @@ export abstract class Widget {
     if (control.color) tint(element, control.color);
     element.dataset.control = control.name;
     element.setAttribute("aria-label", say(control.label));
-    element.addEventListener("pointerdown", (event) => this.take(event));
+    element.addEventListener("pointerdown", (event) => {
+      if (!this.isNative) this.take(event);
+    });
     element.addEventListener("pointermove", (event) => {
       if (this.has(event)) this.drag(this.locate(event));
     });
@@ -39,6 +41,11 @@ export abstract class Widget {
         this.letGo();
       });
     }
+  }
+
+  /** Whether touches are left to the browser, for it to type, scroll and click. */
+  get isNative(): boolean {
+    return false;
   }
 
   /** The newest finger takes over, as when two thumbs drum on one button. */
@@ -90,6 +97,6 @@ export abstract class Widget {
 /** Words that the styles can shrink until the longest fits its line. */
 export function makeLabel(text: string): HTMLElement {
   const label = make("span", "label", text);
-  label.style.setProperty("--word-ems", `${Math.max(1, ...text.split(" ").map(widthEms))}`);
+  label.style.setProperty("--word-ems", `${longestWordEms(text)}`);
   return label;
 }

@@ -6,8 +6,8 @@ import { FakeClock } from "../../fake-clock";
 
 function setUp() {
   const clock = new FakeClock();
-  const sent: Value[] = [];
-  return { clock, sent, throttle: new InputThrottle((_, value) => sent.push(value), clock) };
+  const sent: (Value | null)[] = [];
+  return { clock, sent, throttle: new InputThrottle((_, value) => sent.push(value) > 0, clock) };
 }
 
 test("a second of movement is about thirty messages, from the first value to the last", () => {
