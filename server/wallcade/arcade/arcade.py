@@ -286,8 +286,14 @@ class Arcade:
                 assert_never(event)
         if isinstance(event, events.Leave | events.Eject | events.Drop):
             self._picks.forget(visitor)
-            if self.phases.ballot:
-                self.phases.ballot.votes.pop(visitor, None)
+        if ballot := self.phases.ballot:
+            match event:
+                case events.Leave() | events.Eject():
+                    ballot.withdraw(visitor)
+                case events.Drop():
+                    ballot.hold(visitor, has_seat=visitor in self.seats.seated)
+                case events.Connect():
+                    ballot.restore(visitor)
         self._updates.touch(visitor, forget=isinstance(event, events.Connect))
         if not self.seats.is_crowd:  # which is settled once, at the end of the step
             self.phases.settle()

@@ -26,21 +26,27 @@ class Ballot:
     """Owns the votes for the next game, and draws them on the wall."""
 
     def __init__(self, playlist: Playlist, candidates: list[LoadedGame]) -> None:
-        self.votes: dict[Visitor, str] = {}
+        self.votes: dict[Visitor, str] = {}  # those that count
+        self._counts: Counter[str] = Counter()
+        self._absent: dict[Visitor, str] = {}  # the votes of those whose connection has dropped
+        self._counted_absent: set[Visitor] = set()
         self._games = [game for game in playlist.offered() if game in candidates]
         self._in_turn = candidates
         self._dials: dict[Visitor, float] = {}
         self._pointed: LoadedGame | None = None  # by the knob that was last turned
         self._named: tuple[LoadedGame | None, float] = (None, 0.0)  # on the wall, and since when
 
+    @property
+    def turnout(self) -> int:
+        """How many of those who are connected have voted."""
+        return len(self.votes) - len(self._counted_absent)
+
     def choices(self) -> tuple[Choice, ...]:
-        counts = Counter(self.votes.values())
-        return tuple(game.choice(counts[game.name]) for game in self._games)
+        return tuple(game.choice(self._counts[game.name]) for game in self._games)
 
     def leader(self) -> LoadedGame:
-        """The game with the most votes. A tie, or no vote, goes to whichever is next in turn."""
-        counts = Counter(self.votes.values())
-        return max(self._in_turn, key=lambda game: counts[game.name])
+        """The game with the most votes. A tie, or no vote, goes to the likeliest candidate."""
+        return max(self._in_turn, key=lambda game: self._counts[game.name])
 
     def voters(self, game: LoadedGame) -> set[Visitor]:
         return {visitor for visitor, name in self.votes.items() if name == game.name}
@@ -48,8 +54,29 @@ class Ballot:
     def cast(self, visitor: Visitor, game: str) -> None:
         if not any(offered.name == game for offered in self._games):
             raise BadInput(f"{game[:40]!r} is not on the ballot")
-        self.votes[visitor] = game
+        self._count(visitor, game)
         self._pointed = None
+
+    def withdraw(self, visitor: Visitor) -> None:
+        self._absent.pop(visitor, None)
+        self._counted_absent.discard(visitor)
+        if game := self.votes.pop(visitor, None):
+            self._counts[game] -= 1
+
+    def hold(self, visitor: Visitor, has_seat: bool) -> None:
+        """Keep the vote of one whose connection has dropped.
+
+        It counts meanwhile only if they have a seat, or closed tabs could stuff the ballot.
+        """
+        if visitor in self.votes and has_seat:
+            self._counted_absent.add(visitor)
+        elif game := self.votes.get(visitor):
+            self.withdraw(visitor)
+            self._absent[visitor] = game
+
+    def restore(self, visitor: Visitor) -> None:
+        if game := self._absent.get(visitor) or self.votes.get(visitor):
+            self._count(visitor, game)
 
     def work(self, visitor: Visitor, move: Input) -> None:
         """A station's knob points at a game, and its button votes for the one on the wall."""
@@ -96,6 +123,11 @@ class Ballot:
             bar = WHITE if choice.game == shown.name else dim(color, 0.6)
             canvas.rect(left, wall.height - height, max(right - left - 1, 1), height, bar)
         return canvas.pixels
+
+    def _count(self, visitor: Visitor, game: str) -> None:
+        self.withdraw(visitor)
+        self.votes[visitor] = game
+        self._counts[game] += 1
 
     def _game_at(self, visitor: Visitor) -> LoadedGame:
         return self._games[int(self._dials[visitor] * len(self._games)) % len(self._games)]

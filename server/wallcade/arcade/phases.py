@@ -311,7 +311,7 @@ class Phases:
         frame = self.ballot.draw(
             self.wall, self._attract.words, self.seconds, 1 - self.seconds / VOTE_S
         )
-        all_in = len(self.ballot.votes) >= self.seats.present
+        all_in = self.ballot.turnout >= self.seats.present
         if self.seconds >= (VOTE_MIN_S if all_in else VOTE_S):
             game = self.ballot.leader()
             self.switch(game.name, voters=self.ballot.voters(game))

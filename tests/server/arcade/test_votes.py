@@ -103,3 +103,26 @@ def test_a_flood_of_picks_builds_few_rounds_and_ends_with_the_last():
     scene.step(Vote(1, "solo"))
     scene.wait(1 / PICKS_PER_S)
     assert scene.show.game == "solo"
+
+
+@pytest.mark.parametrize("voter", [1, 3])
+def test_a_vote_outlasts_a_reload(voter):
+    scene = Scene(Race, Solo)
+    scene.join(1, 2, 3)
+    scene.win(1)
+    scene.step(Vote(voter, "race"))
+    scene.drop(voter)
+    scene.wait(1)
+    scene.connect(voter)
+    assert scene.you[voter].vote == "race"
+    assert [choice.votes for choice in scene.show.ballot] == [1, 0]
+
+
+def test_the_vote_of_a_player_who_is_away_counts_and_does_not_close_the_ballot_early():
+    scene = Scene(Race, Solo)
+    scene.join(1, 2)
+    scene.win(1)
+    scene.step(Vote(1, "race"))
+    scene.drop(1)
+    assert scene.until("countdown") > 9
+    assert scene.show.game == "race"
