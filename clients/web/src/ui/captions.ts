@@ -106,7 +106,12 @@ function outcomeAmongFew(show: Show, seat: number | null): string {
       ? say("You scored {} and tied for #{} of {}", me.score, place, show.players.length)
       : say("You scored {} and came #{} of {}", me.score, place, show.players.length);
   if (hasWon(show, seat)) {
-    if (winners.length) return placed(1, true);
+    if (winners.length) {
+      // A shared win is not a rank: in Mural, everyone who painted wins.
+      const better = winners.filter((player) => player.score > me.score);
+      const isLevel = winners.some((player) => player.score === me.score);
+      return placed(better.length + 1, isLevel);
+    }
     const lead = me.score - Math.max(...others.map((player) => player.score));
     if (lead > 0) return say("You scored {} and won by {}", me.score, lead);
     return say("You scored {}", me.score);

@@ -68,7 +68,7 @@ test("the lobby asks the seated to press, and not those who wait", () => {
 });
 
 test("a tie reads as a tie, to those in it and to those behind", () => {
-  const show = { ...results([5, 3, 4], null), winners: [0, 1] };
+  const show = { ...results([3, 3, 4], null), winners: [0, 1] };
   assert.deepEqual(
     [headline(show, 0), headline(show), outcome(show, at(1)), outcome(show, at(2))],
     [
@@ -76,6 +76,19 @@ test("a tie reads as a tie, to those in it and to those behind", () => {
       "It’s a tie!",
       "You scored 3 and tied for #1 of 3",
       "You scored 4 and came #3 of 3",
+    ],
+  );
+});
+
+test("a shared win is not a rank", () => {
+  const show = { ...results([9, 4, 4, 1, 0], null), winners: [0, 1, 2, 3] };
+  assert.deepEqual(
+    [0, 1, 3, 4].map((seat) => outcome(show, at(seat))),
+    [
+      "You scored 9 and came #1 of 5",
+      "You scored 4 and tied for #2 of 5",
+      "You scored 1 and came #4 of 5",
+      "You scored 0 and came #5 of 5",
     ],
   );
 });
