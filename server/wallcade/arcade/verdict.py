@@ -11,7 +11,7 @@ class Verdict:
     """The empty verdict is that of a round that is not over, or has failed."""
 
     seats: frozenset[int] = frozenset()  # of all who have won, or else tie for the lead
-    named: bool = False  # they have won: it is the game's word, and not read off the scores
+    named: bool = False  # they have won, and do not just tie for the lead
     team: int | None = None
     headline: str = ""
 
@@ -21,14 +21,15 @@ class Verdict:
             return cls()
         if round_.winner is not None:
             return cls(frozenset(round_.winners()), True, round_.winning_team, round_.headline)
-        if round_.teams:
-            best = max(team.score for team in round_.teams)
-            level = {index for index, team in enumerate(round_.teams) if team.score == best}
-            copies = round_.roster.copies if len(level) > 1 else {}
-            tied = [seat for seat, copy in copies.items() if copy.team in level]
-        else:
-            tied = board.in_the_lead()
-        return cls(frozenset(tied if len(tied) > 1 else ()), headline=round_.headline)
+        if not round_.teams:
+            leaders = board.in_the_lead() if len(board.rows) > 1 else []  # alone, nobody is beaten
+            return cls(frozenset(leaders), len(leaders) == 1, headline=round_.headline)
+        best = max(team.score for team in round_.teams)
+        level = [index for index, team in enumerate(round_.teams) if team.score == best]
+        seats = frozenset(seat for seat, copy in round_.roster.copies.items() if copy.team in level)
+        if len(level) == 1:
+            return cls(seats, True, level[0], round_.headline)
+        return cls(seats if len(seats) > 1 else frozenset(), headline=round_.headline)
 
     @property
     def winner(self) -> int | None:

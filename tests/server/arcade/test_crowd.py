@@ -236,3 +236,28 @@ def test_on_a_wall_a_note_that_is_too_long_is_cut_with_one_complaint():
     complaints = [text for _ in range(3) for text in scene.step().report.complaints]
     assert (scene.you[1].note, scene.faults) == ("x" * 199 + "…", [])
     assert [text[:41] for text in complaints] == ["flags: A note has at most 200 characters,"]
+
+
+class Untidy(Race):
+    def update(self, dt):
+        super().update(dt)
+        if self.time > 1:
+            self.finish()
+
+
+@pytest.mark.parametrize(("size", "winner"), [(1, None), (2, 0)])
+def test_with_no_winner_given_a_sole_leader_wins_unless_they_played_alone(size, winner):
+    scene = Scene(Untidy)
+    scene.join(*range(1, size + 1))
+    scene.tap(1)
+    scene.until("results")
+    assert (scene.show.winner, scene.you[1].won) == (winner, winner is not None)
+    assert scene.scores[0].won == (winner is not None)
+
+
+def test_with_no_winner_given_a_team_that_leads_alone_wins():
+    scene = crowd(4, finishing(lambda game: None))
+    scene.step(*touch(2))
+    scene.tap(1, "end")
+    scene.until("results")
+    assert (announced(scene)[0], scene.show.winners) == ("Moon wins", (1, 3))
