@@ -16,6 +16,7 @@ import traceback
 from typing import BinaryIO
 
 from wallcade.runner import messages
+from wallcade.runner.memory import garbage
 from wallcade.runner.worker import Worker
 from wallcade_shared.logs import FORMAT, TIME_FORMAT
 
@@ -43,6 +44,9 @@ def main() -> None:
         _end_after(0, replies)
         if isinstance(request, messages.Begin):
             gc.freeze()  # what is loaded by now stays, and need not be scanned during play
+        elif isinstance(request, messages.Tick):
+            garbage.suit(len(worker.arcade.seats.visitors))
+            garbage.tick()
 
 
 def _end_after(seconds: float, replies: BinaryIO) -> None:

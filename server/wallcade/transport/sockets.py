@@ -9,8 +9,8 @@ import engineio
 import socketio
 from aiohttp import web
 
+from wallcade.runner.memory import garbage
 from wallcade.transport import messages
-from wallcade.transport.memory import GarbagePolicy
 from wallcade.transport.websocket import (
     DRIVER,
     PING_INTERVAL_S,
@@ -42,7 +42,6 @@ class SocketServer:
         self._drivers: set[WebSocketDriver] = set()
         self._admitted: set[WebSocketDriver] = set()
         self._patrolling = False
-        self._garbage = GarbagePolicy()
         self._sio = socketio.AsyncServer(
             async_mode="aiohttp",
             serializer="msgpack",
@@ -72,7 +71,7 @@ class SocketServer:
         if not upgrade or "sid" in request.query or request.transport is None:
             raise Mistake('connect with transports: ["websocket"].')
         request[TRANSPORT] = request.transport
-        self._garbage.suit(len(self._drivers))
+        garbage.suit(len(self._drivers))
         if not self._patrolling:
             self._patrolling = True
             asyncio.get_running_loop().call_later(PATROL_S, self._patrol)
@@ -107,7 +106,7 @@ class SocketServer:
                 if driver.missed_checks * PATROL_S >= PING_TIMEOUT_S:
                     loop.call_later(delay_s, driver.connection.abort)
                     delay_s += CUT_OFF_GAP_S
-        self._garbage.suit(len(self._drivers))
+        garbage.suit(len(self._drivers))
         self._patrolling = bool(self._drivers)
         if self._patrolling:
             loop.call_later(PATROL_S, self._patrol)
