@@ -1,7 +1,8 @@
-"""Measures the CPU time of each tick, while a crowd joins, plays, sits out a round and returns.
+"""Measures the CPU time of each tick, while a crowd joins, plays twice, sits out and returns.
 
 Run it as `python -m bench.crowd_ticks`. A tick here is the arcade's step, both ends of the pipe and
-the server's own part, with no socket. It fails if one takes two periods, or if a score is lost.
+the server's own part, with no socket. It fails if a score is lost, or if a tick takes two periods,
+or three with over 1,000 players.
 """
 
 import asyncio
@@ -22,10 +23,12 @@ from tests.support.local_wall import LocalRunner, local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
 from wallcade.runner import messages
+from wallcade.runner.memory import garbage
 from wallcade.wall.event_queue import Posted
 from wallcade.wall.live_wall import LiveWall
 
-TARGET_MS = 33
+PERIOD_MS = 1000 / 60
+BRIEF_S = 5  # of each round after the first
 JOINING_S = 5
 INPUTS_PER_S = 5000
 
@@ -86,23 +89,36 @@ async def measure(game: str, players: int, folder: Path) -> list[Check]:
 
     async with local_wall(folder, launch, size="32x32", playlist=[game, "pong"]) as wall:
         gc.freeze()  # as both processes do
-        ticks, phones = Ticks(wall, runner), []
+        ticks, phones = Ticks(wall.server.wall, runner), []
         for _ in range(players):
             phones.append(DeafPhone(wall.gateway))
             phones[-1].send("join")
+            garbage.suit(len(phones))
             await asyncio.sleep(JOINING_S / players)
         moving = asyncio.create_task(move(phones, runner))
-        for stage in (f"{game} results", "pong play", f"{game} play"):
-            await until(lambda stage=stage: ticks.stage == stage, 300)
+
+        async def play_briefly(name: str) -> None:
+            await until(lambda: ticks.stage == f"{name} play", 300)
+            await asyncio.sleep(BRIEF_S)
+            runner.worker.arcade.phases.current.round.call_time()
+            await until(lambda: ticks.stage == f"{name} results", 300)
+
+        await until(lambda: ticks.stage == f"{game} results", 300)
+        await play_briefly(game)
+        phones[0].send("vote", game="pong")
+        await play_briefly("pong")
+        await until(lambda: ticks.stage == f"{game} play", 300)
         moving.cancel()
+    garbage.suit(0)
     with closing(sqlite3.connect(folder / "scores.db")) as scores:
         (kept,) = scores.execute("SELECT count(*) FROM scores WHERE game = ?", [game]).fetchone()
+    target_ms = PERIOD_MS * (2 if players <= 1000 else 3)
     return [
         *(
-            (f"{stage}: mean {mean(ms):.1f} ms, worst {max(ms):.1f}", max(ms) < TARGET_MS)
+            (f"{stage}: mean {mean(ms):.1f} ms, worst {max(ms):.1f}", max(ms) < target_ms)
             for stage, ms in ticks.ms.items()
         ),
-        (f"{kept} scores saved", kept == players),
+        (f"{kept} scores saved from two rounds", kept == 2 * players),
     ]
 
 

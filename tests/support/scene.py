@@ -6,6 +6,7 @@ from wallcade import Button, Dial, Game, Stick
 from wallcade.arcade.arcade import Arcade
 from wallcade.arcade.events import Configure, Connect, Drop, Join, Leave, Move, Saved
 from wallcade.arcade.handover import Handover
+from wallcade.arcade.line_up import LineUp
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.seating.names import Names
 from wallcade.kit.sounds import STOCK_SOUNDS
@@ -62,6 +63,7 @@ class Scene:
         self.settings = OperatorSettings()
         self._games, self._dt, self._seed, self._options = games, dt, seed, options
         self._build(Wall(*size, sides=sides))
+        self.line_up = LineUp()  # as the server keeps it
         self.you = {}
         self.refusals = defaultdict(list)
         self.cues = []
@@ -80,7 +82,7 @@ class Scene:
 
     def hand_over(self, *events, games=(), size=None, crash=False, pick=None):
         """Go on in another arcade, as the server does, with these events for its first step."""
-        old, standing = self.arcade, self.last.standing
+        old, standing = self.arcade, self.standing
         lined_up = standing.lined_up()
         here = [v for v in old.seats.visitors.values() if v.dropped_at is None or v.id in lined_up]
         handover = Handover(
@@ -102,6 +104,8 @@ class Scene:
             if isinstance(event, Configure):
                 self.settings = event.settings
         self.last = self.arcade.step(events)
+        if self.last.line_up:
+            self.line_up.follow(self.last.line_up)
         self.scores += self.last.report.scores
         self.points = {v: s for v, s in (self.points | self.last.report.points).items() if s}
         self.saved |= self.last.report.saved
@@ -131,8 +135,12 @@ class Scene:
         return self.last.show
 
     @property
+    def standing(self):
+        return self.line_up.standing()
+
+    @property
     def benched(self):
-        return self.last.standing.playlist.benched
+        return self.line_up.playlist.benched
 
     @property
     def players(self):

@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from wallcade.arcade import events
 from wallcade.arcade.ballot import STATION_CONTROLS
 from wallcade.arcade.flashes import FlashLimiter
-from wallcade.arcade.handover import Handover, Standing
+from wallcade.arcade.handover import Handover
+from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.phases import SEATING, Phase, Phases
 from wallcade.arcade.picks import Picks
 from wallcade.arcade.player_updates import PlayerUpdates
-from wallcade.arcade.playlist import Playlist
+from wallcade.arcade.playlist import Playlist, PlaylistState
 from wallcade.arcade.programme import Programme
 from wallcade.arcade.recent_scores import RecentScores
 from wallcade.arcade.screens import wall_text
@@ -50,7 +51,7 @@ class Step:
     renamed_scores: list[Score]  # saved already, and now to bear these names
     refusals: dict[int, str]  # the reasons, by the index of the event
     report: Report  # if it has scores, the caller stores them and then sends `Saved`
-    standing: Standing
+    line_up: LineUpChanges | None
 
 
 class Arcade:
@@ -92,8 +93,7 @@ class Arcade:
         self._set_language()
         self._renamed: dict[int, Names] = {}
         self._name_holders: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
-        self._line_up = Standing()  # the seats and the queue alone
-        self._lined_up_at: int | None = None  # the seats' count of changes when that was made
+        self._playlist_told: PlaylistState | None = None
 
     @property
     def now(self) -> float:
@@ -130,7 +130,7 @@ class Arcade:
         report = self.phases.take_report()
         if report.scores:
             self._unsaved_tick = self.tick
-            self._recent.note(self.phases.current.results, self.now)
+            self._recent.note(report.results, self.now)
         frame = programme.frame(self.phases.phase is Phase.ATTRACT, self._attract.words)
         return Step(
             tick=self.tick,
@@ -145,19 +145,15 @@ class Arcade:
             renamed_scores=self._recent.take_renamed(),
             refusals=refusals,
             report=report,
-            standing=self._standing(),
+            line_up=self._line_up_changes(),
         )
 
-    def _standing(self) -> Standing:
-        seats, leaving = self.seats, self.seats.leaving
-        if self._lined_up_at != seats.changes:
-            self._lined_up_at = seats.changes
-            self._line_up = Standing(
-                seated=tuple((v.id, at) for v, at in seats.seated.items() if v.id not in leaving),
-                queue=tuple(v.id for v in seats.queue if v.id not in leaving),
-                had_turn=tuple(v.id for v in seats.seated if v in seats.had_turn),
-            )
-        return replace(self._line_up, playlist=self.playlist.state())
+    def _line_up_changes(self) -> LineUpChanges | None:
+        moves, had_turn = self.seats.take_moves(), self.seats.take_turns()
+        state = self.playlist.state()
+        playlist, self._playlist_told = None if state == self._playlist_told else state, state
+        has_changed = moves or had_turn is not None or playlist
+        return LineUpChanges(moves, had_turn, playlist) if has_changed else None
 
     def _take_over(self, handover: Handover) -> None:
         """Seat the same visitors in the same order, and put on a round for them."""
@@ -166,10 +162,9 @@ class Arcade:
             visitor = seats.connect(known.visitor, known.names, known.station)
             visitor.name, visitor.delay_s = self._name_rules.shown(known.names), known.delay_s
             self._name_holders.update(dict.fromkeys(looks(known.names.chosen or ""), visitor))
-        seats.seated.update((seats.visitors[number], seat) for number, seat in standing.seated)
-        seats.queue.update((seats.visitors[number], None) for number in standing.queue)
-        seats.end_turn(visitor for visitor in seats.seated if visitor.id in standing.had_turn)
-        for number, away_s in handover.away_s.items():
+        seats.restore(standing.seated, standing.queue)
+        seats.end_turn(seats.visitors[number] for number in standing.had_turn)
+        for number, away_s in sorted(handover.away_s.items(), key=lambda away: -away[1]):
             seats.drop(seats.visitors[number], -away_s)
         self.playlist.rewind(handover.settings.picked)
         self.playlist.restore(standing.playlist)
@@ -197,7 +192,6 @@ class Arcade:
         self._picks = Picks(self.phases)
         self._updates = PlayerUpdates(self.phases, self._picks)
         self._recent = RecentScores()
-        self._lined_up_at = None
         self._unsaved_tick = 0
 
     def _on_wall(self, event: events.WallEvent) -> None:

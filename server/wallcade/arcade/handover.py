@@ -10,7 +10,7 @@ from wallcade.settings.model import OperatorSettings
 
 
 class Standing(Struct, frozen=True):
-    """How things stand after a step. The server keeps the newest."""
+    """Who is seated, who waits and which game is on."""
 
     seated: tuple[tuple[int, int], ...] = ()  # visitor and seat, the longest seated first
     queue: tuple[int, ...] = ()

@@ -213,7 +213,7 @@ class Phases:
             self.switch(game)
 
     def saved(self) -> None:
-        if self.phase is Phase.SAVING:
+        if self.phase is Phase.SAVING and not self.current.is_scoring:
             self._show_results()
 
     def seat_of(self, visitor: Visitor) -> int | None:
@@ -392,6 +392,7 @@ class Phases:
     def _abandon_round(self) -> None:
         self.current.abandon()
         self._collect()
+        self.current.round.disband()
 
     def _collect(self) -> None:
         self.current.report(self._report)

@@ -40,8 +40,6 @@ class PlayerUpdates:
         self._unswept: list[Visitor] = []
         self._changed: dict[Visitor, None] = {}  # of a crowd, the longest unseen first
         self._in_turn: list[Visitor] = []
-        self._places: dict[Visitor, tuple[int, int]] = {}  # and how many will be seated first
-        self._placed_at = -1  # the count of the seats' changes
 
     def touch(self, visitor: Visitor, forget: bool = False) -> None:
         """Look at this visitor in the next step. With `forget`, tell them even what they knew."""
@@ -61,9 +59,9 @@ class PlayerUpdates:
             del self._notices[visitor]
         self._take_alerts(round(now / phases.dt))
         visitors, self._touched = self._touched | ended, set()
-        visitors.update(self._seated_due())
+        visitors.update(self._seated_due(), phases.current.take_newcomers())
         clock = now // waits.STEP_S if seats.queue else 0
-        state = (seats.changes, phases.current, phases.phase, clock)
+        state = (seats.changes, phases.current, phases.phase, phases.current.is_filling, clock)
         if now >= self._next_sweep and state != self._state_told and not self._unswept:
             self._next_sweep, self._state_told = now + QUEUE_UPDATE_S, state
             self._unswept = list(seats.visitors.values())
@@ -110,21 +108,20 @@ class PlayerUpdates:
         return due
 
     def _is_being_seated(self, visitor: Visitor) -> bool:
-        return visitor in self._phases.seats.seated and self._phases.seat_of(visitor) is None
+        """One who has just come is told their place all the same, so as to hear something."""
+        seats = self._phases.seats
+        is_called = visitor in seats.seated or (visitor in seats.queue and visitor in self._told)
+        return is_called and self._phases.seat_of(visitor) is None
 
     def _queued(self, visitors: list[Visitor]) -> dict[Visitor, tuple[int, waits.Wait]]:
         """The place and the likely wait of each of these, who are in the queue."""
         if not visitors:
             return {}
         phases, seats = self._phases, self._phases.seats
-        if self._placed_at != seats.changes:
-            self._placed_at, self._places, ahead = seats.changes, {}, 0
-            for place, visitor in enumerate(seats.queue, 1):
-                self._places[visitor] = place, ahead
-                ahead += visitor not in seats.missed
-        owed = phases.usher.owed()
+        places = {visitor: seats.queue.place(visitor) for visitor in visitors}
+        owed, missed = phases.usher.owed(), len(seats.missed)  # who are at the front, and away
         forecast = waits.Forecast(phases.playlist, phases.expected_games(), phases.next_round_s)
-        return {v: (self._places[v][0], forecast.wait(owed + self._places[v][1])) for v in visitors}
+        return {v: (at, forecast.wait(owed + max(at - 1 - missed, 0))) for v, at in places.items()}
 
     def _you(self, visitor: Visitor, queued: tuple[int, waits.Wait] | None) -> You:
         phases, current = self._phases, self._phases.current

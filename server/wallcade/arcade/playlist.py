@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
-from wallcade.arcade.seating.turns import LONG_QUEUE
 from wallcade.kit.options import Values
 
 MAX_STRIKES = 3  # failed rounds in a row, at which a game is benched
+LONG_QUEUE = 8  # a queue of more than so many is long
 USUAL_ROUND_S = 75.0  # until a game has been played
 
 

@@ -1,5 +1,6 @@
 """Lets a name that is chosen just after a round reach that round's score."""
 
+from collections import OrderedDict
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -14,12 +15,17 @@ class RecentScores:
     """Owns each visitor's last result, for as long as a name may still be put to it."""
 
     def __init__(self) -> None:
-        self._scores: dict[Visitor, tuple[Score, float]] = {}  # and until when
+        self._scores: OrderedDict[Visitor, tuple[Score, float]] = OrderedDict()  # and until when
         self._renamed: dict[Visitor, Score] = {}
 
     def note(self, results: Mapping[Visitor, Score], now: float) -> None:
-        self._scores = {visitor: kept for visitor, kept in self._scores.items() if kept[1] > now}
-        self._scores |= {visitor: (s, now + SIGN_WITHIN_S) for visitor, s in results.items()}
+        """Each new score clears out up to two old ones, so that no step clears out a crowd's."""
+        for visitor, score in results.items():
+            self._scores[visitor] = score, now + SIGN_WITHIN_S
+            self._scores.move_to_end(visitor)
+            for _ in range(2):
+                if next(iter(self._scores.values()))[1] <= now:
+                    self._scores.popitem(last=False)
 
     def rename(self, visitor: Visitor, now: float, on_show: bool) -> None:
         """Once the results are off, a score keeps its chosen name: a friend may have the phone."""

@@ -28,6 +28,9 @@ class Scoreboard:
         best = -self._order[0][0] if self._order else 0
         return [seat for _, seat in self._order[: self.rank(best - 1) - 1]] if best > 0 else []
 
+    def best_of_people(self) -> int:
+        return next((-minus for minus, seat in self._order if not self.rows[seat].bot), 0)
+
     def listed(self, winner: int | None = None) -> tuple[Seated, ...]:
         """Everyone in order of seat, or of a crowd, the leaders in order, and the winner."""
         if len(self.rows) <= MAX_LISTED_PLAYERS:

@@ -1,6 +1,6 @@
 """A round with the visitors in it: keeps its players in line with the seats, and reports on it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass, field
 from math import ceil, inf
 
@@ -20,10 +20,10 @@ from wallcade.kit.journal import StoredCall
 from wallcade.kit.options import Values
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
-from wallcade_shared.protocol import MAX_LISTED_PLAYERS, CueMode
+from wallcade_shared.protocol import CueMode
 
 WHOLE_WITHIN_S = 3.0  # of the start: one who sits down later has only part of a round
-SEATED_PER_S = 1400  # in a game for a crowd, so that filling it makes no tick late
+SCORED_PER_S = 9000  # when a round ends, so that saving a crowd's scores makes no tick late
 
 
 class Score(Struct, frozen=True):
@@ -54,6 +54,7 @@ class RoundReport(Struct):
     calls: list[StoredCall]
     opening: Opening | None  # if it has just begun
     has_ended: bool  # its result is on show, or it was cut short; this is said once
+    seated: list[tuple[int, int]] = []  # each visitor who has sat down in it, and the seat
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Report:
 
     cues: list[tuple[str, CueMode]] = field(default_factory=list)  # by their served names
     scores: list[Score] = field(default_factory=list)
+    results: dict[Visitor, Score] = field(default_factory=dict)  # the scores of a finished round
     faults: list[Fault] = field(default_factory=list)
     rounds: list[RoundReport] = field(default_factory=list)  # in the order of events
     complaints: list[str] = field(default_factory=list)  # of an author's mistakes, for the log
@@ -101,9 +103,13 @@ class SeatedRound:
         self.closed = False
         self.verdict = Verdict()
         self.from_start: set[Visitor] = set()  # those of them for whom it is a whole round
-        self.results: dict[Visitor, Score] = {}  # once the round is closed
+        self.results: dict[Visitor, Score] = {}  # they come over several steps, once it is closed
         self.new_bests: dict[Visitor, str] = {}  # "today" or "all"
         self._seats: dict[Visitor, int] = {}
+        self._newcomers: list[tuple[int, int]] = []  # visitor and seat, since the last report
+        self._untold: list[Visitor] = []  # newcomers, who have yet to hear of their seat
+        self._unscored: list[int] = []  # seats, once the round is closed
+        self._record: tuple[int, str] | None = None  # the points of a new best, and its period
         self._changed: set[int] = set()  # seats whose players have something new to be told
         self._points: dict[Visitor, Score] = {}  # so far, of those who have any
         self._new_points: dict[int, Score | None] = {}
@@ -129,38 +135,29 @@ class SeatedRound:
         seats, opened = range(self.game.seats), self.round.open_seats
         if opened is None:
             return () if self.game.lobby else seats
-        return [seat for seat in opened if seat in seats]
+        return {seat for seat in opened if seat in seats}
 
-    def seat(self, visitors: dict[int, Visitor]) -> None:
-        """Make these the visitors in the round, or while `is_filling`, more of them.
+    @property
+    def is_scoring(self) -> bool:
+        """Whether it is closed, and some of its scores are still to be reported."""
+        return bool(self._unscored)
 
-        Bots make up the number.
+    def seat(self, holders: Mapping[int, Visitor | None], more: bool) -> None:
+        """Give these seats to these visitors, or to nobody. Bots then make up the number.
+
+        With `more`, other seats are still to follow.
         """
-        new = [seat for seat, visitor in visitors.items() if self.visitors.get(seat) is not visitor]
-        at_once = ceil(SEATED_PER_S * self.round.dt)
-        later = new[at_once:] if self.game.seats > MAX_LISTED_PLAYERS else []
-        self.is_filling = bool(later)
-        for seat in later:
-            del visitors[seat]
-        if visitors == self.visitors:
-            return
-        for seat in [seat for seat, was in self.visitors.items() if visitors.get(seat) is not was]:
-            self._scores += self._score_of(seat, at_least=1)
-            self._note_points(self.visitors[seat])
-            if seat not in visitors:
-                self.round.unseat(seat)
-        for seat in new[: len(new) - len(later)]:
-            self.round.seat(seat, visitors[seat].name, False)
-            if visitors[seat].delay_s:
-                self.round.delay(seat, visitors[seat].delay_s)
-            self.cue("join")
-            self.arrivals += 1
-        self.visitors, self._seats = visitors, dict(zip(visitors.values(), visitors, strict=True))
-        if self.round.seconds <= WHOLE_WITHIN_S:
-            self.from_start = set(self._seats)
-        else:
-            self.from_start.intersection_update(self._seats)
-        if not later:
+        self.is_filling = more
+        changed = {seat: new for seat, new in holders.items() if self.visitors.get(seat) is not new}
+        for seat, visitor in changed.items():
+            if seat in self.visitors:
+                self._see_off(seat)
+                if visitor is None:
+                    self.round.unseat(seat)
+        for seat, visitor in changed.items():
+            if visitor:
+                self._welcome(seat, visitor)
+        if self.arrivals and not more:
             self.round.fill_with_bots(self.game.min_players)
 
     def rename(self, visitor: Visitor) -> None:
@@ -183,18 +180,17 @@ class SeatedRound:
         """End the round, with results for all to see. `best` is what there was to beat."""
         self._end()
         self.verdict = Verdict.of(self.round, self.board)
-        self.results = {v: s for seat, v in self.visitors.items() for s in self._score_of(seat)}
-        self._scores += self.results.values()
-        top = max((score.points for score in self.results.values()), default=0)
+        self._unscored = list(reversed(self.visitors))
+        top = self.board.best_of_people()
         if top > (best.today[1] if best and best.today else 0):
-            period = "today" if best and top <= best.ever[1] else "all"
-            self.new_bests = {v: period for v, s in self.results.items() if s.points == top}
+            self._record = top, "today" if best and top <= best.ever[1] else "all"
 
     def abandon(self) -> None:
         """Cut the round short. The visitors keep what points they have."""
         if not self.closed:
             self._end()
             self._scores += (s for seat in self.visitors for s in self._score_of(seat, at_least=1))
+            self._new_points |= dict.fromkeys(visitor.id for visitor in self._points)
         self.finish()
 
     def finish(self) -> None:
@@ -205,6 +201,10 @@ class SeatedRound:
         """Those for whom something in the round has changed."""
         changed, self._changed = self._changed, set()
         return [self.visitors[seat] for seat in changed if seat in self.visitors]
+
+    def take_newcomers(self) -> list[Visitor]:
+        untold, self._untold = self._untold, []
+        return untold
 
     def cue(self, sound: str) -> None:
         self._cues.append((sound, "mix"))
@@ -223,15 +223,19 @@ class SeatedRound:
         if (complaint := self.round.roster.complaint) and not self._complained:
             self._complained = True
             report.complaints.append(f"{self.game.name}: {complaint}")
+        results = self._score_some() if self._unscored else {}
         if not self.lost:
+            report.results |= results
             report.scores += self._scores
             report.points |= self._new_points
             stored, opening = [*map(journal.stored, calls)], self._unreported_opening
             has_ended = self._is_over and not self._end_reported
             report.rounds.append(
-                RoundReport(self.id, self.round.seconds, stored, opening, has_ended)
+                RoundReport(
+                    self.id, self.round.seconds, stored, opening, has_ended, self._newcomers
+                )
             )
-        self._cues, self._scores = [], []
+        self._cues, self._scores, self._newcomers = [], [], []
         self._unreported_opening, self._end_reported = None, self._is_over
         self._new_points = {}
 
@@ -242,7 +246,44 @@ class SeatedRound:
             self._saved_before = self.round.saved
         self.closed = True
         self._follow()
-        self._new_points |= dict.fromkeys(visitor.id for visitor in self._points)
+
+    def _welcome(self, seat: int, visitor: Visitor) -> None:
+        self.round.seat(seat, visitor.name, False)
+        if visitor.delay_s:
+            self.round.delay(seat, visitor.delay_s)
+        self.visitors[seat], self._seats[visitor] = visitor, seat
+        if self.round.seconds <= WHOLE_WITHIN_S:
+            self.from_start.add(visitor)
+        self._newcomers.append((visitor.id, seat))
+        self._untold.append(visitor)
+        self.arrivals += 1
+        self.cue("join")
+
+    def _see_off(self, seat: int) -> None:
+        self._scores += self._score_of(seat, at_least=1)
+        visitor = self.visitors.pop(seat)
+        self._note_points(visitor)
+        if self._seats.get(visitor) == seat:  # or else they have moved to another already
+            del self._seats[visitor]
+            self.from_start.discard(visitor)
+
+    def _score_some(self) -> dict[Visitor, Score]:
+        """The next of the results, or all the rest if the round must make way.
+
+        Until a visitor's result is reported, their points stand in for it, in case of a crash.
+        """
+        count = len(self._unscored) if self._is_over else ceil(SCORED_PER_S * self.round.dt)
+        results = {}
+        for seat in reversed(self._unscored[-count:]):
+            self._note_points(visitor := self.visitors[seat])
+            for score in self._score_of(seat):
+                results[visitor] = score
+                if self._record and score.points == self._record[0]:
+                    self.new_bests[visitor] = self._record[1]
+        del self._unscored[-count:]
+        self.results |= results
+        self._scores += results.values()
+        return results
 
     def _follow(self) -> None:
         """Bring the scoreboard and the points into line with what has changed in the round."""

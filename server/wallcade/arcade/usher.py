@@ -1,28 +1,41 @@
 """Brings the queue to a round's free seats."""
 
+from itertools import islice
+from math import ceil
+
 from wallcade.arcade.seated_round import SeatedRound
 from wallcade.arcade.seating.seats import Seats
+from wallcade_shared.protocol import MAX_LISTED_PLAYERS
+
+SEATED_PER_S = 3600  # in a game for a crowd: no tick is late, and 10,000 sit down in a countdown
 
 
 class Usher:
-    """Keeps one round's visitors in line with the seats, and does nothing while neither changes."""
+    """Keeps one round's visitors in line with the seats, and looks only at those that change."""
 
     def __init__(self, seats: Seats, current: SeatedRound) -> None:
         self._seats = seats
         self._current = current
+        self._pending: dict[int, None] = {}  # seats that have changed, and the round does not know
         self._settled: object = None  # how things stood when there was last nothing to do
 
     def seat(self, playing: bool) -> None:
-        seats, current = self._seats, self._current
+        seats, current, count = self._seats, self._current, self._current.game.seats
         before = seats.changes, playing, current.round.open_seats
         if before == self._settled:
             return
-        if seats.queue and len(seats.seated) < current.game.seats:
-            free = current.open_seats if playing else range(current.game.seats)
-            seats.fill(free, current.round.bots)
+        most = ceil(SEATED_PER_S * current.round.dt) if count > MAX_LISTED_PLAYERS else count
+        more = False
+        if seats.queue and len(seats.seated) < count:
+            open_seats = current.open_seats if playing else range(count)
+            more = bool(open_seats) and seats.fill(open_seats, current.round.bots, most)
         if not playing:
-            seats.send_stations_home(current.game.seats)
-        current.seat({seat: visitor for visitor, seat in seats.seated.items()})
+            seats.send_stations_home(count)
+        self._pending |= seats.take_changed_seats()
+        due = {seat: seats.holders.get(seat) for seat in islice(self._pending, most)}
+        for seat in due:
+            del self._pending[seat]
+        current.seat(due, more or bool(self._pending))
         self._settled = None if current.is_filling else before
 
     def unserved(self) -> int:

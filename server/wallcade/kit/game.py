@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import floor
 from operator import index
 from pathlib import Path
@@ -43,6 +44,7 @@ class RoundState:
     """What passes between a game and its round, by way of the methods that a game calls."""
 
     touched: set[int] = field(default_factory=set)  # seats whose players are to be read
+    players: list[Player] = field(default_factory=list)  # in order of seat
     inputs: list[tuple[Player, Event]] = field(default_factory=list)
     delays: dict[Player, float] = field(default_factory=dict)
     marks: dict[Player, Cell | None] = field(default_factory=dict)
@@ -71,7 +73,6 @@ class Game:
     width: int
     height: int
     blocked: frozenset[Cell]
-    players: list[Player]  # in order of seat
     random: Random
     time: float  # seconds of play
     stats: dict[str, float]  # printed by `wallcade simulate`
@@ -96,6 +97,11 @@ class Game:
             _check_name(name, value)
             _check_declared(name, self.__dict__.get(name), value)
             super().__setattr__(name, value)
+
+    @cached_property
+    def players(self) -> list[Player]:
+        """In order of seat. The game gets a copy, which is made only if it is asked for."""
+        return self._round_state.players.copy()
 
     @classmethod
     def seats(cls, width: int, height: int) -> int:

@@ -1,6 +1,6 @@
 """A round's players, with plain copies of what the game has set on each."""
 
-from bisect import insort
+from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -60,7 +60,7 @@ class Roster:
 
     def remove(self, seat: int) -> Player:
         player = self.players.pop(seat)
-        self.in_order.remove(player)
+        del self.in_order[bisect_left(self.in_order, seat, key=attrgetter("seat"))]
         del self.copies[seat]
         self.changed.add(seat)
         return player

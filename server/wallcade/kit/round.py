@@ -81,7 +81,7 @@ class Round:
         self.bots: Mapping[int, Player] = {}  # by seat
         self._ticks = 0
         self._time = self.seconds
-        self._state = RoundState(self.roster.touched)
+        self._state = RoundState(self.roster.touched, self.roster.in_order)
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
@@ -136,6 +136,11 @@ class Round:
             raise self.failure
         if self.roster.complaint:
             raise ValueError(self.roster.complaint)
+
+    def disband(self) -> None:
+        """Call it last. Teams and players refer to each other, and would stay in memory."""
+        for team in self._lineup.teams:
+            vars(team).pop("players", None)
 
     def take_cues(self) -> list[tuple[str, CueMode]]:
         cues, self._state.cues = self._state.cues, []
@@ -195,7 +200,7 @@ class Round:
             player._positions[control_name] = control.rest
         self.roster.add(player)
         self._lineup.add(player)
-        self._give(players=self.roster.in_order.copy())
+        self._renew_players()
         if bot:
             self._bots.add(player, self.seconds)
         self.game.on_join(player)
@@ -309,9 +314,7 @@ class Round:
         self.bots = self._bots.seated
         self.game = self.kind()
         self._give(width=self.wall.width, height=self.wall.height, blocked=self.wall.blocked_cells)
-        self._give(
-            players=[], random=Random(seed), time=self._time, stats={}, _round_state=self._state
-        )
+        self._give(random=Random(seed), time=self._time, stats={}, _round_state=self._state)
         for name, teams in declared(self.kind, Teams).items():
             self._lineup = Lineup(Teams(*(team.name for team in teams)))
             self._give(**{name: self._lineup.teams})
@@ -324,6 +327,9 @@ class Round:
     def _give(self, **values: object) -> None:
         """Set what the game itself may only read."""
         vars(self.game).update(values)
+
+    def _renew_players(self) -> None:
+        vars(self.game).pop("players", None)
 
     def _save(self) -> None:
         if self._saving is not None:
@@ -340,7 +346,7 @@ class Round:
         state.alerts.cues.pop(seat, None)
         if player.events:
             state.inputs = [pair for pair in state.inputs if pair[0] is not player]
-        self._give(players=self.roster.in_order.copy())
+        self._renew_players()
         self.game.on_leave(player)
 
     def _move(self, player: Player, name: str, value: Value | None) -> None:

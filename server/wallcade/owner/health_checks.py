@@ -13,7 +13,7 @@ SLOW_GRACE_S = 10.0  # one long tick weighs on the mean for half of this
 
 
 def wall_problems(wall: LiveWall, tick: TickStatus) -> Iterator[Finding]:
-    yield from _game_problems(wall.supervisor, wall.visitors.standing.playlist)
+    yield from _game_problems(wall.supervisor, wall.visitors.line_up.playlist)
     yield from _speed_problems(tick)
     yield from disk_problems(wall.data.troubles())
     yield from _clock_problems(wall.clock)

@@ -2,6 +2,7 @@
 
 from functools import cache
 from heapq import nlargest
+from itertools import islice
 from operator import itemgetter
 
 from segno.helpers import make_wifi
@@ -43,8 +44,8 @@ def wall_status(
         commands=commands,
         round=wall.rounds.current.number,
         visitors=_visitors(wall.visitors, settings.names),
-        playing=len(wall.visitors.standing.seated),
-        waiting=len(wall.visitors.standing.queue),
+        playing=len(wall.visitors.line_up.seated),
+        waiting=len(wall.visitors.line_up.queue),
         watchers=wall.gateway.fanout.counts["watcher"],
         games=_playlist(wall),
         standing_message=wall.settings.standing_message,
@@ -70,7 +71,7 @@ def wall_status(
 
 
 def _playlist(wall: LiveWall) -> list[GameStatus]:
-    session, benched = wall.supervisor.newest, wall.visitors.standing.playlist.benched
+    session, benched = wall.supervisor.newest, wall.visitors.line_up.playlist.benched
     return [
         GameStatus(
             source.name,
@@ -102,11 +103,11 @@ def _visitors(visitors: Visitors, names_allowed: bool) -> list[VisitorStatus]:
             round_trip_ms=connection.round_trip_ms if connection else None,
         )
 
-    standing = visitors.standing
-    seated = sorted(nlargest(MAX_LISTED, standing.seated, prominence), key=itemgetter(1))
+    line_up = visitors.line_up
+    seated = sorted(nlargest(MAX_LISTED, line_up.seated.items(), prominence), key=itemgetter(1))
     return [
         *(status(number, seat, None) for number, seat in seated),
-        *(status(n, None, place) for place, n in enumerate(standing.queue[:MAX_LISTED], 1)),
+        *(status(n, None, place) for place, n in enumerate(islice(line_up.queue, MAX_LISTED), 1)),
     ]
 
 

@@ -1,6 +1,8 @@
 """Records each round, and serves replays: all to the owner, and a round's own to its players."""
 
+from collections import deque
 from collections.abc import Collection, Iterable
+from itertools import repeat
 
 import msgspec
 from aiohttp import web
@@ -27,6 +29,8 @@ from wallcade_shared.mistakes import Mistake
 ENDING = r"{gif:(\.gif)?}"
 GONE = "there is no such replay. The oldest make way for new ones."
 
+OFFERS_PER_TICK = 100  # of a replay to its players, so that a crowd makes no tick late
+
 
 class Replays(Feature):
     """Owns the replay that is being shown on the wall, if there is one."""
@@ -37,7 +41,7 @@ class Replays(Feature):
         self._archive = Archive(wall.data.path, wall.settings.current.replay_megabytes * 1e6)
         self._recorder = Recorder(self._archive, wall.sounds)
         self.library = ReplayLibrary(wall, self._recorder, self._archive)
-        self._seated: tuple[tuple[int, int], ...] = ()  # as the recording knows them
+        self._offers: deque[tuple[int, str]] = deque()  # visitors, and the rounds that they played
         wall.ticked.subscribe(self._record)
         wall.ticked.subscribe(self._advance_playback)
         wall.rounds.ended.subscribe(self._offer_to_players)
@@ -95,10 +99,8 @@ class Replays(Feature):
 
     def _record(self, result: TickResult) -> None:
         wall = self._wall
-        seated, known = wall.visitors.standing.seated, wall.visitors.by_number
-        before = () if any(report.opening for report in result.rounds) else self._seated
-        taken = () if seated is before else set(seated).difference(before)
-        self._seated = seated
+        known, taken = wall.visitors.by_number, result.rounds[-1].seated if result.rounds else ()
+        self._offer_some()
         if wall.settings.current.replay_megabytes:
             seats = [Holder(seat, known[n].key, known[n].names.given) for n, seat in taken]
             self._recorder.take(result, wall.supervisor.session.settings, seats, wall.clock.time())
@@ -106,8 +108,13 @@ class Replays(Feature):
     def _offer_to_players(self, ended: LiveRound) -> None:
         if self._wall.settings.current.replay_megabytes:
             self._recorder.flush()
-            for number in ended.players:
-                self._wall.visitors.add_to_you(number, replay=f"/replays/{ended.id}")
+            self._offers.extend(zip(ended.players, repeat(ended.id)))
+            self._offer_some()
+
+    def _offer_some(self) -> None:
+        for _ in range(min(len(self._offers), OFFERS_PER_TICK)):
+            number, round_id = self._offers.popleft()
+            self._wall.visitors.add_to_you(number, replay=f"/replays/{round_id}")
 
     def _follow(self, settings: Settings) -> None:
         self._archive.budget_bytes = settings.replay_megabytes * 1e6

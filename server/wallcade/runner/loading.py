@@ -25,7 +25,7 @@ from wallcade.runner.catalog import ENTRY_POINTS, Source
 from wallcade.runner.sound_library import SoundLibrary, sound_files
 from wallcade_shared.mistakes import Mistake
 
-MAX_SEATS = 1000
+MAX_SEATS = 10_000
 ATTRIBUTES: dict[str, tuple[type | tuple[type, ...], str]] = {
     "title": (str, '"My game"'),
     "min_players": (int, "2, a whole number"),
@@ -49,7 +49,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
             )
         seats = kind.seats(wall.width, wall.height)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
-            raise ValueError(f"a game has from 1 to {MAX_SEATS} seats, not {seats!r}")
+            raise ValueError(f"a game has from 1 to {MAX_SEATS:,} seats, not {seats!r}")
         game = LoadedGame.of(source.name, kind, seats, sounds.add(kind))
         return replace(game, translations=_translations(kind))
 

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from wallcade.arcade.events import Event
-from wallcade.arcade.handover import Handover, Standing
+from wallcade.arcade.handover import Handover
+from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.seated_round import Opening, RoundReport, Score
 from wallcade.arcade.seating.names import Names
 from wallcade.kit.options import OptionInfo, Values
@@ -96,7 +97,7 @@ class TickResult(Struct, tag=True):
     scores: list[Score]
     faults: list[GameFault]
     rounds: list[RoundReport]
-    standing: Standing | None  # if it has changed
+    line_up: LineUpChanges | None
     empty: bool  # no visitor is connected, and no seat or place is held
     points: dict[int, Score | None] = {}
     saved: dict[str, bytes] = {}

@@ -10,7 +10,6 @@ from typing import assert_never
 
 from wallcade.arcade.arcade import Arcade
 from wallcade.arcade.events import Event
-from wallcade.arcade.handover import Standing
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit import assets
 from wallcade.kit.plain import plain
@@ -34,7 +33,6 @@ class Worker:
         self._code: dict[str, list[str]] = {}  # each game's files
         self._assets = assets.asked_for()
         self._sounds_sent: set[str] = set()
-        self._standing: Standing | None = None
         self._drawn: tuple[bytes, float] | None = None  # the last frame, and its brightness
         self._pixels = b""
         self._led_pixels: bytes | None = None
@@ -96,7 +94,6 @@ class Worker:
         if (drawn := (step.frame.tobytes(), brightness)) != self._drawn:
             self._drawn = drawn
             self._pixels, self._led_pixels = frames.encode_for_displays(step.frame, brightness)
-        changed, self._standing = step.standing != self._standing, step.standing
         return TickResult(
             tick=step.tick,
             took_s=took_s,
@@ -121,6 +118,6 @@ class Worker:
                 for f in step.report.faults
             ],
             rounds=step.report.rounds,
-            standing=step.standing if changed else None,
+            line_up=step.line_up,
             empty=self.arcade.empty,
         )

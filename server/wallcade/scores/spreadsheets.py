@@ -16,7 +16,7 @@ from wallcade.web.queries import Span
 
 PAGE_SCORES = 500  # which take less than a tick to read and write
 COUNTS = ("visitors", "rounds", "turns", "mean_wait_s", "longest_wait_s")
-MAX_CELL_CHARS = 32_767  # Excel's limit, which the names of 1,000 players stay under
+MAX_CELL_CHARS = 32_767  # Excel's limit, at which a crowd's list of players is cut
 
 
 class Key(str):

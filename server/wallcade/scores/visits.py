@@ -1,9 +1,8 @@
 """Notes who joins, how long they wait for a seat, and what they call themselves."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from wallcade.arcade.handover import Standing
 from wallcade.data.rows import Visit
 from wallcade.runner.messages import TickResult
 from wallcade.scores.scorekeeper import Scorekeeper
@@ -20,22 +19,32 @@ class VisitLog:
         self._scores = scores
         self._time = time
         self._elapsed_s = asyncio.get_running_loop().time
-        self._standing = Standing()
+        self._seated: set[int] = set()
         self._waiting_since: dict[int, float] = {}
 
     def follow(self, result: TickResult) -> None:
-        if result.standing:
-            self._note_line_up(result.standing)
+        if result.line_up:
+            self._note_moves(dict(result.line_up.moves))
         self._note_names(result)
 
-    def _note_line_up(self, standing: Standing) -> None:
-        before, self._standing = self._standing, standing
-        now, was_seated, since = self._elapsed_s(), dict(before.seated), self._waiting_since
-        joined = [n for n in standing.queue if n not in since and n not in was_seated]
-        seated = [n for n, _ in standing.seated if n not in was_seated]
-        self._note_visits([(n, None) for n in joined])
-        self._note_visits([(n, round(now - since.get(n, now), 1)) for n in seated])
-        self._waiting_since = {n: since.get(n, now) for n in standing.queue}
+    def _note_moves(self, moved: Iterable[int]) -> None:
+        line_up, now = self._visitors.line_up, self._elapsed_s()
+        seated, since = self._seated, self._waiting_since
+        waits: list[tuple[int, float | None]] = []
+        for number in moved:
+            if number in line_up.queue:
+                if number in seated:
+                    seated.remove(number)
+                elif number not in since:
+                    waits.append((number, None))
+                since.setdefault(number, now)
+            elif number not in line_up.seated:
+                seated.discard(number)
+                since.pop(number, None)
+            elif number not in seated:
+                seated.add(number)
+                waits.append((number, round(now - since.pop(number, now), 1)))
+        self._note_visits(waits)
 
     def _note_names(self, result: TickResult) -> None:
         """A name that was on show can then be found, even if it never got a score."""

@@ -15,6 +15,7 @@ from wallcade.arcade.seated_round import Opening
 from wallcade.data.folder import DataFolder
 from wallcade.kit.options import Values
 from wallcade.runner.faults import GameFault
+from wallcade.runner.memory import garbage
 from wallcade.runner.messages import TickResult
 from wallcade.runner.process import Launch
 from wallcade.settings.live import LiveSettings
@@ -182,6 +183,7 @@ class LiveWall:
         self._keep(result)
         self.ticked.emit(result)
         self.rounds.follow(result)
+        garbage.tick()
 
     def overdue(self, seconds: float) -> None:
         self.publisher.repeat()
@@ -206,7 +208,7 @@ class LiveWall:
         visitors, settings = self.visitors, self.settings.current.operator()
         handover = Handover(
             settings,
-            visitors.standing,
+            visitors.line_up.standing(),
             visitors.present(),
             visitors.away_s(),
             crashed,
@@ -247,16 +249,16 @@ class LiveWall:
 
     def _keep(self, result: TickResult) -> None:
         """Note all that must outlast the session."""
-        benched = self.visitors.standing.playlist.benched
+        benched = self.visitors.line_up.playlist.benched
         self._empty = result.empty
-        self.visitors.record(result.renamed, result.standing)
+        self.visitors.record(result.renamed, result.line_up)
         self.visitors.record_points(result.points)
         self.saved.update(result.saved)
         for complaint in result.complaints:
             log.warning("%s", complaint)
         for fault in result.faults:
             self.game_failed.emit(fault)
-        for game in self.visitors.standing.playlist.benched - benched:
+        for game in self.visitors.line_up.playlist.benched - benched:
             log.warning("The game %s keeps failing, so it has left the playlist.", game)
         if result.message_ran and result.message_ran == self.settings.current.message:
             self.settings.change({"message_once": False})

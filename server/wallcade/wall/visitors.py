@@ -11,31 +11,21 @@ from itertools import count
 from msgspec.structs import replace
 
 from wallcade.arcade import events
-from wallcade.arcade.handover import Standing
+from wallcade.arcade.line_up import LineUp, LineUpChanges
 from wallcade.arcade.seated_round import Score
 from wallcade.arcade.seating.names import Names
 from wallcade.data.rows import digest
 from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade.wall.event_queue import EventQueue
+from wallcade.wall.given_names import GivenNames
 from wallcade_shared.protocol import Auth, You
 
-MAX_VISITORS = 10_000  # remembered; beyond this, those away the longest are forgotten
+MAX_VISITORS = 30_000  # remembered; beyond this, those away the longest are forgotten
 ROUND_TRIPS = 5  # the latest, of which the quickest counts, since waiting only ever adds
 MAX_DELAY_S = 0.5
 DELAY_STEP_S = 0.004  # a smaller change is not worth an event
 TOKEN = re.compile(r"[^.]*\.([\w-]{22})(\.[\w-]*)?", re.ASCII)
-
-ADJECTIVES = """
-    Bold Brave Breezy Bright Calm Cheery Clever Cosmic Cosy Daring Dizzy Eager Fancy Fizzy Fuzzy
-    Gentle Happy Jazzy Jolly Keen Kind Lively Lucky Merry Mighty Nifty Nimble Noble Peppy Plucky
-    Proud Quick Shiny Snappy Sunny Swift Turbo Witty Zany Zippy
-"""
-ANIMALS = """
-    Badger Bat Bee Bison Camel Crab Crane Dingo Dodo Eagle Eel Elk Falcon Finch Fox Frog Gecko
-    Goose Hare Heron Ibis Koala Lemur Llama Lynx Mole Moose Moth Newt Otter Owl Panda Puffin Quail
-    Raven Robin Seal Squid Swan Tapir Tiger Walrus Wolf Wombat Wren Yak Zebra
-"""
 
 
 @dataclass(slots=True)
@@ -64,16 +54,12 @@ class Visitors:
         self.by_number: OrderedDict[int, KnownVisitor] = OrderedDict()  # longest away first
         self.by_phone: dict[str, KnownVisitor] = {}
         self.connections: dict[int, Connection] = {}
-        self.standing = Standing()
+        self.line_up = LineUp()
         self.points: dict[int, Score] = {}  # to be kept if the round goes no further
-        self._lined_up: set[int] = set()
         self._queue = queue
         self._now = asyncio.get_running_loop().time
         self._numbers = count(1)
-        # Dealt from a shuffled pack, so that no two people in a crowd have the same.
-        names = [f"{a} {b}" for a in ADJECTIVES.split() for b in ANIMALS.split()]
-        secrets.SystemRandom().shuffle(names)
-        self._pack: OrderedDict[str, int] = OrderedDict.fromkeys(names, 0)  # to whom it last went
+        self._given_names = GivenNames(self._is_here)
 
     def is_expected(self, token: str | None) -> bool:
         """Whether this token's holder is connected, or has a seat or place waiting."""
@@ -102,12 +88,13 @@ class Visitors:
             visitor.left_at, visitor.you = self._now(), None
             self._queue.post(events.Drop(connection.visitor))
 
-    def record(self, renamed: Mapping[int, Names], standing: Standing | None) -> None:
+    def record(self, renamed: Mapping[int, Names], changes: LineUpChanges | None) -> None:
         """Note what a tick has changed."""
-        for number in renamed.keys() & self.by_number.keys():
-            self.by_number[number].names = renamed[number]
-        if standing:
-            self.standing, self._lined_up = standing, set(standing.lined_up())
+        for number, names in renamed.items():
+            if visitor := self.by_number.get(number):
+                visitor.names = names
+        if changes:
+            self.line_up.follow(changes)
 
     def record_points(self, changes: Mapping[int, Score | None]) -> None:
         for number, score in changes.items():
@@ -135,18 +122,19 @@ class Visitors:
         return visitor.key if (visitor := self.by_number.get(number)) else ""
 
     def is_lined_up(self, number: int) -> bool:
-        return number in self._lined_up
+        return number in self.line_up
 
     def gone_s(self, visitor: KnownVisitor) -> float:
         return 0 if visitor.number in self.connections else self._now() - visitor.left_at
 
     def present(self) -> tuple[events.Connect, ...]:
         """All who are connected, seated or waiting."""
-        return tuple(_connect(self.by_number[n]) for n in {*self.connections, *self._lined_up})
+        numbers = {*self.connections, *self.line_up.seated, *self.line_up.queue}
+        return tuple(_connect(self.by_number[number]) for number in numbers)
 
     def away_s(self) -> dict[int, float]:
         """For each who has a seat or place but no connection, the time since they had one."""
-        away = self._lined_up - self.connections.keys()
+        away = {*self.line_up.seated, *self.line_up.queue} - self.connections.keys()
         return {number: self._now() - self.by_number[number].left_at for number in away}
 
     def _time_link(self, connection: Connection) -> None:
@@ -166,26 +154,29 @@ class Visitors:
         return self.by_phone.get(digest(_secret(token or "")))
 
     def _is_here(self, number: int) -> bool:
-        return number in self.connections or number in self._lined_up
+        return number in self.connections or number in self.line_up
 
     def _new_visitor(self, old_token: str) -> KnownVisitor:
         """A token holds the given name and a secret, which so outlast a server that forgets it."""
         if len(self.by_number) >= MAX_VISITORS:
-            gone = next((v for v in self.by_number.values() if not self._is_here(v.number)), None)
-            if gone:
-                del self.by_number[gone.number], self.by_phone[gone.phone]
+            self._forget_one()
         number = next(self._numbers)
-        name = old_token.partition(".")[0].replace("-", " ")
-        if name not in self._pack or self._is_here(self._pack[name]):
-            name = next(iter(self._pack))
-        self._pack[name] = number
-        self._pack.move_to_end(name)
+        name = self._given_names.give(number, old_token.partition(".")[0].replace("-", " "))
         # The last part is new, which tells the page to send its chosen name again.
         secret = _secret(old_token) or secrets.token_urlsafe(16)
         token = f"{name.replace(' ', '-')}.{secret}.{secrets.token_urlsafe(3)}"
         visitor = KnownVisitor(number, token, Names(name), digest(secret), digest(secret))
         self.by_number[number] = self.by_phone[visitor.phone] = visitor
         return visitor
+
+    def _forget_one(self) -> None:
+        """Those who are here go to the back, so that the next search need not pass them again."""
+        for _ in range(len(self.by_number)):
+            visitor = next(iter(self.by_number.values()))
+            if not self._is_here(visitor.number):
+                del self.by_number[visitor.number], self.by_phone[visitor.phone]
+                return
+            self.by_number.move_to_end(visitor.number)
 
 
 def _secret(token: str) -> str:

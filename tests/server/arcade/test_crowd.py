@@ -6,11 +6,14 @@ import pytest
 from tests.support.flags import Flags
 from tests.support.scene import Race, Scene, arrival
 from wallcade.arcade import player_updates
-from wallcade.arcade.events import Configure, Delay, Join, Leave, Move, Rename, Switch
+from wallcade.arcade.events import Configure, Delay, Drop, Join, Leave, Move, Rename, Switch
+from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.results import RESULTS_S, TIE, Results
 from wallcade.arcade.screens import wall_text
-from wallcade.arcade.seated_round import SEATED_PER_S
+from wallcade.arcade.seated_round import SCORED_PER_S
+from wallcade.arcade.seating.seats import BACK, EXPIRIES_PER_STEP, OUT
 from wallcade.arcade.seating.turns import IDLE_ALONE_S
+from wallcade.arcade.usher import SEATED_PER_S
 from wallcade.languages.phrasebook import Phrasebook
 from wallcade.settings.model import OperatorSettings
 from wallcade_shared.protocol import LEADERS, Input
@@ -261,3 +264,46 @@ def test_with_no_winner_given_a_team_that_leads_alone_wins():
     scene.tap(1, "end")
     scene.until("results")
     assert (announced(scene)[0], scene.show.winners) == ("Moon wins", (1, 3))
+
+
+def test_a_change_of_seat_in_a_crowd_is_reported_alone():
+    scene = crowd(300)
+    assert scene.step().line_up is None
+    assert scene.step(Leave(7)).line_up == LineUpChanges([(7, OUT)])
+    step = scene.step(arrival(301), Join(301))
+    assert step.line_up.moves == [(301, BACK), (301, 6)]
+    assert step.report.rounds[-1].seated == [(301, 6)]
+
+
+def ending_crowd(size):
+    """Each has a point, and the first of their scores have just been reported."""
+    scene = crowd(size, dt=1 / 60)
+    scene.step(*(move for visitor in range(1, size + 1) for move in touch(visitor)))
+    scene.tap(1, "end")
+    assert 0 < len(scene.scores) < size
+    return scene
+
+
+def test_a_crowds_scores_come_over_several_ticks_and_all_before_the_results():
+    scene = ending_crowd(1000)
+    while scene.show.phase != "results":
+        kept = sorted([*(score.visitor for score in scene.scores), *scene.points])
+        assert kept == list(range(1, 1001))  # a crash now would lose none, and save none twice
+        assert len(scene.step().report.scores) <= SCORED_PER_S / 60 + 1
+    assert len(scene.scores) == 1000
+
+
+def test_a_round_that_is_skipped_while_its_scores_are_saved_keeps_them_all():
+    scene = ending_crowd(1000)
+    scene.step(Switch())
+    assert sorted(score.visitor for score in scene.scores) == list(range(1, 1001))
+    assert scene.points == {}
+
+
+def test_a_crowd_that_drops_at_once_is_let_go_over_several_ticks():
+    scene = crowd(300, dt=0.5)
+    scene.step(*map(Drop, range(2, 301)))
+    while scene.show.playing > 1:
+        before = scene.show.playing
+        assert before - scene.step().show.playing <= EXPIRIES_PER_STEP
+    assert scene.standing.lined_up() == [1]

@@ -23,7 +23,7 @@ class Roomy(Race):
 
 def line_up(scene):
     """Who has which seat, the longest seated first, and who waits."""
-    return list(scene.last.standing.seated), list(scene.last.standing.queue)
+    return list(scene.standing.seated), list(scene.standing.queue)
 
 
 @pytest.mark.parametrize("crash", [False, True])
@@ -151,14 +151,15 @@ def test_nobody_is_lost_or_overtaken_wherever_the_handover_falls(history, crash,
     for events, ticks in history:
         scene.step(*events)
         scene.wait(ticks * 0.5)
-    before = scene.last.standing
+    before = scene.standing
     assert msgpack.decode(msgpack.encode(before), type=Standing) == before
     dropped_at = {n: visitor.dropped_at for n, visitor in scene.arcade.seats.visitors.items()}
     away = {n for n, at in dropped_at.items() if at is not None}
     held = away & dict(before.seated).keys()
     expiring = {n for n in held if scene.arcade.now + 0.5 - dropped_at[n] >= HOLD_S}
 
-    after = scene.hand_over(crash=crash, size=(side, side)).standing
+    scene.hand_over(crash=crash, size=(side, side))
+    after = scene.standing
 
     assert set(before.lined_up()) - expiring <= set(after.lined_up()) <= set(before.lined_up())
     order = [n for n in after.lined_up() if n not in away]

@@ -51,7 +51,7 @@ class Recorded(Scene):
             scores=[],
             faults=[GameFault(fault.game, "failed", "") for fault in step.report.faults],
             rounds=step.report.rounds,
-            standing=None,
+            line_up=None,
             empty=False,
         )
         self.recorder.take(result, SETTINGS, [], 0)

@@ -123,7 +123,7 @@ def test_ogg_is_served_as_the_same_sound_in_wav_which_every_phone_plays(tmp_path
         ("x = 1", "define one class"),
         ("class A(Game): pass\nclass B(Game): pass", "Found: A, B"),
         ("class G(Game): controls = {'a': Button}", "Controls are like"),
-        ("class G(Game): max_players = 0", "from 1 to 1000 seats"),
+        ("class G(Game): max_players = 0", "from 1 to 10,000 seats"),
         ("class G(Game): min_size = (40, 8)", "at least 40x8"),
         ("class G(Game): sounds = {'a': 'gone.wav'}", "gone.wav: No such file"),
         ("class G(Game): sounds = {'a': 'mine.py'}", "must end in one of"),

@@ -1,9 +1,9 @@
 import pytest
 
 from wallcade.transport.connection import Connection
-from wallcade.wall import visitors
+from wallcade.wall import given_names, visitors
 from wallcade.wall.event_queue import EventQueue
-from wallcade_shared.protocol import Auth, You
+from wallcade_shared.protocol import MAX_NAME_CHARS, Auth, You
 
 
 async def test_the_table_of_tokens_is_bounded_and_keeps_those_who_are_here(monkeypatch):
@@ -41,11 +41,13 @@ async def test_a_given_name_outlasts_a_restart_though_the_token_is_replaced():
     assert second.token != first.token
 
 
-@pytest.mark.parametrize("token", ["Rude-Word.abc", "", ".", "gkP0-x_1"])
+@pytest.mark.parametrize(
+    "token", ["Rude-Word.abc", "Bold-Bat-1488.abc", "Bold-Bat-.abc", "", ".", "gkP0-x_1"]
+)
 async def test_a_token_brings_no_name_that_the_wall_would_not_give(token):
     adjective, animal = after_a_restart(token).names.given.split()
-    assert adjective in visitors.ADJECTIVES.split()
-    assert animal in visitors.ANIMALS.split()
+    assert adjective in given_names.ADJECTIVES.split()
+    assert animal in given_names.ANIMALS.split()
 
 
 async def test_one_who_returns_after_a_restart_does_not_share_a_given_name_with_anyone_here():
@@ -54,3 +56,16 @@ async def test_one_who_returns_after_a_restart_does_not_share_a_given_name_with_
     old_token = f"{newcomer.token.partition('.')[0]}.{'s' * 22}.abcd"
     returning = known.arrive(Connection(None, ""), Auth(1, "player", old_token))
     assert returning.names.given != newcomer.names.given
+
+
+async def test_ten_thousand_have_names_of_their_own_which_outlast_a_restart():
+    known = visitors.Visitors(EventQueue())
+    crowd = [known.arrive(Connection(None, ""), Auth(1, "player")) for _ in range(10_000)]
+    names = {visitor.names.given for visitor in crowd}
+    assert len(names) == len(crowd)
+    assert max(map(len, names)) <= MAX_NAME_CHARS
+    assert {len(visitor.names.given.split()) for visitor in crowd[:1880]} == {2}
+    adjective, animal, number = crowd[-1].names.given.split()
+    assert (adjective in given_names.ADJECTIVES, animal in given_names.ANIMALS) == (True, True)
+    assert number == "6"
+    assert after_a_restart(crowd[-1].token).names == crowd[-1].names

@@ -1,16 +1,20 @@
 """Who is here, who is seated and who waits."""
 
-from collections.abc import Collection, Iterable
+from bisect import bisect_left, insort
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from wallcade.arcade.seating.names import Names
+from wallcade.arcade.seating.queue import Queue
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
 HOLD_S = 20.0  # how long a dropped visitor keeps their seat
 FRONT_S = 120.0  # how long one who was away when their turn came is kept at the front
-MAX_AWAY = 1000  # places held; beyond this, the one away the longest loses theirs
+MAX_AWAY = 10_000  # places held; beyond this, the one away the longest loses theirs
+EXPIRIES_PER_STEP = 50  # when a crowd has dropped at once, so that letting it go makes no tick late
+BACK, FRONT, OUT = -1, -2, -3  # where a visitor moves to, if not to a seat
 
 # Sitting down and getting up both run a game's code, and may build a round and start a replay. So
 # only a few may get up straight after joining or sitting down, and none in the same step. The
@@ -41,11 +45,17 @@ class Seats:
         self.now = 0.0
         self.visitors: dict[int, Visitor] = {}
         self.seated: dict[Visitor, int] = {}  # to their seat, the longest seated first
-        self.queue: dict[Visitor, None] = {}  # in order
+        self.holders: dict[int, Visitor] = {}  # by seat
+        self.queue: Queue[Visitor] = Queue()
         self.had_turn: set[Visitor] = set()  # the seated who make way before the next round
         self.missed: dict[Visitor, float] = {}  # were away when their turn came, and when that was
         self.leaving: dict[int, Visitor] = {}  # have asked to, and must wait out MIN_STAY_S
         self.changes = 0  # counted, so that nobody need read the whole queue to see if it has moved
+        self._vacant: list[int] = []  # in order
+        self._stations: dict[Visitor, int] = {}  # to the seat at which each is mounted
+        self._moves: list[tuple[int, int]] = []
+        self._turns_changed = False
+        self._changed_seats: dict[int, None] = {}
         self._away_seated: dict[Visitor, float] = {}  # and since when
         self._away_queued: dict[Visitor, float] = {}
         self._quick_leaves = Allowance(QUICK_LEAVES, QUICK_LEAVES_PER_S)
@@ -80,21 +90,49 @@ class Seats:
         """Whether nobody but this visitor, who is connected, has a seat or could take one."""
         return len(self.seated) + self.waiting == self.has_joined(visitor)
 
+    def take_moves(self) -> list[tuple[int, int]]:
+        """Each visitor who has moved, and where to. One who has asked to leave counts as OUT."""
+        moves, self._moves = self._moves, []
+        return moves
+
+    def take_turns(self) -> list[int] | None:
+        """Who has had a turn, if a round has ended or begun."""
+        changed, self._turns_changed = self._turns_changed, False
+        return [visitor.id for visitor in self.had_turn] if changed else None
+
+    def take_changed_seats(self) -> dict[int, None]:
+        changed, self._changed_seats = self._changed_seats, {}
+        return changed
+
+    def restore(self, seated: Iterable[tuple[int, int]], queue: Iterable[int]) -> None:
+        """Line up these visitors as another arcade had them, which is no news to anyone."""
+        for number, seat in seated:
+            self._sit(self.visitors[number], seat)
+        for number in queue:
+            self.queue.append(self.visitors[number])
+        self._moves.clear()
+
     def connect(self, number: int, names: Names, station: int | None) -> Visitor:
         visitor = self.visitors.setdefault(number, Visitor(number, names))
         self.changes += visitor.dropped_at is not None or (
             visitor.station != station and self.has_joined(visitor)
         )
         visitor.station, visitor.dropped_at = station, None
+        if station is None:
+            self._stations.pop(visitor, None)
+        else:
+            self._stations[visitor] = station
         self._stop_holding(visitor)
         return visitor
 
     def drop(self, visitor: Visitor, at: float) -> None:
+        """Call it in order of time."""
         visitor.dropped_at = at
         if not self.has_joined(visitor):
-            del self.visitors[visitor.id]
+            self._forget(visitor)
             return
         self.changes += 1
+        self._away_seated.pop(visitor, None)
         (self._away_seated if visitor in self.seated else self._away_queued)[visitor] = at
         if len(self._away_queued) > MAX_AWAY:
             self.remove(next(iter(self._away_queued)))
@@ -102,19 +140,18 @@ class Seats:
     def advance(self, now: float) -> None:
         """Let go of those who have not come back in time, or are waiting to leave."""
         self.now = now
-        for visitor in [v for v, since in self._away_seated.items() if now - since >= HOLD_S]:
-            self.remove(visitor)
-        for visitor in list(takewhile(lambda v: now - self.missed[v] >= FRONT_S, self.missed)):
-            self.remove(visitor)
+        for held, hold_s in (self._away_seated, HOLD_S), (self.missed, FRONT_S):
+            for visitor in list(_expired(held, now, hold_s)) if held else ():
+                self.remove(visitor)
         for visitor in [v for v in self.leaving.values() if now - v.joined_at >= MIN_STAY_S]:
             self.remove(visitor)
 
     def join(self, visitor: Visitor) -> None:
         visitor.joined_at = self.now
-        self.changes += self.leaving.pop(visitor.id, None) is not None
-        if not self.has_joined(visitor):
-            self.changes += 1
-            self.queue[visitor] = None
+        if self.leaving.pop(visitor.id, None):
+            self._note_move(visitor, self.seated.get(visitor, BACK))
+        elif not self.has_joined(visitor):
+            self._enqueue(visitor, BACK)
             visitor.idle_s, visitor.note = 0, ""
 
     def leave(self, visitor: Visitor) -> None:
@@ -122,39 +159,48 @@ class Seats:
         stayed_s = self.now - visitor.joined_at
         quick = visitor in self.seated and stayed_s < MIN_STAY_S
         if quick and not (stayed_s > 0 and self._quick_leaves.take(self.now)):
-            self.changes += 1
+            self._note_move(visitor, OUT)
             self.leaving[visitor.id] = visitor
         else:
             self.remove(visitor)
 
     def remove(self, visitor: Visitor, why: str = "") -> None:
         """Take a visitor's seat or place at once."""
-        self.changes += self.has_joined(visitor)
-        visitor.note, visitor.gave_way = why, False
         self.leaving.pop(visitor.id, None)
-        self.seated.pop(visitor, None)
-        self.queue.pop(visitor, None)
+        if self.has_joined(visitor):
+            self._note_move(visitor, OUT)
+        visitor.note, visitor.gave_way = why, False
+        if (seat := self.seated.pop(visitor, None)) is not None:
+            del self.holders[seat]
+            self._changed_seats[seat] = None
+            insort(self._vacant, seat)
+        self.queue.discard(visitor)
         self.had_turn.discard(visitor)
         self._stop_holding(visitor)
         if visitor.dropped_at is not None:
-            del self.visitors[visitor.id]
+            self._forget(visitor)
 
-    def fill(self, seats: Iterable[int], bots: Collection[int]) -> None:
-        """Give those of these seats that no visitor has to the queue."""
-        free = set(seats).difference(self.seated.values())
-        if not (called := self._call(len(free))):
-            return
-        self.changes += 1
-        stations = {visitor.station for visitor in self.visitors.values()}
+    def fill(self, open_seats: Container[int], bots: Collection[int], most: int) -> bool:
+        """Give up to `most` of the open, vacant seats to the queue. Say if more could follow."""
+        stations = set(self._stations.values())
+
+        def free(seats: Iterable[int]) -> list[int]:
+            is_free = (seat for seat in seats if seat in open_seats and seat not in self.holders)
+            return list(islice(is_free, min(most + 1, len(self.queue)) + len(stations)))
+
         # A station has its own seat. A phone leaves those for last, and relieves a bot.
-        for_phones = free - stations
-        order = [*sorted(for_phones.intersection(bots)), *sorted(for_phones.difference(bots))]
-        order += sorted(free & stations, key=lambda seat: (seat not in bots, seat))
-        for visitor in called:
-            del self.queue[visitor]
+        order = sorted(
+            {*free(sorted(bots)), *free(stations), *free(self._vacant)},
+            key=lambda seat: (seat in stations, seat not in bots, seat),
+        )
+        for visitor in self._call(min(len(order), most)):
             is_home = visitor.station is not None and visitor.station in order
-            at = order.index(visitor.station or 0) if is_home else 0
-            self.seated[visitor], visitor.joined_at = order.pop(at), self.now
+            seat = order.pop(order.index(visitor.station or 0) if is_home else 0)
+            del self._vacant[bisect_left(self._vacant, seat)]
+            self.queue.discard(visitor)
+            self._sit(visitor, seat)
+            visitor.joined_at = self.now
+        return bool(order and self.waiting)
 
     def pass_over_all(self) -> None:
         """With nobody here to play, the turn has come for all who are away."""
@@ -163,12 +209,43 @@ class Seats:
     def end_turn(self, visitors: Iterable[Visitor]) -> None:
         """These have played a whole round."""
         self.changes += 1
-        self.had_turn = {visitor for visitor in visitors if visitor in self.seated}
+        self.had_turn, self._turns_changed = self.seated.keys() & visitors, True
         for visitor in self.had_turn:
             visitor.gave_way = False
 
     def rotate(self, count: int, voters: Collection[Visitor]) -> None:
-        """Between rounds, choose who has the next `count` seats, for which `fill` then calls them.
+        """Between rounds, choose who has the next `count` seats, which `fill` then gives them."""
+        if len(self.seated) + len(self.queue) > count:
+            self._make_way(count, voters)
+        else:
+            for visitor in self.visitors.values():
+                visitor.went_ahead = False
+        self.holders = {seat: visitor for visitor, seat in self.seated.items() if seat < count}
+        vacant = (seat for seat in range(count) if seat not in self.holders)
+        for visitor in [visitor for visitor, seat in self.seated.items() if seat >= count]:
+            self._sit(visitor, next(vacant))
+        self._vacant = list(vacant)
+        self._changed_seats = dict.fromkeys(self.seated.values())
+        self.had_turn, self._turns_changed = set(), True
+        self.changes += 1
+
+    def send_stations_home(self, count: int) -> None:
+        """Before play, swap each seated station into the seat at which it is mounted."""
+        for visitor, home in self._stations.items():
+            seat, holder = self.seated.get(visitor), self.holders.get(home)
+            if seat is None or home >= count or (holder and holder.station == home):
+                continue
+            self._sit(visitor, home)
+            if holder:
+                self._sit(holder, seat)
+            else:
+                del self.holders[seat]
+                self._changed_seats[seat] = None
+                self._vacant.remove(home)
+                insort(self._vacant, seat)
+
+    def _make_way(self, count: int, voters: Collection[Visitor]) -> None:
+        """Send the seated who are not chosen to the queue, and bring the chosen to its front.
 
         First in line are the seated whose turn is still to come, and last are those who have just
         had one. Of those, the longest seated are the first to get up.
@@ -178,27 +255,28 @@ class Seats:
         self._call(count - len(owed))
         present = [visitor for visitor in self.queue if visitor.dropped_at is None]
         chosen = _choose([*owed, *present], done, count, voters, self.first_in_line)
-        line = sorted([*owed, *self.queue, *done], key=lambda visitor: visitor not in chosen)
         self.seated = {visitor: seat for visitor, seat in self.seated.items() if visitor in chosen}
-        self.queue = dict.fromkeys(visitor for visitor in line if visitor not in self.seated)
+        ahead = [v for v in present if v in chosen] + [v for v in owed if v not in chosen]
+        for visitor in reversed(ahead):
+            self._enqueue(visitor, FRONT)
+        for visitor in done:
+            if visitor not in chosen:
+                self._enqueue(visitor, BACK)
         for visitor in [visitor for visitor in self._away_seated if visitor not in chosen]:
             self._away_queued[visitor] = self._away_seated.pop(visitor)
-        free = iter(sorted(set(range(count)).difference(self.seated.values())))
-        self.seated.update({v: next(free) for v, seat in self.seated.items() if seat >= count})
-        self.had_turn = set()
-        self.changes += 1
 
-    def send_stations_home(self, count: int) -> None:
-        """Before play, swap each seated station into the seat at which it is mounted."""
-        for visitor, seat in self.seated.items():
-            if visitor.station is None or visitor.station == seat or visitor.station >= count:
-                continue
-            holder = next((v for v, at in self.seated.items() if at == visitor.station), None)
-            if holder is None or holder.station != visitor.station:
-                self.changes += 1
-                self.seated[visitor] = visitor.station
-                if holder is not None:
-                    self.seated[holder] = seat
+    def _sit(self, visitor: Visitor, seat: int) -> None:
+        self.seated[visitor], self.holders[seat], self._changed_seats[seat] = seat, visitor, None
+        self._note_move(visitor, seat)
+
+    def _enqueue(self, visitor: Visitor, end: int) -> None:
+        (self.queue.append if end == BACK else self.queue.put_first)(visitor)
+        self._note_move(visitor, end)
+
+    def _note_move(self, visitor: Visitor, to: int) -> None:
+        self.changes += 1
+        if visitor.id not in self.leaving:
+            self._moves.append((visitor.id, to))
 
     def _call(self, count: int) -> list[Visitor]:
         """The first `count` in the queue who are here. Those passed over keep their places."""
@@ -216,6 +294,15 @@ class Seats:
     def _stop_holding(self, visitor: Visitor) -> None:
         for held in self._away_seated, self._away_queued, self.missed:
             held.pop(visitor, None)
+
+    def _forget(self, visitor: Visitor) -> None:
+        del self.visitors[visitor.id]
+        self._stations.pop(visitor, None)
+
+
+def _expired(since: dict[Visitor, float], now: float, hold_s: float) -> Iterator[Visitor]:
+    expired = takewhile(lambda visitor: now - since[visitor] >= hold_s, since)
+    return islice(expired, EXPIRIES_PER_STEP)
 
 
 def _choose(
@@ -239,7 +326,8 @@ def _choose(
         by_vote = visitor in voters and (visitor in in_order or not visitor.went_ahead)
         return not is_safe, visitor in had_turn, not by_vote
 
-    chosen = set(sorted(line, key=claim)[:count])
+    has_claims = voters or any(visitor.gave_way for visitor in line)
+    chosen = set(sorted(line, key=claim)[:count]) if has_claims else in_order
     for visitor in chosen:
         visitor.went_ahead = visitor not in in_order
     for visitor in in_order - chosen:

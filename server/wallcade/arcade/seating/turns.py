@@ -1,15 +1,18 @@
 """Keeps turns fair while a round is played: it is ended in time, and idle players make way."""
 
 from math import ceil, inf
+from operator import attrgetter
 
+from wallcade.arcade.playlist import LONG_QUEUE
 from wallcade.arcade.seating.seats import Seats, Visitor
 from wallcade.kit.round import Round
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
 MAX_ROUND_S = 300.0  # when visitors wait
-CROWDED_ROUND_S, LONG_QUEUE = 120.0, 8  # when more than so many wait
+CROWDED_ROUND_S = 120.0  # when the queue is long
 OUTGROWN_ROUND_S = 30.0  # when a crowd has come that another game would seat
 CROWD_REVIEW_S = 1.0  # between looks for the idle, when a crowd is seated
+REVIEWED_PER_S = 3000  # of a crowd, so that a larger one is looked at less often
 WARNING_S = 10.0  # before time is called or a seat is taken
 IDLE_S = 30.0  # when visitors wait
 STATION_IDLE_S = 15.0  # whoever walks away from a knob cannot tap Leave
@@ -24,6 +27,9 @@ class Turns:
         self._round = round_
         self._ends_at = inf
         self._unreviewed_s = 0.0
+        self._to_review: list[Visitor] = []  # the longest idle last
+        self._review_s = 0.0  # the play that this review covers
+        self._unmet = 0  # of those who wait, for whom this review has found no seat yet
         self._warned: set[Visitor] = set()
         self._in_demand: set[Visitor] = set()  # those whose seat someone has waited for
 
@@ -45,9 +51,13 @@ class Turns:
         if seconds + dt > self._ends_at:
             self._round.call_time()
         self._unreviewed_s += dt
-        if len(self._seats.seated) <= MAX_LISTED_PLAYERS or self._unreviewed_s >= CROWD_REVIEW_S:
-            self._review_idle(waiting, self._unreviewed_s)
-            self._unreviewed_s = 0.0
+        is_few = len(self._seats.seated) <= MAX_LISTED_PLAYERS
+        if not self._to_review and (is_few or self._unreviewed_s >= CROWD_REVIEW_S):
+            self._begin_review(waiting)
+        for _ in range(
+            min(len(self._to_review), max(ceil(REVIEWED_PER_S * dt), MAX_LISTED_PLAYERS))
+        ):
+            self._review(self._to_review.pop())
 
     def warning(self, visitor: Visitor) -> str:
         if visitor in self._warned and visitor.idle_s:
@@ -55,22 +65,28 @@ class Turns:
         left_s = self.left_s
         return f"Others are waiting: {ceil(left_s)} s left" if left_s <= WARNING_S else ""
 
-    def _review_idle(self, waiting: int, dt: float) -> None:
-        self._warned.clear()
-        # Only as many make way as are waiting, the longest idle first.
-        for visitor in sorted(self._seats.seated, key=lambda visitor: -visitor.idle_s):
-            if not self._can_act(visitor):
-                continue
-            if waiting > 0 and visitor not in self._in_demand and visitor.station is None:
-                self._in_demand.add(visitor)
-                visitor.idle_s = min(visitor.idle_s, IDLE_S - WARNING_S)  # time to read the warning
-            visitor.idle_s += dt
-            left_s = self._limit(visitor, waiting > 0) - visitor.idle_s
-            if left_s <= 0:
-                self._seats.remove(visitor, "You were away, so your seat went free")
-            elif left_s <= WARNING_S:
-                self._warned.add(visitor)
-            waiting -= left_s <= WARNING_S
+    def _begin_review(self, waiting: int) -> None:
+        """Only as many make way as are waiting, the longest idle first."""
+        self._to_review = list(reversed(self._seats.seated))
+        if waiting:
+            self._to_review.sort(key=attrgetter("idle_s"))
+        self._review_s, self._unreviewed_s, self._unmet = self._unreviewed_s, 0.0, waiting
+
+    def _review(self, visitor: Visitor) -> None:
+        self._warned.discard(visitor)
+        if visitor not in self._seats.seated or not self._can_act(visitor):
+            return
+        is_wanted = self._unmet > 0
+        if is_wanted and visitor not in self._in_demand and visitor.station is None:
+            self._in_demand.add(visitor)
+            visitor.idle_s = min(visitor.idle_s, IDLE_S - WARNING_S)  # time to read the warning
+        visitor.idle_s += self._review_s
+        left_s = self._limit(visitor, is_wanted) - visitor.idle_s
+        if left_s <= 0:
+            self._seats.remove(visitor, "You were away, so your seat went free")
+        elif left_s <= WARNING_S:
+            self._warned.add(visitor)
+        self._unmet -= left_s <= WARNING_S
 
     def _can_act(self, visitor: Visitor) -> bool:
         """Only one who could have done something is taken for idle."""

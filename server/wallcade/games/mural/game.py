@@ -12,6 +12,7 @@ from wallcade.games.mural.rules import Picture, Stroke, TimeLapse, wait_s
 
 PAINT_S = 80.0
 REWIND_S, TIME_LAPSE_S, ADMIRE_S = 1.0, 6.0, 2.5
+NOTES_PER_S = 3000  # a large crowd is told over several ticks, so that none is late
 READY = "Pick a colour, and touch a pixel"
 
 
@@ -22,7 +23,7 @@ class Mural(Game):
     title_card = MURAL
     controls = {"ink": Choice("Colour", list(PALETTE.values())), "spot": Point("Touch a pixel")}
     saved = Saved()
-    max_players = 1000
+    max_players = 10_000
     min_size = (8, 8)
 
     def setup(self) -> None:
@@ -35,6 +36,7 @@ class Mural(Game):
         self._seated: dict[int, Player] = {}
         self._ready_at: dict[int, float] = {}  # by seat, and kept, so that rejoining skips no wait
         self._reminders: list[tuple[float, int]] = []  # a heap of times to renew a seat's note
+        self._untold: list[Player] = []  # of the time-lapse
         self._time_lapse: TimeLapse | None = None
 
     def on_join(self, player: Player) -> None:
@@ -46,11 +48,11 @@ class Mural(Game):
 
     def update(self, dt: float) -> None:
         if self.time < PAINT_S:
-            self._paint()
+            self._paint(ceil(NOTES_PER_S * dt))
         elif not self.picture.strokes:
             self.finish()
         else:
-            self._look_back()
+            self._look_back(ceil(NOTES_PER_S * dt))
 
     def draw(self, canvas: Canvas) -> None:
         picture, painter = self.picture, self._painter
@@ -69,13 +71,14 @@ class Mural(Game):
         return {"ink": stroke.ink, "spot": (stroke.x, stroke.y)} if stroke else {}
 
     def _wait_s(self) -> float:
-        return wait_s(len(self.players), self.width * self.height)
+        return wait_s(len(self._seated), self.width * self.height)
 
-    def _paint(self) -> None:
+    def _paint(self, most_notes: int) -> None:
         for player, (control, spot) in self.inputs():
             if control == "spot" and self.time >= self._ready_at.get(player.seat, 0):
                 self._touch(player, *spot)
-        while self._reminders and self._reminders[0][0] <= self.time:
+        while most_notes and self._reminders and self._reminders[0][0] <= self.time:
+            most_notes -= 1
             if waiting := self._seated.get(heappop(self._reminders)[1]):
                 self._remind(waiting)
 
@@ -106,13 +109,15 @@ class Mural(Game):
     def _replayed(self) -> float:
         return (self.time - PAINT_S - REWIND_S) / TIME_LAPSE_S
 
-    def _look_back(self) -> None:
+    def _look_back(self, most_notes: int) -> None:
         if self._time_lapse is None:
             self._time_lapse = TimeLapse(self.picture)
             self.open_seats(())
             self.play("clear")
-            for player in self.players:
-                player.note = "Look up! This is how it was painted"
+            self._untold = list(self._seated.values())
+        for player in self._untold[-most_notes:]:
+            player.note = "Look up! This is how it was painted"
+        del self._untold[-most_notes:]
         self._time_lapse.advance(self._replayed())
         if self.time >= PAINT_S + REWIND_S + TIME_LAPSE_S + ADMIRE_S:
             painters = [player for player in self.players if player.score]

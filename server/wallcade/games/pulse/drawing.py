@@ -84,16 +84,15 @@ class Painter:
         reach = self._radius
         self._effects.sparks(x, y, reach * 0.5, FALLEN, seconds=0.9, fall=reach)
 
-    def draw(self, canvas: Canvas, players: Sequence[Player], now: float) -> None:
+    def draw(self, canvas: Canvas, beaded: Sequence[Player], now: float) -> None:
         canvas.pixels = self._ground.pixels
         self._draw_count(canvas, now)
         self._draw_rings(canvas, now)
         self._effects.draw(canvas, now)
-        if self.few:
-            for player in players:
-                lives = self._floor.dancers[player.seat].lives
-                size = self._unit * (0.6 + 0.6 * lives / LIVES)
-                canvas.disc(*self.place(player.seat), size, dim(player.color, 1 if lives else 0.4))
+        for player in beaded:
+            lives = self._floor.dancers[player.seat].lives
+            size = self._unit * (0.6 + 0.6 * lives / LIVES)
+            canvas.disc(*self.place(player.seat), size, dim(player.color, 1 if lives else 0.4))
 
     def _draw_rings(self, canvas: Canvas, now: float) -> None:
         floor, light = self._floor, np.zeros((len(self._radii), 3))

@@ -8,7 +8,7 @@ from wallcade.games.pulse.bot import LOOK_S, Drummer
 from wallcade.games.pulse.drawing import Painter
 from wallcade.games.pulse.rules import COMEBACK_HITS, Dancer, Floor, Result, Verdict, compose
 
-MISSES_PER_S = 1500  # a large crowd's misses are judged over several ticks, so that none is late
+MISSES_PER_S = 6000  # a large crowd's misses are judged over several ticks, so that none is late
 ON_THE_BEAT_S = 0.025
 FIRST_FINAL_VERSE = 2  # from its end on, a round with nobody left in is over
 
@@ -20,7 +20,7 @@ class Pulse(Game):
     title_card = PULSE
     controls = {"beat": Button("Beat")}
     min_players = 2
-    max_players = 1000
+    max_players = 10_000
     min_size = (12, 12)
     reaction_s = LOOK_S
 
@@ -60,7 +60,7 @@ class Pulse(Game):
             self.finish(winners[0] if len(winners) == 1 else winners)
 
     def draw(self, canvas: Canvas) -> None:
-        self._painter.draw(canvas, self.players, self.time)
+        self._painter.draw(canvas, self.players if self._painter.few else (), self.time)
 
     def bot(self, player: Player) -> Moves:
         return {"beat": self._drummers[player.seat].presses(self.time)}

@@ -13,7 +13,7 @@ GOALS = 5
 TIME_LIMIT_S = 75
 TIE_BREAK_S = 15
 LAST_GOAL_S = 1.0  # for the last goal to be seen, and its points to be paid
-AWARDS_PER_S = 1500  # a large team is paid over several ticks, so that none is late
+AWARDS_PER_S = 4500  # a large team is paid over several ticks, so that none is late
 PLACES = (
     (
         "Your bat is at the top. Slide to meet the ball",
@@ -34,7 +34,7 @@ class Rally(Game):
     controls = {"bat": Dial("Bat")}
     teams = Teams("Moon", "Sun")
     min_players = 2
-    max_players = 1000
+    max_players = 10_000
     min_size = (16, 8)
     reaction_s = 0.2
 
@@ -45,7 +45,7 @@ class Rally(Game):
         self._crowd = Crowd(self.court, self.random)
         self._seated: dict[int, Player] = {}
         self._sides: dict[Player, int] = {}  # as each was last told
-        self._regroup = False
+        self._comings_and_goings = 0  # since the last tick
         self._awards: deque[tuple[float, dict[int, float]]] = deque()  # the ball, and the dials
         self._ends_at: float | None = None
         for team, color in zip(self.teams, TEAM_COLORS, strict=True):
@@ -53,6 +53,7 @@ class Rally(Game):
 
     def on_join(self, player: Player) -> None:
         self._seated[player.seat] = player
+        self._comings_and_goings += 1
         self._place(player)
 
     def on_leave(self, player: Player) -> None:
@@ -60,10 +61,10 @@ class Rally(Game):
         self.court.bats[self._sides.pop(player)].release(player.seat)
         for _, dials in self._awards:
             dials.pop(player.seat, None)
-        self._regroup = True  # somebody may now be moved, to even the teams
+        self._comings_and_goings += 1  # somebody may now be moved, to even the teams
 
     def update(self, dt: float) -> None:
-        if self._regroup:
+        if self._comings_and_goings:
             self._follow_transfers()
         self._steer()
         if self._ends_at is None:
@@ -87,11 +88,13 @@ class Rally(Game):
             player.note = PLACES[self._painter.sideways][side]
 
     def _follow_transfers(self) -> None:
-        self._regroup = False
-        for player, side in self._sides.items():
-            if player.team.index != side:
-                self.court.bats[side].release(player.seat)
-                self._place(player)
+        """Whoever has been moved is among the newest members of their team."""
+        newest, self._comings_and_goings = self._comings_and_goings, 0
+        for team in self.teams:
+            for player in team.players[-newest:]:
+                if (side := self._sides[player]) != team.index:
+                    self.court.bats[side].release(player.seat)
+                    self._place(player)
 
     def _steer(self) -> None:
         bats, sparks = self.court.bats, self._painter.sparks

@@ -66,10 +66,12 @@ class Crowd:
         scene, before = self.scene, self.scene.last
         happened = [event for visitor in VISITORS for event in self.act(visitor)]
         left = {event.visitor for event in happened if isinstance(event, Leave)}
-        step = scene.step(*happened)
-        seated, queue = dict(step.standing.seated), step.standing.queue
+        queued_before = set(scene.standing.queue)
+        scene.step(*happened)
+        seated, queue = dict(scene.standing.seated), scene.standing.queue
         here = [visitor for visitor in queue if visitor not in self.away]
-        self.check_places(set(before.standing.queue) - left, {*seated, *queue})
+        self.check_places(queued_before - left, {*seated, *queue})
+        self.check_copy(seated, queue)
         self.check_seats(seated, here)
         self.count_turns(before, seated, here, left)
         assert not scene.faults
@@ -78,6 +80,15 @@ class Crowd:
         for visitor in queued_before - lined_up:
             assert self.scene.arcade.now - self.away[visitor] >= FRONT_S, "a place was lost"
 
+    def check_copy(self, seated, queue):
+        """The server's copy, made from changes alone, has what the arcade has."""
+        seats = self.scene.arcade.seats
+        assert seated == {
+            v.id: seat for v, seat in seats.seated.items() if v.id not in seats.leaving
+        }
+        assert queue == tuple(v.id for v in seats.queue if v.id not in seats.leaving)
+        assert seats.holders == {seat: visitor for visitor, seat in seats.seated.items()}
+
     def check_seats(self, seated, here):
         scene, phases = self.scene, self.scene.arcade.phases
         assert (scene.show.phase == "attract") <= (not seated and not here)
@@ -85,7 +96,7 @@ class Crowd:
             assert scene.arcade.now - self.away[visitor] <= HOLD_S
         for visitor in here:
             you = scene.you[visitor]
-            assert you.place == scene.last.standing.queue.index(visitor) + 1
+            assert you.place == scene.standing.queue.index(visitor) + 1
             assert you.note
             assert you.wait_s > 0
         could_have = {"LOBBY": range(scene.show.seats), "PLAY": phases.current.open_seats}

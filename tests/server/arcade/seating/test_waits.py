@@ -75,7 +75,7 @@ def test_only_so_many_places_are_held(monkeypatch):
     scene.join(*range(1, 7))
     for visitor in 4, 3, 6:
         scene.drop(visitor)
-    assert scene.last.standing.queue == (3, 5, 6)
+    assert scene.standing.queue == (3, 5, 6)
 
 
 def test_all_of_a_long_queue_hear_that_it_has_moved():

@@ -22,7 +22,7 @@ def test_one_who_sits_down_late_also_has_the_next_round():
     scene.win(2)
     assert [bool(scene.you[visitor].note) for visitor in (2, 3)] == [False, True]
     scene.until("play")
-    assert (scene.seated(), scene.last.standing.queue) == ([3, 4], (5, 1, 2))
+    assert (scene.seated(), scene.standing.queue) == ([3, 4], (5, 1, 2))
 
 
 def test_a_round_that_the_owner_cuts_short_is_nobodys_turn():
@@ -88,7 +88,7 @@ def test_nobody_inherits_a_lost_game_of_pong():
     scene.wait(0.3)
     assert (scene.seated(), scene.you[3].note) == ([2], TOO_LATE)
     scene.until("countdown")
-    assert scene.last.standing.lined_up() == [3, 1, 2]
+    assert scene.standing.lined_up() == [3, 1, 2]
 
 
 def test_a_game_that_has_its_own_open_seats_is_seated_as_before():
