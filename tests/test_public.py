@@ -71,8 +71,9 @@ WALL_KEYS = [
     "wall.sides", "wall.width", "wifi", "wifi.name", "wifi.password",
 ]
 OPERATOR_JSON_KEYS = [
-    "banned_words", "blackout", "brightness", "event_name", "language", "message", "message_once",
-    "names", "paused", "picked", "released", "slides_between_rounds", "slides_closed", "volume",
+    "banned_words", "banner", "blackout", "brightness", "demos", "event_name", "language",
+    "message", "message_once", "names", "paused", "picked", "released", "share_leds",
+    "slides_between_rounds", "slides_closed", "volume",
 ]
 NODE_KEYS = [
     "output", "rings", "server", "sound_card",
@@ -121,8 +122,8 @@ MESSAGES = {
     "Show": [
         "ballot", "blackout", "boards", "brightness", "closed", "countdown", "event_name", "game",
         "headline", "instructions", "logo", "loop", "names", "opens", "paused", "phase", "players",
-        "playing", "released", "seats", "sounds", "teams", "title", "volume", "waiting", "winner",
-        "winners", "winning_team",
+        "playing", "released", "seats", "shared", "sounds", "teams", "title", "volume", "waiting",
+        "winner", "winners", "winning_team",
     ],
     "TeamInfo": ["color", "name", "score", "size"],
     "Option": ["color", "label"],

@@ -103,6 +103,7 @@ class Show(Struct, frozen=True):
     brightness: float = 1.0  # for LEDs alone; the states that a node gets are dimmed already
     blackout: bool = False
     released: bool = False  # something else drives the LEDs, so a node sends them nothing
+    shared: bool = False  # the wall takes the LEDs only for play, and releases them by itself
     closed: bool = False
     opens: str | None = None  # outside the opening hours, from the last round on: an ISO 8601 time
     event_name: str = ""

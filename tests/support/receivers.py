@@ -2,9 +2,12 @@
 
 import socket
 import threading
+import time
 from collections import deque
 
 import numpy as np
+
+WLED_TIMEOUT_S = 2.5
 
 
 class DdpReceiver:
@@ -17,6 +20,7 @@ class DdpReceiver:
         self.frames = deque(maxlen=5000)
         self.faults = []
         self.packets = 0
+        self.live_until = 0.0
         self._channels = bytearray()
         self._written = 0
         self._sequence = 0
@@ -39,6 +43,10 @@ class DdpReceiver:
         self._thread.join()
         self._socket.close()
 
+    @property
+    def shows_own_effects(self):
+        return time.monotonic() > self.live_until
+
     def picture(self, width, height):
         """The last frame as rows of pixels, or None unless it has just so many LEDs."""
         if self.frames and len(leds := self.frames[-1]) == width * height:
@@ -52,6 +60,7 @@ class DdpReceiver:
             except TimeoutError:
                 continue
             self.packets += 1
+            self.live_until = time.monotonic() + WLED_TIMEOUT_S
             if fault := self._take(packet):
                 self.faults.append(fault)
 

@@ -67,8 +67,14 @@ async def stand_in_wled(width, height):
     async def state(request):
         return web.json_response({"lor": leds.live_override})
 
+    async def set_state(request):
+        if (await request.json()).get("live") is False:
+            leds.live_until = 0.0
+        return web.json_response({"success": True})
+
     app = web.Application()
     app.router.add_get("/json/state", state)
+    app.router.add_post("/json/state", set_state)
     app.router.add_get("/json/info", info)
     with DdpReceiver(DDP_PORT, host) as leds:
         leds.name, leds.matrix = "Porch", {"w": width, "h": height}

@@ -42,7 +42,8 @@ log = logging.getLogger(__name__)
 class Node:
     """Owns the feed, the sound and the stations, and passes each frame to every output's driver.
 
-    While there is no server, it shows the idle animation instead, unless the wall was dark.
+    While there is no server, it shows the idle animation instead, unless the wall was dark or
+    its LEDs were released or shared.
     """
 
     def __init__(
@@ -72,6 +73,7 @@ class Node:
         self._lost_at = 0.0
         self._wall_size = (0, 0)
         self._is_silent = self._programme.current.dark
+        self._is_released = self._programme.current.released
 
     async def run(self) -> None:
         """Run until cancelled, and leave the LEDs dark."""
@@ -116,8 +118,9 @@ class Node:
             if self._is_silent:
                 self._cues.stop()
                 self._mixer.drop_effects()
-            if show.released:
-                self._offer(self._last)
+        was_released, self._is_released = self._is_released, show.released
+        if show.released and not was_released:
+            self._offer(self._last)
         if self._config.volume:
             self._mixer.volume = self._config.volume * show.volume
             self._cues.follow(show)
@@ -165,13 +168,14 @@ class Node:
             seconds = time.monotonic() - self._lost_at - IDLE_AFTER_S
             if seconds > 0 and self._lost.is_set():
                 programme = self._programme.current
+                self._is_released = programme.released
                 brightness = 0 if programme.dark else programme.brightness
                 self._offer(idle_frame(seconds, self._last, brightness))
             await asyncio.sleep(IDLE_FRAME_S)
 
     def _offer(self, frame: Frame) -> None:
         card = self._live.card()
-        released = self._programme.current.released
+        released = self._is_released
         if card is not None and card.shape == frame.shape:
             frame, released = card, False
         for driver in self._drivers:

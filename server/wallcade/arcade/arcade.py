@@ -45,6 +45,7 @@ class Step:
     cues: list[Cue]
     show: Show
     message_ran: str  # the owner's, if it was to run once and has
+    is_unseen: bool  # nobody plays and the LEDs show nothing, so only a watcher needs ticks
     slide_wanted: tuple[str, float] | None  # to be answered with a `SlidePicture`
     yous: dict[int, You]  # those that changed, by visitor
     renamed: dict[int, Names]  # those that changed, by visitor
@@ -90,7 +91,7 @@ class Arcade:
         self._attract = Attract(wall, dt, join_url, self.programme.slideshow.next_slide)
         self._name_rules = NameRules(self.programme.settings)
         self._typed_lines = TypedLines(self._name_rules)
-        self._set_language()
+        self._set_wording()
         self._renamed: dict[int, Names] = {}
         self._name_holders: WeakValueDictionary[str, Visitor] = WeakValueDictionary()
         self._playlist_told: PlaylistState | None = None
@@ -131,7 +132,7 @@ class Arcade:
         if report.scores:
             self._unsaved_tick = self.tick
             self._recent.note(report.results, self.now)
-        frame = programme.frame(self.phases.phase is Phase.ATTRACT, self._attract.words)
+        frame = programme.frame(self._attract.words)
         return Step(
             tick=self.tick,
             frame=self._limiter.limit(frame) if self._limiter else frame,
@@ -139,6 +140,7 @@ class Arcade:
             cues=[Cue(self.tick, sound, mode) for sound, mode in programme.cues(report.cues)],
             show=programme.amend(show_of(self.phases)),
             message_ran=programme.message_ran,
+            is_unseen=programme.is_unseen,
             slide_wanted=programme.slideshow.wanted,
             yous=self._updates.changes(self.now),
             renamed=self._renamed,
@@ -216,7 +218,7 @@ class Arcade:
                     self.phases.current.round.act(event.action)
             case events.Configure():
                 self.programme.configure(event.settings)
-                self._set_language()
+                self._set_wording()
                 if self._name_rules.follow(event.settings):
                     self._vet_names()
             case events.Moderate():
@@ -232,6 +234,8 @@ class Arcade:
                     self.phases.saved()
             case events.Hours():
                 self.programme.opens = event.opens
+            case events.TimeOfDay():
+                self.programme.slideshow.now = event.now
             case events.Bests():
                 self._attract.bests = event.by_game
                 if self.phases.phase is Phase.ATTRACT:
@@ -336,9 +340,12 @@ class Arcade:
         if (seat := self.phases.seat_of(visitor)) is not None:
             self.phases.current.round.release(seat)
 
-    def _set_language(self) -> None:
+    def _set_wording(self) -> None:
         of_games = (game.translations for game in self.playlist.games.values())
-        self._attract.words = Phrasebook(self.programme.settings.language, of_games)
+        settings = self.programme.settings
+        words = Phrasebook(settings.language, of_games)
+        self._attract.words = self.programme.slideshow.words = words
+        self._attract.banner = settings.banner
 
     def _moderate(self, event: events.Moderate) -> None:
         current = self.phases.current

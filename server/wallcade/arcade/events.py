@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from wallcade.arcade.screens.attract import Best
+from wallcade.arcade.screens.clock import LocalTime
 from wallcade.arcade.screens.slide import Slide
 from wallcade.arcade.seating.names import Names
 from wallcade.kit.options import Values
@@ -128,6 +129,12 @@ class Hours(_Event, frozen=True):
     opens: str | None
 
 
+class TimeOfDay(_Event, frozen=True):
+    """What a clock at the wall shows, for the clock slide. None if the time is not known."""
+
+    now: LocalTime | None
+
+
 class Saved(_Event, frozen=True):
     """The scores of this tick are on the disk, or cannot be put there."""
 
@@ -148,5 +155,5 @@ class Reset(_Event, frozen=True):
 
 VisitorEvent = Connect | Drop | Delay | Join | Leave | Eject | Vote | Rename
 OwnerEvent = Moderate | ReplayFrame | Slides | SlidePicture | Switch | Wipe | Configure
-WallEvent = OwnerEvent | SetOptions | Act | Hours | Saved | Bests | Address | Reset
+WallEvent = OwnerEvent | SetOptions | Act | Hours | TimeOfDay | Saved | Bests | Address | Reset
 Event = Move | VisitorEvent | WallEvent

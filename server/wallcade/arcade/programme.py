@@ -1,4 +1,7 @@
-"""What the owner does to the show: pauses, blackouts, messages, slides, replays and hours."""
+"""What the owner does to the show: pauses, blackouts, messages, slides, replays and hours.
+
+It also decides when the LEDs are left to something else.
+"""
 
 from collections.abc import Iterator
 
@@ -20,6 +23,9 @@ from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import CueMode, Show
 
 FINISHING = (Phase.PLAY, Phase.SAVING, Phase.RESULTS)  # what closing time waits for
+# The last picture fades for this long before shared LEDs are handed back. It also keeps a visitor
+# who joins and leaves over and over from making them flash.
+HAND_BACK_S = 1.0
 
 
 class Programme:
@@ -46,10 +52,61 @@ class Programme:
         self._occasion: object = None  # of the interlude
         self._interlude: Iterator[Frame] = iter(())
         self._slide: Frame | None = None  # the interlude's frame, while one is on
+        self._in_attract = False
+        self._unused_s = HAND_BACK_S  # since the wall last had a use for shared LEDs
+        self._last_used = self.picture  # the frame that it showed then
 
     @property
     def is_silent(self) -> bool:
         return self.settings.blackout or self.closed
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the wall takes the LEDs only while it has a use for them."""
+        settings = self.settings
+        if settings.released:
+            return False
+        return settings.share_leds == "idle" or (
+            settings.share_leds == "closed" and bool(self.opens)
+        )
+
+    @property
+    def is_released(self) -> bool:
+        return self.settings.released or (self.is_shared and self._is_done)
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether nobody plays, and the LEDs are released or will stay dark."""
+        if not self._is_done:
+            return False
+        settings, has_slides = self.settings, bool(self.slideshow.slides)
+        if self.closed:
+            is_dark = not (settings.slides_closed and has_slides)
+        else:
+            is_dark = not (settings.demos or has_slides or settings.message or settings.paused)
+        return self.is_released or settings.blackout or is_dark
+
+    @property
+    def _is_in_use(self) -> bool:
+        """Whether people play or wait, or the owner has put on a replay or a message for once."""
+        settings = self.settings
+        announces = settings.message_once and settings.message and not self.is_silent
+        return not self._in_attract or self.replay_frame is not None or bool(announces)
+
+    @property
+    def _is_done(self) -> bool:
+        """Whether the last use is over, and its picture has had time to fade."""
+        return not self._is_in_use and self._unused_s >= HAND_BACK_S
+
+    @property
+    def _shows_only_slides(self) -> bool:
+        return self._in_attract and not self.settings.demos
+
+    @property
+    def _is_mute(self) -> bool:
+        """A demo makes no sound unless the LEDs show it."""
+        hides_demo = self._in_attract and (self.is_released or not self.settings.demos)
+        return self.is_silent or (hides_demo and self.replay_frame is None)
 
     @property
     def message_ran(self) -> str:
@@ -68,6 +125,8 @@ class Programme:
             raise BadInput("the wall is closed")
         if self.settings.blackout:
             raise BadInput("the wall is switched off just now")
+        if self.settings.released:
+            raise BadInput("the wall is showing something else just now")
 
     def keep_hours(self, phases: Phases) -> None:
         """Outside the hours, let the last round finish, and then send everyone home."""
@@ -90,8 +149,12 @@ class Programme:
         if self.is_silent or not playback.may_show(self.replay_frame, phases):
             self.replay_frame = None
         is_held = settings.paused or self.is_silent or self.replay_frame is not None
+        self._in_attract = phases.phase is Phase.ATTRACT
+        self._unused_s = 0.0 if self._is_in_use else self._unused_s + self._dt
         if self.closed:
             self._play("closed", self.slideshow.without_end(lambda: self.settings.slides_closed))
+        elif self._shows_only_slides:
+            self._play("slides", self.slideshow.without_end(lambda: True))
         elif not phases.results_are_over:
             self._occasion = self._slide = None
         elif not is_held:
@@ -105,21 +168,32 @@ class Programme:
 
     def forget_names(self, phases: Phases) -> None:
         """A picture that stands still may spell out a name that has just been taken away."""
+        self._last_used = np.zeros_like(self.picture)
         if phases.phase not in SEATING or phases.current.round.roster.names_read:
             self.picture = np.zeros_like(self.picture)
 
-    def frame(self, in_attract: bool, words: Phrasebook) -> Frame:
+    def frame(self, words: Phrasebook) -> Frame:
         """What the displays show."""
+        if self._is_in_use:
+            frame = self._compose(words)
+            self._last_used = frame.copy()  # a game draws over its own
+            return frame
+        if self.is_shared and not self.is_released and not self.settings.blackout:
+            return overlays.backdrop(self._last_used, 1 - self._unused_s / HAND_BACK_S).pixels
+        return self._compose(words)
+
+    def _compose(self, words: Phrasebook) -> Frame:
         settings = self.settings
         if settings.blackout:
             return np.zeros_like(self.picture)
         if self.closed and self._slide is not None:
             return self._slide
-        is_idle = in_attract and not (self.replay_frame or self.slideshow.is_on)
-        has_room = settings.paused or is_idle
+        is_idle = self._in_attract and not (self.replay_frame or self.slideshow.is_on)
+        has_room = settings.paused or is_idle or (self._shows_only_slides and not self.replay_frame)
         runs = not self.message_ran if settings.message_once else has_room
         message = settings.message if runs else ""
-        picture = self.picture if self._slide is None or settings.paused else self._slide
+        hides_slide = settings.paused and not self._shows_only_slides
+        picture = self.picture if self._slide is None or hides_slide else self._slide
         if self.replay_frame:
             picture = playback.picture(self.replay_frame, self._wall, words)
         self._message_s += self._dt
@@ -128,7 +202,7 @@ class Programme:
         )
 
     def cues(self, of_the_round: list[tuple[str, CueMode]]) -> list[tuple[str, CueMode]]:
-        if self.is_silent:
+        if self._is_mute:
             return []
         return of_the_round + (
             self.replay_frame.cues if self.replay_frame and not self.settings.paused else []
@@ -138,16 +212,19 @@ class Programme:
         settings = self.settings
         if self.replay_frame:
             show = playback.show(self.replay_frame, show)
+        elif self._shows_only_slides:
+            show = replace(show, players=(), playing=0, teams=())
         return replace(
             show,
-            loop=None if self.is_silent else show.loop,
+            loop=None if self._is_mute else show.loop,
             countdown=show.countdown if self._slide is None else None,
             volume=settings.volume,
             paused=settings.paused,
             names=settings.names,
             brightness=settings.brightness,
             blackout=settings.blackout,
-            released=settings.released,
+            released=self.is_released,
+            shared=self.is_shared,
             closed=self.closed,
             opens=self.opens,
             event_name=settings.event_name,

@@ -8,8 +8,10 @@ import numpy as np
 
 from wallcade.arcade.events import SlidePicture
 from wallcade.arcade.screens import slide as slides
+from wallcade.arcade.screens.clock import LocalTime
 from wallcade.arcade.screens.slide import Slide
 from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade_shared import frames
 from wallcade_shared.frames import Frame
 
@@ -29,6 +31,8 @@ class Slideshow:
         self.picture: SlidePicture | None = None
         self.wanted: tuple[str, float] | None = None  # a slide's id, and the seconds into it
         self.is_on = False  # whether this step's picture is a slide
+        self.now: LocalTime | None = None  # for a clock
+        self.words = Phrasebook()
         self._wall = wall
         self._dt = dt
         self._last = ""  # the id of the slide that was begun last
@@ -71,7 +75,7 @@ class Slideshow:
     def _draw(self, slide: Slide, seconds: float) -> Frame:
         width, height = self._wall.width, self._wall.height
         if slide.kind != "picture":
-            return slides.draw(slide, self._wall, seconds)
+            return slides.draw(slide, self._wall, seconds, self.now, self.words)
         self.wanted, picture = (slide.id, seconds + self._dt), self.picture
         if picture and (picture.slide, picture.size) == (slide.id, (width, height)):
             return frames.decode(picture.pixels, width, height)

@@ -48,6 +48,10 @@ class RelayFeed(Feature):
     def watched(self) -> bool:
         return self._now() < self._watched_until
 
+    @property
+    def has_audience(self) -> bool:
+        return self.watched
+
     def set_state(self, picture: Picture, for_nodes: Picture | None = None) -> None:
         self._picture, self._state_due = picture, True
         self._changed.set()

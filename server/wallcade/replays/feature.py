@@ -183,6 +183,8 @@ class Replays(Feature):
             clip = msgspec.msgpack.decode(made, type=ReplayClip)
             self._wall.sounds.update(clip.sounds)
             self.playback = ReplayPlayback(stored.number, clip)
+            if self._wall.is_unseen:
+                self._wall.queue.awake.set()  # or it would rest for some seconds more
         return answer()
 
     async def _stop(self, request: web.Request) -> web.Response:

@@ -66,7 +66,7 @@ async def serve_replay(
                 show = replace(tick.show, sounds=tuple(sounds), ballot=())
             cues = [Cue(number, sound, mode) for sound, mode in programme.cues(tick.cues)]
             programme.picture = frame
-            shown = programme.frame(in_attract=False, words=words)
+            shown = programme.frame(words)
             pixels, led_pixels = frames.encode_for_displays(
                 limiter.limit(shown) if limiter else shown, settings.brightness
             )

@@ -104,6 +104,7 @@ class TickResult(Struct, tag=True):
     complaints: list[str] = []
     led_pixels: bytes | None = None  # `pixels` at the owner's brightness, unless that is full
     message_ran: str = ""
+    is_unseen: bool = False
     slide_wanted: tuple[str, float] | None = None
 
 

@@ -103,6 +103,7 @@ class Worker:
             cues=step.cues,
             show=step.show,
             message_ran=step.message_ran,
+            is_unseen=step.is_unseen,
             slide_wanted=step.slide_wanted,
             yous=step.yous,
             renamed=step.renamed,

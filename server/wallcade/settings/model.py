@@ -28,6 +28,7 @@ Length = Annotated[int, Meta(ge=1, le=MAX_WALL_SIDE)]
 Offset = Annotated[int, Meta(ge=0)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
+Sharing = Literal["never", "closed", "idle"]  # when nodes leave the LEDs to something else
 Point = tuple[float, float]
 BannedWord = Annotated[str, Meta(max_length=MAX_BANNED_WORD_CHARS)]
 if TYPE_CHECKING:
@@ -89,6 +90,10 @@ class OperatorSettings(Section, frozen=True, kw_only=True):
     blackout: bool = False
     paused: bool = False
     released: bool = False  # nodes send nothing, so that something else can drive the LEDs
+    share_leds: Sharing = "never"
+    demos: bool = True  # without them, the idle wall shows only slides
+    # The idle wall's line of text. Without one, it is the invitation to play.
+    banner: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)] | None = None
     names: bool = True  # whether visitors may choose their own
     message: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)] = ""
     message_once: bool = False  # now, even over play, and then it is cleared; or between rounds
@@ -150,7 +155,10 @@ def is_game_file(name: str) -> bool:
 
 
 OPERATOR_KEYS = OperatorSettings.__struct_fields__
-PAGE_ONLY_KEYS = set(OPERATOR_KEYS) - {"language", "banned_words", "event_name"}
+PAGE_ONLY_KEYS = set(OPERATOR_KEYS) - {
+    *("language", "banned_words", "event_name"),
+    *("share_leds", "demos", "banner"),
+}
 # A change of these needs a new session.
 SESSION_KEYS = ("game", "playlist", "wall", "tick_ms", "seed", "flash_limiter")
 FILE_ONLY_KEYS = {

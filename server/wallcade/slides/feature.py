@@ -22,7 +22,7 @@ class Slides(Feature):
     def __init__(self, wall: LiveWall) -> None:
         self.library = SlideLibrary(wall)
         wall.session_began.subscribe(self.library.tell_arcade)
-        wall.event_sources.append(self.library.pictures)
+        wall.event_sources += self.library.pictures, self.library.time_of_day
         wall.ticked.subscribe(self._note_wanted)
 
     def routes(self) -> Routes:

@@ -10,9 +10,11 @@ from PIL import Image
 
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.arcade.screens import slide as slides
+from wallcade.arcade.screens.clock import LocalTime
 from wallcade.arcade.screens.slide import Fit, Slide
 from wallcade.data.files import cause_of
 from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade.media import side_process
 from wallcade.slides import slide_frames
 from wallcade.slides.slide_frames import KEPT_PIXELS, SlideFrames
@@ -45,6 +47,8 @@ class Preview(Struct, tag=True):
     slide: Slide
     wall: Wall
     picture: SlideFrames | None
+    now: LocalTime | None
+    language: str
 
 
 Job = ReadPicture | ReadLogo | FitPicture | Preview
@@ -59,7 +63,7 @@ def do(job: Job) -> bytes:
         case FitPicture():
             return msgspec.msgpack.encode(_fit(job))
         case Preview():
-            return _preview(job.slide, job.wall, job.picture)
+            return _preview(job)
         case _:
             assert_never(job)
 
@@ -74,7 +78,8 @@ def _fit(job: FitPicture) -> SlideFrames:
         raise Mistake(f"its file cannot be read ({cause_of(error)}). Add it again.") from error
 
 
-def _preview(slide: Slide, wall: Wall, picture: SlideFrames | None) -> bytes:
+def _preview(job: Preview) -> bytes:
+    slide, wall, picture, words = job.slide, job.wall, job.picture, Phrasebook(job.language)
     size, dt = (wall.width, wall.height), PREVIEW_FRAME_MS / 1000
     seconds = picture.ends_ms[-1] / 1000 if picture else slides.least_s(slide, wall) or PREVIEW_S
     if picture and len(picture.frames) > 1:  # whole loops, since it may flash where it starts again
@@ -83,7 +88,9 @@ def _preview(slide: Slide, wall: Wall, picture: SlideFrames | None) -> bytes:
     limiter, images = FlashLimiter(*size, dt), []
     for at in (index * dt for index in range(max(count, 1))):
         frame = (
-            frames.decode(picture.frame_at(at), *size) if picture else slides.draw(slide, wall, at)
+            frames.decode(picture.frame_at(at), *size)
+            if picture
+            else slides.draw(slide, wall, at, job.now, words)
         )
         images.append(Image.fromarray(limiter.limit(frame).copy()))
     first, *others = images

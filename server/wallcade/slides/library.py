@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 
 from wallcade.arcade import events
 from wallcade.arcade.screens import wall_text
+from wallcade.arcade.screens.clock import LocalTime
 from wallcade.arcade.screens.slide import MOST_S, USUAL_S, Slide
 from wallcade.kit.wall import Wall
 from wallcade.media import side_process
@@ -47,6 +48,9 @@ class SlideLibrary:
         self.wanted: tuple[str, float] | None = None  # by the arcade's last step
         self._data = data = wall.data
         self._queue = wall.queue
+        self._clock = wall.clock
+        self._settings = wall.settings
+        self._time_told: events.TimeOfDay | None = None
         self._added_to_show = wall.added_to_show
         self._wall = wall.settings.current.shape()
         stored = data.read_json(LIST_FILE, list[Slide], "There are no slides.") or []
@@ -54,7 +58,7 @@ class SlideLibrary:
         self._fitted: dict[
             str, tuple[FitPicture, SlideFrames | str]
         ] = {}  # by id: frames, or why not
-        self._previews: dict[str, tuple[tuple[Slide, Wall], bytes]] = {}
+        self._previews: dict[str, tuple[object, bytes]] = {}
         self._changed = asyncio.Event()
         self._working = asyncio.Lock()  # so that changes take effect in the order asked
         self._set_logo(data.read(LOGO_FILE, _check_logo, "No logo is shown."))
@@ -75,6 +79,14 @@ class SlideLibrary:
             if s.kind != "picture" or isinstance(self._frames_of(s), SlideFrames)
         )
         self._queue.post(events.Slides(tuple(ready)))
+        self._time_told = None
+
+    def time_of_day(self) -> list[events.Event]:
+        """The time, once a second, if there is a clock to show it."""
+        if all(slide.kind != "clock" for slide in self._slides):
+            return []
+        told, self._time_told = self._time_told, events.TimeOfDay(self._now())
+        return [] if self._time_told == told else [self._time_told]
 
     def pictures(self) -> list[events.Event]:
         """The frame that is `wanted`, if there is one."""
@@ -90,11 +102,13 @@ class SlideLibrary:
 
     def add(self, new: NewSlide) -> None:
         self._check_room()
-        if bool(new.text.strip()) == bool(new.background):
-            raise Mistake("give some words, or else a background.", field="text")
+        if bool(new.text.strip()) + bool(new.background) + new.clock != 1:
+            raise Mistake("give some words, or else a background or a clock.", field="text")
         slide = Slide(secrets.token_hex(4), "text", new.seconds, new.text.strip(), new.color)
         if new.background:
             slide = replace(slide, kind="background", background=new.background)
+        elif new.clock:
+            slide = replace(slide, kind="clock", twelve_hour=new.twelve_hour)
         self._store([*self._slides, slide])
 
     async def add_picture(self, new: NewPicture, content: bytes) -> None:
@@ -131,10 +145,12 @@ class SlideLibrary:
         slide, wall = self._find(slide_id), self._wall
         if isinstance(picture := self._frames_of(slide), str):
             raise Mistake(picture)
-        look = replace(slide, seconds=USUAL_S), wall
+        now = self._now() if slide.kind == "clock" else None
+        language = self._settings.current.language
+        look = replace(slide, seconds=USUAL_S), wall, now and now._replace(second=0), language
         if (made := self._previews.get(slide_id)) is None or made[0] != look:
             async with self._working:
-                job = Preview(slide, wall, picture)
+                job = Preview(slide, wall, picture, now, language)
                 made = look, await side_process.run_on_picture(jobs, job, "this preview")
             self._previews[self._find(slide_id).id] = made
         return made[1]
@@ -160,6 +176,12 @@ class SlideLibrary:
                 reason = f"the disk has not taken this picture ({cause}). Add it again later."
                 raise Mistake(reason, code="not_stored") from None
             raise
+
+    def _now(self) -> LocalTime | None:
+        if not self._clock.is_set:
+            return None
+        now = self._clock.now()
+        return LocalTime(now.day, now.weekday(), now.hour, now.minute, now.second)
 
     def _set_logo(self, content: bytes | None) -> None:
         self.logo = content or b""

@@ -23,11 +23,13 @@ MAX_SLIDES = 30
 
 
 class NewSlide(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Either `text` or `background`."""
+    """One of `text`, `background` and `clock`."""
 
     text: Words = ""
     color: Ink = GOLD
     background: Background | None = None
+    clock: bool = False
+    twelve_hour: bool = False
     seconds: Seconds = USUAL_S
 
 
@@ -43,6 +45,7 @@ class SlideChange(Struct, omit_defaults=True, forbid_unknown_fields=True):
     text: Words | None = None
     color: Ink | None = None
     fit: Fit | None = None
+    twelve_hour: bool | None = None
 
 
 class ListedSlide(Struct):

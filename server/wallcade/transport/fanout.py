@@ -43,6 +43,7 @@ class Fanout:
         self._loop = asyncio.get_running_loop()
         self.counts = dict.fromkeys(get_args(Role), 0)
         self.skipped = 0
+        self._audience = 0
         self.nodes: list[Connection] = []
         self._budget = Budget(phone_megabits, self._loop.time())
         self._phones = PhoneRota(self._budget, self._serve)
@@ -60,6 +61,10 @@ class Fanout:
     @property
     def watched(self) -> bool:
         return any(self.counts.values())
+
+    @property
+    def has_audience(self) -> bool:
+        return self._audience > 0
 
     @property
     def phone_megabits(self) -> float:
@@ -141,6 +146,8 @@ class Fanout:
 
     def _count(self, connection: Connection, change: int) -> None:
         self.counts[connection.role] += change
+        if connection.role != "node" and not connection.station:
+            self._audience += change
         spread_s = sum(self.counts.values()) / RECEIPTS_PER_S
         self._ask_every_s = min(max(spread_s, ASK_EVERY_S), LONGEST_ASK_EVERY_S)
 

@@ -18,6 +18,10 @@ class Sink(Protocol):
     def watched(self) -> bool:
         """Whether it has anyone to serve."""
 
+    @property
+    def has_audience(self) -> bool:
+        """Whether it serves any screen, and not only nodes and their stations."""
+
     def set_state(self, picture: Picture, for_nodes: Picture | None = None) -> None:
         """`for_nodes` is what they get instead, if they get another."""
 

@@ -87,6 +87,7 @@ class LiveWall:
         self._faults = FaultLog()
         self._session: Session | None = None  # whose ticks the connections have been getting
         self._empty = True
+        self._is_unseen = False
         self._opens: str | None = None  # as the arcade was last told
         self.game_failed.subscribe(self._faults.add)
         settings.followers.append(self._follow)
@@ -163,6 +164,13 @@ class LiveWall:
     def needed(self) -> bool:
         return not self._empty or any(sink.watched for sink in self.publisher.sinks)
 
+    @property
+    def is_unseen(self) -> bool:
+        return self._is_unseen and not any(sink.has_audience for sink in self.publisher.sinks)
+
+    def heartbeat(self) -> None:
+        self.publisher.repeat()
+
     async def tick(self, posted: list[Posted]) -> None:
         if (opens := self.clock.opens()) != self._opens:
             self._opens, posted = opens, [Posted(events.Hours(opens)), *posted]
@@ -191,7 +199,7 @@ class LiveWall:
             self.supervisor.expect_crash()
 
     def sleep(self) -> None:
-        self.show = None
+        self.show, self._is_unseen = None, False
         self.publisher.restart(self.dt)
         self.interrupted.emit(None)
         self.rounds.interrupt(())
@@ -250,7 +258,7 @@ class LiveWall:
     def _keep(self, result: TickResult) -> None:
         """Note all that must outlast the session."""
         benched = self.visitors.line_up.playlist.benched
-        self._empty = result.empty
+        self._empty, self._is_unseen = result.empty, result.is_unseen
         self.visitors.record(result.renamed, result.line_up)
         self.visitors.record_points(result.points)
         self.saved.update(result.saved)
@@ -266,7 +274,7 @@ class LiveWall:
 
 def _switches(show: Show) -> tuple[bool, ...]:
     """What a node must know at once, since the server may be stopped straight afterwards."""
-    return show.blackout, show.closed, show.released
+    return show.blackout, show.closed, show.released, show.shared
 
 
 def _hello(settings: Settings, join_url: str) -> Hello:

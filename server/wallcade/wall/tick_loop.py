@@ -1,6 +1,7 @@
-"""Ticks the wall on absolute deadlines, and sleeps when nobody is there."""
+"""Ticks the wall on absolute deadlines, rests while it is unseen, and sleeps if nobody is there."""
 
 import asyncio
+from contextlib import suppress
 from typing import Protocol
 
 from wallcade.arcade.events import Reset
@@ -10,6 +11,7 @@ from wallcade.wall.signal import Signal
 from wallcade_shared.protocol import HEARTBEAT_S
 
 MAX_CATCH_UP_S = 0.1  # time lost beyond this is let go, rather than played at speed
+REST_S = 4.0  # between the ticks of an unseen wall, which must still notice its opening time
 STUCK_S = 30.0  # overdue by this much, the loop is not healthy; a new session takes far less
 
 
@@ -20,6 +22,13 @@ class Ticked(Protocol):
     @property
     def needed(self) -> bool:
         """Whether anyone is there, or has a seat waiting."""
+
+    @property
+    def is_unseen(self) -> bool:
+        """Whether nobody plays or watches, and the LEDs show nothing of the wall's."""
+
+    def heartbeat(self) -> None:
+        """Tell the displays that the wall is still there, since no tick does."""
 
     async def tick(self, posted: list[Posted]) -> None: ...
 
@@ -66,8 +75,22 @@ class TickLoop:
                 self._deadline = None
                 return
             self._deadline = max(self._deadline + self._wall.dt, now - MAX_CATCH_UP_S)
+            if self._wall.is_unseen and not self._queue:
+                await self._rest(now + REST_S)
+                now = self._loop.time()
+                self._deadline = max(self._deadline, now)
             await asyncio.sleep(self._deadline - now)
             posted = self._queue.take()
+
+    async def _rest(self, until: float) -> None:
+        """An event or a new connection ends the rest at once."""
+        awake = self._queue.awake
+        awake.clear()
+        while self._wall.is_unseen and not awake.is_set() and self._loop.time() < until:
+            self._wall.heartbeat()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REPEAT_S):
+                    await awake.wait()
 
     def _watch(self, began: float, delay_s: float) -> None:
         self._watching = self._loop.call_later(delay_s, self._overdue, began)

@@ -1,8 +1,10 @@
 """Art-Net and sACN, as sent over loopback and then decoded by tshark and the sacn package."""
 
+import select
 import socket
 import struct
 import subprocess
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,6 +14,8 @@ from sacn.messages.sync_packet import SyncPacket
 from wallcade_node import Mistake
 from wallcade_node.outputs.artnet import ArtNet
 from wallcade_node.outputs.sacn import Sacn
+from wallcade_node.render.driver import OutputDriver
+from wallcade_node.render.output_config import OutputConfig
 
 pytestmark = pytest.mark.slow
 
@@ -96,3 +100,23 @@ def test_rgbw_pixels_fill_a_universe_whole():
 def test_universes_past_the_last_are_refused():
     with pytest.raises(Mistake, match="Lower `start_universe`"):
         sent(ArtNet, [PIXELS], start_universe=32766)
+
+
+def test_an_sacn_stream_is_terminated_at_each_release_and_begins_again_as_the_same_source():
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(20)
+        settings = Sacn.Settings(host="127.0.0.1", port=receiver.getsockname()[1])
+        driver, sources = OutputDriver(OutputConfig("desk", Sacn, settings), 2, 2), set()
+        packets = iter(lambda: DataPacket.make_data_packet(receiver.recv(2048)), None)
+        for _ in range(2):
+            driver.offer(np.full((2, 2, 3), 255, np.uint8))
+            first = next(packets)
+            assert (first.option_StreamTerminated, first.dmxData[0]) == (False, 255)
+            driver.offer(None)
+            goodbyes = list(islice((each for each in packets if each.option_StreamTerminated), 3))
+            sources.update(each.cid for each in (first, *goodbyes))
+        driver.stop()
+        driver.join(10)
+        assert len(sources) == 1
+        assert not select.select([receiver], [], [], 0)[0]

@@ -13,6 +13,7 @@ from wallcade.arcade.screens.slide import Slide
 from wallcade.arcade.slideshow import BETWEEN_ROUNDS_S, FADE_S
 from wallcade.kit.colors import GOLD
 from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade.settings.model import OperatorSettings
 
 TOMORROW = "2026-07-04T18:00:00+02:00"
@@ -105,10 +106,16 @@ def test_a_slide_that_is_removed_while_it_shows_gives_way_to_the_next():
 def test_words_stand_in_lines_if_they_fit_and_else_scroll_until_they_are_read():
     slide = Slide(A.id, "text", 2, "Bar open\nuntil two")
     large, small = Wall(64, 64), Wall(18, 18)
-    assert (slides.draw(slide, large, 0) == slides.draw(slide, large, 1)).all()
-    lit_rows = slides.draw(slide, large, 0).any(axis=(1, 2))
+    assert (
+        slides.draw(slide, large, 0, None, Phrasebook())
+        == slides.draw(slide, large, 1, None, Phrasebook())
+    ).all()
+    lit_rows = slides.draw(slide, large, 0, None, Phrasebook()).any(axis=(1, 2))
     assert sum(lit for lit, _ in groupby(lit_rows)) >= 2
-    assert (slides.draw(slide, small, 0) != slides.draw(slide, small, 1)).any()
+    assert (
+        slides.draw(slide, small, 0, None, Phrasebook())
+        != slides.draw(slide, small, 1, None, Phrasebook())
+    ).any()
     scene = Scene(Race, size=(18, 18), dt=0.1)
     scene.step(Slides((slide, B)), Configure(OperatorSettings(slides_closed=True)), Hours(TOMORROW))
     assert (watch(scene, 4), watch(scene, 4)) == ("", "B")
@@ -118,7 +125,10 @@ def test_words_stand_in_lines_if_they_fit_and_else_scroll_until_they_are_read():
 @pytest.mark.parametrize("size", [(1, 1), (18, 18), (96, 8), (3, 40), (200, 100)])
 def test_a_background_moves_calmly_on_any_wall_even_after_days(background, size):
     slide, limiter = Slide(A.id, "background", background=background), FlashLimiter(*size, 0.05)
-    frames = [slides.draw(slide, Wall(*size), 300_000 + tick / 20) for tick in range(30)]
+    frames = [
+        slides.draw(slide, Wall(*size), 300_000 + tick / 20, None, Phrasebook())
+        for tick in range(30)
+    ]
     assert frames[0].shape == (size[1], size[0], 3)
     assert (frames[0] != frames[-1]).any() or size == (1, 1)
     assert max(np.abs(a.astype(int) - b).mean() for a, b in pairwise(frames)) < 8

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 
 import pytest
 from PIL import Image, ImageSequence
@@ -11,7 +12,11 @@ from tests.support.owner import owned_wall
 from tests.support.phone import Phone
 from tests.support.pictures import BLACK, BLUE, GREEN, RED, exif, moving, quarters, saved
 from tests.support.skipping_clock import until
+from wallcade.arcade.screens import clock
 from wallcade.data import backup
+from wallcade.kit.colors import GOLD
+from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade.media import photos
 from wallcade.slides.messages import MAX_SLIDES
 from wallcade_shared import frames
@@ -153,3 +158,17 @@ async def test_each_refusal_has_its_status_and_changes_nothing(tmp_path):
         for _ in range(MAX_SLIDES):
             await owner.ask("POST", "/api/slides", {"text": "Hi"})
         assert "30 slides" in (await upload(owner, GIF, status=409))["reason"]
+
+
+async def test_a_clock_shows_the_time_in_the_walls_zone(tmp_path):
+    async with owned_wall(tmp_path) as owner:
+        await owner.wall.change_settings({"demos": False, "timezone": "Asia/Kolkata"})
+        owner.wall.clock.time = datetime(2027, 1, 27, 20, 11, tzinfo=UTC).timestamp
+        listing = await owner.ask("POST", "/api/slides", json={"clock": True})
+        phone, local = Phone(owner.wall.gateway), clock.LocalTime(28, 3, 1, 41, 0)
+
+        face = clock.draw(Wall(32, 32), local, Phrasebook(), GOLD, False, 0)
+        await until(lambda: (phone.heard["state"] or {}).get("pixels") == frames.encode(face), 30)
+        preview = await owner.get(f"/api/slides/{column(listing, 'id')[0]}.png")
+        assert Image.open(io.BytesIO(preview)).convert("RGB").tobytes() == face.tobytes()
+        await owner.ask("POST", "/api/slides", json={"clock": True, "text": "Hi"}, status=400)

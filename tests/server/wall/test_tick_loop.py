@@ -8,7 +8,8 @@ from tests.support.harness import SLIDER
 from tests.support.local_wall import Launcher, local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import now, on_skipping_clock, until
-from wallcade.wall.tick_loop import STUCK_S
+from wallcade.wall.tick_loop import REST_S, STUCK_S
+from wallcade_shared.protocol import HEARTBEAT_S
 
 
 def ticks(wall):
@@ -58,3 +59,42 @@ async def test_a_wall_whose_process_will_not_come_back_is_unhealthy(tmp_path):
         assert wall.tick_loop.healthy
         await until(lambda: not wall.tick_loop.healthy, 2)
         await until(lambda: wall.tick_loop.healthy)
+
+
+@on_skipping_clock
+async def test_a_wall_that_nobody_sees_rests_but_keeps_its_heartbeat(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER, tick_ms=20) as wall:
+        await wall.change_settings({"share_leds": "idle"})
+        node = Phone(wall.gateway, "node")
+        await asyncio.sleep(2)
+        before, states = ticks(wall), len(node.all("state"))
+        await asyncio.sleep(10)
+        assert ticks(wall) - before <= 3
+        assert len(node.all("state")) - states >= 10 / HEARTBEAT_S
+        assert wall.tick_loop.healthy
+
+        began = now()
+        Phone(wall.gateway).send("join")
+        await until(lambda: not wall.show.released)
+        assert now() - began < 0.1
+
+
+@on_skipping_clock
+async def test_a_watcher_of_a_wall_with_shared_leds_gets_every_tick(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER, tick_ms=20) as wall:
+        await wall.change_settings({"share_leds": "idle"})
+        Phone(wall.gateway, "watcher")
+        await asyncio.sleep(2)
+        assert ticks(wall) > 95
+
+
+@on_skipping_clock
+async def test_a_resting_wall_notices_its_opening_time(tmp_path):
+    async with local_wall(tmp_path, game=SLIDER, tick_ms=20) as wall:
+        await wall.change_settings({"share_leds": "closed"})
+        Phone(wall.gateway, "node")
+        wall.clock.opens = lambda: "2027-07-04T18:00:00+02:00"
+        await asyncio.sleep(2)
+        assert wall.is_unseen
+        wall.clock.opens = lambda: None
+        await until(lambda: not wall.show.released, REST_S + 1)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
@@ -26,6 +27,7 @@ from wallcade_shared.outputs import DdpSettings, WledSettings
 
 RETRY_S = 1.0
 CHECK_S = 5.0  # between the questions that tell whether a WLED is still there, and the same
+LAST_PACKET_S = 0.2  # for it to arrive, or it would begin the stream again
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +60,22 @@ class WledWatch:
         self._host, self._origin = settings.address()
         self._on_change = on_change
         self._task = asyncio.create_task(self._run())
+        self._ending: asyncio.Task[None] | None = None
 
     def stop(self) -> None:
         self._task.cancel()
+
+    def end_stream(self, if_still: Callable[[], bool]) -> None:
+        """Have the WLED return to its own effects now, and not only after its timeout."""
+        self._ending = asyncio.create_task(self._end_stream(if_still))
+
+    async def _end_stream(self, is_wanted: Callable[[], bool]) -> None:
+        await asyncio.sleep(LAST_PACKET_S)
+        if self.shape and is_wanted():
+            timeout = aiohttp.ClientTimeout(ASK_S)
+            with suppress(aiohttp.ClientError, OSError):  # its own timeout then does the same
+                async with aiohttp.ClientSession(self._origin, timeout=timeout) as http:
+                    await http.post("/json/state", json={"live": False}, allow_redirects=False)
 
     def _news(self) -> object:
         return self.shape, self.name, self.mac, self.silent, self.overridden, str(self.mistake)

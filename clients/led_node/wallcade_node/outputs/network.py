@@ -21,13 +21,16 @@ HEAR_ERRORS = {
     socket.AF_INET6: (socket.IPPROTO_IPV6, 25),
 }
 
+# Shared LEDs are opened again for each game, which must not wait for a slow look-up by mDNS.
+_last_found: dict[tuple[str, int], Any] = {}
+
 
 class UdpSender:
     """Sends UDP to a host, and follows its name to a new address without missing a frame."""
 
     def __init__(self, settings: NetworkSettings) -> None:
         self._host, self._port = settings.host, settings.port
-        self._address: Any = None
+        self._address: Any = _last_found.get((self._host, self._port))
         self._look_up_at = 0.0
         # Left unconnected, because a connected socket raises while the receiver is off.
         self._family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
@@ -90,7 +93,7 @@ class UdpSender:
     def _look_up(self) -> None:
         try:
             found = socket.getaddrinfo(self._host, self._port, self._family, socket.SOCK_DGRAM)
-            self._address = found[0][4]
+            self._address = _last_found[self._host, self._port] = found[0][4]
         except (socket.gaierror, UnicodeError) as error:
             raise OSError(f"the name {self._host} cannot be found") from error
         finally:

@@ -10,13 +10,15 @@ from wallcade_node.kept_files import read_kept, write_whole
 from wallcade_shared.protocol import Show
 
 WRITE_INTERVAL_S = 1.0  # a slider that is dragged must not wear an SD card out
+RELEASED = "The LEDs are released, and are sent nothing until they are taken back."
+SHARED = "The LEDs are shared, and are sent nothing while nobody plays."
 
 log = logging.getLogger(__name__)
 
 
 class Programme(msgspec.Struct, frozen=True):
     dark: bool = False  # blacked out, or outside the opening hours
-    released: bool = False
+    released: bool = False  # by the owner, or shared, since nobody can play without a server
     brightness: float = 1.0
 
 
@@ -31,9 +33,11 @@ class KeptProgramme:
 
     def follow(self, show: Show) -> None:
         dark = show.blackout or show.closed or show.opens is not None
-        if (latest := Programme(dark, show.released, show.brightness)) != self.current:
+        if (
+            latest := Programme(dark, show.released or show.shared, show.brightness)
+        ) != self.current:
             if latest.released and not self.current.released:
-                log.info("The LEDs are released, and are sent nothing until they are taken back.")
+                log.info(SHARED if show.shared else RELEASED)
             self.current = latest
             self._changed.set()
 

@@ -84,6 +84,9 @@ class LiveOutputs:
 
     def offer(self, frame: Frame, released: bool) -> None:
         """While `released`, only a trial is shown."""
+        if released and not self._released and self._frame is not None:
+            for watch in self._watches.values():
+                watch.end_stream(if_still=lambda: self._released)
         self._frame, self._released = frame, released
         if (size := (frame.shape[1], frame.shape[0])) != self._size:
             self._size = size

@@ -85,6 +85,9 @@ export interface OperatorSettings {
   blackout: boolean;
   paused: boolean;
   released: boolean;
+  share_leds: "closed" | "idle" | "never";
+  demos: boolean;
+  banner: string | null;
   names: boolean;
   message: string;
   message_once: boolean;

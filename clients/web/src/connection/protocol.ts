@@ -94,6 +94,7 @@ export interface Show {
   brightness: number;
   blackout: boolean;
   released: boolean;
+  shared: boolean;
   closed: boolean;
   opens: string | null;
   event_name: string;

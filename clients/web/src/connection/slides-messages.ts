@@ -11,11 +11,13 @@ export type Background = "aurora" | "lava" | "sunset";
 export type Fit = "fill" | "whole";
 export type Ink = readonly [number, number, number];
 
-/** Either `text` or `background`. */
+/** One of `text`, `background` and `clock`. */
 export interface NewSlide {
   text?: string;
   color?: Ink;
   background?: Background | null;
+  clock?: boolean;
+  twelve_hour?: boolean;
   seconds?: number;
 }
 
@@ -31,6 +33,7 @@ export interface SlideChange {
   text?: string | null;
   color?: Ink | null;
   fit?: Fit | null;
+  twelve_hour?: boolean | null;
 }
 
 export interface ListedSlide {
@@ -41,12 +44,13 @@ export interface ListedSlide {
 /** Also the form in which a slide is stored. */
 export interface Slide {
   id: string;
-  kind: "background" | "picture" | "text";
+  kind: "background" | "clock" | "picture" | "text";
   seconds: number;
   text: string;
   color: Ink;
   background: Background;
   fit: Fit;
+  twelve_hour: boolean;
 }
 
 export interface SlideList {

@@ -5,7 +5,7 @@ import type { Show } from "../connection/protocol";
 import { showEvent } from "../spectator/event";
 import { Scoreboard } from "../spectator/scoreboard";
 import { TeamScores } from "../spectator/team-scores";
-import { offerViews } from "../spectator/view-buttons";
+import { fitViewsTo, offerViews } from "../spectator/view-buttons";
 import { Ballot } from "../ui/ballot";
 import { BestScores } from "../ui/best-scores";
 import { headline, lastRound, shortAddress, winningTeam } from "../ui/captions";
@@ -30,7 +30,7 @@ const bestScores = new BestScores({ today: byId("today"), all: byId("all") }, BE
 
 function render(show: Show): void {
   const shut = isDark(show) ? closure(show) : undefined;
-  const announcement = shut ? shut.detail : headline(show) || lastRound(show);
+  const announcement = shut ? shut.detail : headline(show) || say(show.headline) || lastRound(show);
   const winner = winningTeam(show) ?? show.players.find((player) => player.seat === show.winner);
   document.body.dataset.phase = shut ? "attract" : show.phase;
   document.body.toggleAttribute("data-dark", shut !== undefined);
@@ -54,7 +54,8 @@ function toggleSound(): void {
   byId("sound").setAttribute("aria-pressed", `${speaker !== undefined}`);
 }
 
-connection.on("hello", ({ join_url }) => {
+connection.on("hello", ({ join_url, width, height }) => {
+  fitViewsTo(width / height);
   write(byId("address"), shortAddress(join_url));
   // This page may have come from a relay, which has no /play.
   byId("invitation").setAttribute("href", join_url);

@@ -4,6 +4,7 @@ import { Button, Scope } from "../owner/form";
 import { LiveWall } from "../owner/live-wall";
 import { api, state } from "../owner/store";
 import { download } from "../ui/download";
+import { IdleQuestion } from "./idle-question";
 import { inTurn, nodePath, nodeTitle } from "./nodes";
 import { Step } from "./step";
 
@@ -35,6 +36,7 @@ export function DoneStep() {
           </li>
         ))}
       </ul>
+      <IdleQuestion />
       <Scope class="stack">
         <Button class="loud" onTap={finish}>
           Run the wall

@@ -4,13 +4,24 @@ import { byId } from "../ui/dom";
 
 /** The buttons and the cursor leave the picture after this long without a touch. */
 const RESTING_MS = 3000;
-/** In the address, so that a projector can start with it and keeps it over a reload. */
-const WALL_ONLY = "wall";
+/**
+ * Each has a button's id, which is also a class of the body. Its key is in the address, so that a
+ * projector can start with it and keeps it over a reload.
+ */
+const VIEWS = [
+  { id: "wall-only", key: "wall", replaces: "tv" },
+  { id: "tv", key: "tv", replaces: "wall" },
+  { id: "solid", key: "solid", replaces: "" },
+];
+/** If a wall of full height leaves less of the screen's width, the scores go under it. */
+const LEAST_SHARE_BESIDE = 0.24;
 
 let restTimer: number | undefined;
+let wallAspect = 1;
 
 export function offerViews(): void {
-  byId("wall-only").addEventListener("click", toggleWallOnly);
+  for (const view of VIEWS) byId(view.id).addEventListener("click", () => toggle(view));
+  window.addEventListener("resize", () => fitViewsTo(wallAspect));
   byId("fullscreen").addEventListener("click", toggleFullscreen);
   byId("fullscreen").hidden = !document.fullscreenEnabled;
   byId("wall").addEventListener("dblclick", toggleFullscreen);
@@ -20,18 +31,29 @@ export function offerViews(): void {
   followAddress();
 }
 
-function toggleWallOnly(): void {
+/** Takes the wall's width over its height. */
+export function fitViewsTo(aspect: number): void {
+  wallAspect = aspect;
+  const shareBeside = 1 - (innerHeight * aspect) / innerWidth;
+  document.body.style.setProperty("--wall-aspect", `${aspect}`);
+  document.body.toggleAttribute("data-wide-wall", shareBeside < LEAST_SHARE_BESIDE);
+}
+
+function toggle({ key, replaces }: (typeof VIEWS)[number]): void {
   const url = new URL(location.href);
-  if (url.searchParams.has(WALL_ONLY)) url.searchParams.delete(WALL_ONLY);
-  else url.searchParams.set(WALL_ONLY, "");
+  if (url.searchParams.has(key)) url.searchParams.delete(key);
+  else url.searchParams.set(key, "");
+  url.searchParams.delete(replaces);
   history.replaceState(null, "", url);
   followAddress();
 }
 
 function followAddress(): void {
-  const isWallOnly = new URLSearchParams(location.search).has(WALL_ONLY);
-  document.body.classList.toggle("wall-only", isWallOnly);
-  byId("wall-only").setAttribute("aria-pressed", `${isWallOnly}`);
+  for (const { id, key } of VIEWS) {
+    const isOn = new URLSearchParams(location.search).has(key);
+    document.body.classList.toggle(id, isOn);
+    byId(id).setAttribute("aria-pressed", `${isOn}`);
+  }
 }
 
 function toggleFullscreen(): void {

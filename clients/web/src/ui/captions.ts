@@ -1,7 +1,7 @@
 // The sentences in which pages describe the show, in the visitor's language.
 
 import type { Show, TeamInfo, You } from "../connection/protocol";
-import { closure, isDark } from "./closure";
+import { closure, isDark, isTakenAway } from "./closure";
 import { say } from "./words";
 
 /** In a game with no more seats than this, the wall itself shows who is who, and who leads. */
@@ -69,6 +69,7 @@ export function hasWon(show: Show, seat: number | null): boolean {
 export function playerMessage(show: Show, you: You): string {
   if (you.kept_out) return say("The operator has removed you for tonight");
   if (isDark(show)) return headline(show);
+  if (isTakenAway(show) && !show.opens) return closure(show)?.title ?? "";
   const note = say(you.note);
   const isIn = you.seat !== null || you.place !== null;
   const hasTeamWon = !show.paused && isWinner(show, you) && winningTeam(show);

@@ -1,4 +1,4 @@
-// What pages say of a wall that is closed or blacked out.
+// What pages say of a wall that is closed, blacked out or released.
 
 import type { Show } from "../connection/protocol";
 import { say } from "./words";
@@ -14,7 +14,14 @@ export interface Closure {
 export function closure(show: Show | undefined, now = Date.now()): Closure | undefined {
   if (show?.opens) return { title: say("Closed"), detail: opensCaption(show.opens, now) };
   if (show?.blackout) return { title: say("Lights out"), detail: say("Back soon") };
+  if (show && isTakenAway(show))
+    return { title: say("The wall is showing something else"), detail: say("Back soon") };
   return undefined;
+}
+
+/** Whether the owner has released the LEDs. Those that are only shared come back for a player. */
+export function isTakenAway(show: Show): boolean {
+  return show.released && !show.shared;
 }
 
 /** Whether the wall shows no game. */

@@ -24,7 +24,7 @@ INVITATION = "Scan to play"
 CARD_S = 3.0  # at the least; text that scrolls stays until it has passed
 QR_S = 8.0
 DEMO_S = 30.0
-BANNER_REST_S = 5.0  # between passes of the invitation over a demo
+BANNER_REST_S = 5.0  # between passes of the banner over a demo
 MARQUEE_SPEED_PX_S = 6
 
 
@@ -36,13 +36,14 @@ class Best(Struct, frozen=True):
 
 
 class Attract:
-    """Owns the QR code, best scores and language, and makes each game's turn on the idle wall."""
+    """Owns the QR code, best scores and wording, and makes each game's turn on the idle wall."""
 
     def __init__(
         self, wall: Wall, dt: float, join_url: str, slide: Callable[[], Iterable[Frame]] = tuple
     ) -> None:
         self.bests: Mapping[str, Best] = {}
         self.words = Phrasebook()
+        self.banner: str | None = None  # the owner's words, in place of the invitation
         self._wall = wall
         self._dt = dt
         self._slide = slide  # gives the owner's next, which ends each turn
@@ -50,6 +51,8 @@ class Attract:
 
     def invite_to(self, join_url: str) -> None:
         self._qr = qr_frame(self._wall, join_url)
+        # The wall writes in capitals, which would spoil the path. The front page leads on to it.
+        self._address = join_url.removeprefix("http://").removesuffix("/play")
 
     def frames(self, game: LoadedGame, demo: Round, titled: bool) -> Iterator[Frame]:
         """A frame a tick, for one game's turn."""
@@ -58,18 +61,29 @@ class Attract:
         while demo.players and not demo.over and demo.seconds < DEMO_S:
             demo.tick()
             canvas = overlays.backdrop(demo.frame, 1)
-            invitation = self._say(INVITATION)
-            banner_s = self._reading_s(invitation)
-            into = demo.seconds % (banner_s + BANNER_REST_S)
-            if into < banner_s or not demo.frame.any():
-                overlays.caption(canvas, self._wall, invitation, into, WHITE, at=1)
+            if banner := self._banner():
+                banner_s = self._reading_s(banner)
+                into = demo.seconds % (banner_s + BANNER_REST_S)
+                if into < banner_s or not demo.frame.any():
+                    overlays.caption(canvas, self._wall, banner, into, WHITE, at=1)
             yield canvas.pixels
         if best := self.bests.get(game.name):  # until the owner takes it off the boards
             yield from takewhile(lambda _: self.bests.get(game.name) == best, self._bests(best))
-        yield from self._card(self._say(INVITATION), WHITE)
+        if banner := self._banner():
+            yield from takewhile(lambda _: self._banner() == banner, self._card(banner, WHITE))
         if (qr := self._qr) is not None:
             yield from (qr for _ in self._clock(QR_S))
+        elif self.banner is not None:
+            yield from self._card(self._invitation(), WHITE)
         yield from self._slide()
+
+    def _banner(self) -> str:
+        return self._invitation() if self.banner is None else " ".join(self.banner.split())
+
+    def _invitation(self) -> str:
+        if self._qr is None:
+            return self._say("Play at {}", self._address)
+        return self._say(INVITATION)
 
     def _bests(self, best: Best) -> Iterator[Frame]:
         if best.today:

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from wallcade.arcade.screens import backgrounds, interludes, overlays, wall_text
+from wallcade.arcade.screens import backgrounds, clock, interludes, overlays, wall_text
 from wallcade.arcade.screens.backgrounds import Background
+from wallcade.arcade.screens.clock import LocalTime
 from wallcade.kit.colors import GOLD
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.wall import Wall
+from wallcade.languages.phrasebook import Phrasebook
 from wallcade.settings.model import MAX_MESSAGE_CHARS
 from wallcade_shared.frames import Frame
 
@@ -26,12 +28,13 @@ class Slide(Struct, frozen=True):
     """Also the form in which a slide is stored."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8}\Z")]
-    kind: Literal["picture", "text", "background"]
+    kind: Literal["picture", "text", "background", "clock"]
     seconds: Seconds = USUAL_S
     text: Words = ""  # the words, or the name of a picture
-    color: Ink = GOLD  # of the words
+    color: Ink = GOLD  # of the words or the clock
     background: Background = "aurora"
     fit: Fit = "whole"
+    twelve_hour: bool = False  # the clock shows 6:30 for 18:30
 
 
 def least_s(slide: Slide, wall: Wall) -> float:
@@ -41,8 +44,12 @@ def least_s(slide: Slide, wall: Wall) -> float:
     return 0.0
 
 
-def draw(slide: Slide, wall: Wall, seconds: float) -> Frame:
-    """Text or a background. A picture comes from the server, which has fitted it."""
+def draw(
+    slide: Slide, wall: Wall, seconds: float, now: LocalTime | None, words: Phrasebook
+) -> Frame:
+    """Any but a picture, which comes from the server, since that has fitted it."""
+    if slide.kind == "clock":
+        return clock.draw(wall, now, words, slide.color, slide.twelve_hour, seconds)
     if slide.kind == "background":
         return backgrounds.draw(slide.background, wall.width, wall.height, seconds)
     canvas = Canvas(wall.width, wall.height)

@@ -49,7 +49,8 @@ export function NowTab() {
           Release the LEDs
         </Switch>
         <small id="release-means">
-          Nodes send them nothing, so a lighting desk or WLED’s own effects can take over.
+          Nodes send them nothing, so a lighting desk or WLED’s own effects can take over. Nobody
+          can join meanwhile.
         </small>
       </Scope>
       <Scope class="stack">
@@ -98,6 +99,7 @@ function holds(): string[] {
     settings.blackout && "Blacked out",
     settings.paused && "Paused",
     settings.released && "LEDs released",
+    show.value?.released && show.value.shared && "The LEDs show their own effects",
     settings.brightness === 0 && "Brightness is off",
     opens && (show.value?.closed ? `Closed until ${opening(opens)}` : "Last round"),
   ].filter((text): text is string => Boolean(text));

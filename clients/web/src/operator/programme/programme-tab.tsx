@@ -4,6 +4,7 @@ import { Logo } from "../slides/logo";
 import { Slides } from "../slides/slides";
 import { EventPanel } from "./event";
 import { Hours } from "./hours";
+import { IdlePanel } from "./idle";
 import { Games } from "./playlist";
 
 export function ProgrammeTab() {
@@ -12,6 +13,7 @@ export function ProgrammeTab() {
       <h1>Programme</h1>
       <Games />
       <Hours />
+      <IdlePanel />
       <div id="slides" class="stack">
         <Slides />
         <Logo />

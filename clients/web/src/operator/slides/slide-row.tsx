@@ -22,7 +22,8 @@ export function SlideRow({
 }: ListedSlide & { place: number; isLast: boolean }) {
   const { kind, fit } = slide;
   const path = `slides/${slide.id}`;
-  const name = kind === "background" ? capitalised(slide.background) : slide.text || "Picture";
+  const name =
+    kind === "background" ? capitalised(slide.background) : slide.text || capitalised(kind);
   const change = (edit: SlideChange) => send("PATCH", path, edit);
   return (
     <li>
@@ -56,8 +57,17 @@ export function SlideRow({
               Fill the wall
             </Button>
           )}
+          {kind === "clock" && (
+            <Button
+              class="switch"
+              aria-pressed={slide.twelve_hour}
+              onTap={() => change({ twelve_hour: !slide.twelve_hour })}
+            >
+              12-hour clock
+            </Button>
+          )}
           <div class="pair">
-            {kind === "text" && (
+            {(kind === "text" || kind === "clock") && (
               <SavedOnLeaving
                 name="color"
                 label="Colour"

@@ -8,6 +8,7 @@ import {
   MAX_SLIDES,
   type NewSlide,
 } from "../../connection/slides-messages";
+import { newClock } from "../../owner/clock-slide";
 import { Button, Field, Form, Scope } from "../../owner/form";
 import { send, state } from "../../owner/store";
 import { Switch } from "../settings";
@@ -77,6 +78,7 @@ function Adders() {
             + {kind}
           </button>
         ))}
+        <Button onTap={() => add(newClock())}>+ Clock</Button>
       </div>
       {open === "Text" && <NewText add={add} />}
       {open === "Background" && (

@@ -5,6 +5,7 @@ import { Step } from "../step";
 import { DisplayList } from "./display-list";
 import { Finder } from "./finder";
 import { OtherNodes, WaitingNodes } from "./other-nodes";
+import { Television } from "./television";
 
 export function LedsStep() {
   return (
@@ -14,6 +15,7 @@ export function LedsStep() {
         <DisplayList />
         <Finder />
         <OtherNodes />
+        <Television />
       </Step>
       <Sheet />
     </>
