@@ -38,8 +38,8 @@ NAMES = {
 COMMANDS = {
     "wallcade serve": [
         "--cert", "--config", "--data-dir", "--game", "--games", "--host", "--https-port", "--key",
-        "--port", "--public-url", "--redis", "--reload", "--seed", "--size", "--tick-ms",
-        "--wled",
+        "--port", "--public-url", "--redis", "--relay-players", "--reload", "--seed", "--size",
+        "--tick-ms", "--wled",
     ],
     "wallcade games": ["--config", "--games", "--size"],
     "wallcade get": ["--data-dir", "--server", "ARGUMENT"],
@@ -54,7 +54,7 @@ COMMANDS = {
         "--config", "--data-dir", "--games", "--gif", "--host", "--port", "--rerun", "ARGUMENT",
     ],
     "wallcade poster": ["--config", "--data-dir", "--public-url", "--size", "ARGUMENT"],
-    "wallcade relay": ["--host", "--max-connections", "--port", "--redis"],
+    "wallcade relay": ["--host", "--max-connections", "--phone-megabits", "--port", "--redis"],
     "wallcade load": ["--json", "--players", "--seconds", "--server", "--watchers"],
     "wallcade-node run": ["--config", "--data-dir", "--keyboard", "--name", "--server", "--wled"],
     "wallcade-node test": ["--config", "--keyboard", "--size", "--wled"],
@@ -67,6 +67,7 @@ WALL_KEYS = [
     "ar", "ar.corners", "ar.target", "cert", "data_dir", "flash_limiter", "game", "games", "host",
     "hours", "hours.close", "hours.days", "hours.open", "https", "https_port", "key",
     "max_connections", "phone_megabits", "playlist", "port", "public_url", "redis",
+    "relay_players",
     "replay_megabytes", "seed", "tick_ms", "timezone", "wall", "wall.blocked", "wall.height",
     "wall.sides", "wall.width", "wifi", "wifi.name", "wifi.password",
 ]

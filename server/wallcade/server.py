@@ -81,7 +81,7 @@ async def assemble(
 
         features: list[Feature] = [
             scores := Scores(wall),
-            Replays(wall),
+            replays := Replays(wall),
             Moderation(wall),
             slides := Slides(wall),
             NodesFeature(wall, listener.getsockname()[1], wleds),
@@ -92,6 +92,12 @@ async def assemble(
             from wallcade.relay.feed import RelayFeed  # redis is an extra
 
             features.append(RelayFeed(settings.redis, wall, scores.keeper, slides.library))
+        if settings.redis and settings.relay_players:
+            from wallcade.relay.relayed_players import RelayedPlayers
+            from wallcade.relay.replay_copies import ReplaySender
+
+            features.append(RelayedPlayers(settings.redis, wall))
+            features.append(ReplaySender(settings.redis, replays.for_players))
         features.append(owner := Owner(wall, features, https, errors, registry))
 
         for feature in features:
@@ -120,13 +126,14 @@ async def serve(
     """Serve until stopped. `on_ready` is told where the wall can be found."""
     async with assemble(await sized_for(wleds, given), wleds) as server:
         wall, https, address = server.wall, server.https, server.listener.getsockname()[:2]
-        url = wall.settings.current.public_url or addresses.own_url(*address)
+        wall.own_url = addresses.own_url(*address)
+        url = wall.settings.current.public_url or wall.own_url
         if reloader := Reloader(given.settings, wall.supervisor.reload) if reload else None:
             wall.supervisor.on_files = reloader.watch
         await asyncio.gather(https.renew(), wall.data.flush())  # a node may look for its key
         await wall.start(f"{url}/play")
-        owners = owners_url(url, https.port)
-        advice = link_advice(url, owners, https.is_self_signed)
+        owners = owners_url(wall.server_url, https.port)
+        advice = link_advice(wall.server_url, owners, https.is_self_signed)
 
         async def work() -> None:
             async with asyncio.TaskGroup() as tasks:
@@ -150,5 +157,5 @@ async def follow_address(wall: LiveWall, host: str, port: int) -> None:
     """A Pi often starts before its network is up, and may be given another address later."""
     while True:
         await asyncio.sleep(ADDRESS_CHECK_S)
-        own_url = await asyncio.to_thread(addresses.own_url, host, port)
-        wall.move_to(f"{wall.settings.current.public_url or own_url}/play")
+        wall.own_url = await asyncio.to_thread(addresses.own_url, host, port)
+        wall.move_to(f"{wall.settings.current.public_url or wall.own_url}/play")

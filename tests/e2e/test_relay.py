@@ -22,6 +22,7 @@ from tests.support.programs import nginx, redis_server
 from wallcade.relay import feed
 from wallcade.relay.channel import RedisChannel, WallUpdate
 from wallcade.relay.relay_handler import RelayHandler
+from wallcade.settings.model import Settings
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Hello
 
@@ -233,6 +234,8 @@ async def test_more_sounds_than_redis_will_hold_all_reach_a_late_relay(redis):
     wall = SimpleNamespace(
         sounds=sounds,
         publisher=SimpleNamespace(sinks=[]),
+        settings=SimpleNamespace(current=Settings()),
+        supervisor=SimpleNamespace(session=SimpleNamespace(translations={})),
         gateway=SimpleNamespace(hello=Hello(1, 1, 1, 16, "")),
     )
     source = feed.RelayFeed(redis.url, wall, SimpleNamespace(ranks={}), SimpleNamespace(logo=b""))

@@ -81,7 +81,7 @@ class Camera(Feature):
         return await self._setup(request)
 
     async def _describe(self, request: web.Request) -> web.Response:
-        base = self._https.url(request, self._wall.settings.current.public_url)
+        base = self._https.url(request, self._wall.proxy_url)
         current = self._target.current
         description = {
             "image": "/ar/target.jpg" if current else None,
@@ -97,7 +97,7 @@ class Camera(Feature):
         return web.Response(body=target.photo.jpeg, content_type="image/jpeg", headers=FRESH)
 
     async def _qr(self, request: web.Request) -> web.Response:
-        code = qr_svg(f"{self._wall.join_url.removesuffix('/play')}/ar")
+        code = qr_svg(f"{self._wall.server_url}/ar")
         return web.Response(body=code, content_type="image/svg+xml", headers=FRESH)
 
     async def _issue_ticket(self, request: web.Request) -> web.Response:

@@ -8,6 +8,7 @@ from wallcade.commands import options
 from wallcade.settings.model import Settings
 
 DEFAULTS = Settings()
+PHONE_MEGABITS = 50  # more than a venue's Wi-Fi has, and about what half a core can write
 
 
 def relay(
@@ -15,14 +16,17 @@ def relay(
     host: options.Host = None,
     port: options.Port = DEFAULTS.port,
     max_connections: Annotated[
-        int, Option(metavar="N", min=1, help="The most watchers to serve.")
+        int, Option(metavar="N", min=1, help="The most phones and watchers to serve.")
     ] = DEFAULTS.max_connections,
+    phone_megabits: Annotated[
+        int, Option(metavar="N", min=1, help="The most to send to all phones in a second.")
+    ] = PHONE_MEGABITS,
 ) -> None:
-    """Serve more spectators, from what a server publishes on Redis."""
+    """Serve more spectators and players, for a server that publishes on Redis."""
     from wallcade.relay.server import relay
     from wallcade.transport import pacing
 
     def ready(url: str) -> None:
         print(f"Watch at {url}/", flush=True)
 
-    pacing.run(relay(redis, host, port or 0, max_connections, ready))
+    pacing.run(relay(redis, host, port or 0, max_connections, phone_megabits, ready))

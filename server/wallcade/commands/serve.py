@@ -41,6 +41,9 @@ def serve(
     redis: Annotated[
         str | None, Option(metavar="URL", help="Publish the wall on this Redis, for relays.")
     ] = None,
+    relay_players: Annotated[
+        bool, Option("--relay-players", help="Let the relays serve /play and carry players.")
+    ] = False,
     https_port: Annotated[
         int | None,
         Option(
@@ -74,6 +77,7 @@ def serve(
         data_dir=data_dir,
         public_url=public_url,
         redis=redis,
+        relay_players=relay_players or None,
         https_port=https_port,
         cert=cert,
         key=key,

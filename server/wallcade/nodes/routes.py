@@ -165,7 +165,7 @@ class NodeRoutes:
         node = self._node(request)
         if node.report and node.report.own_outputs:
             raise Mistake("this node has a file or flags of its own.", code="locked")
-        server = self._wall.gateway.hello.join_url.removesuffix("/play")
+        server = self._wall.server_url
         if node.name == LOCAL_NODE:
             server = self._local_node.server_url
         text = node_tables.as_toml(server, self._nodes.assignment(node), node.report)

@@ -39,9 +39,7 @@ class Access:
         return [web.get("/api/sign-in", self._channel), web.post("/api/sign-in", self._sign_in)]
 
     def link(self) -> str:
-        return self._codes.link(
-            owners_url(self._wall.join_url.removesuffix("/play"), self._https.port)
-        )
+        return self._codes.link(owners_url(self._wall.server_url, self._https.port))
 
     async def check_request(self, request: web.Request) -> None:
         """Raise Mistake unless it is the owner's."""
@@ -63,7 +61,7 @@ class Access:
 
     @property
     def _public_url(self) -> str | None:
-        return self._wall.settings.current.public_url
+        return self._wall.proxy_url
 
     def _is_private(self, request: web.Request) -> bool:
         return is_private(request.transport, request.headers, self._public_url)

@@ -8,7 +8,7 @@ from wallcade.owner.messages import TickStatus
 from wallcade.wall.live_wall import LiveWall
 
 RECENT_S = 5.0
-BUCKETS_S = (0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.25, 1)
+BUCKETS_S = (0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.05, 0.066, 0.25, 1)
 
 
 class Metrics:

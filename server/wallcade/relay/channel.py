@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec import Struct
 
+from wallcade.languages.phrasebook import Sentences
 from wallcade.scores.scorekeeper import Period, Rank
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Change, Hello, Show, State
@@ -25,6 +26,8 @@ except ImportError:
 
 FORMAT = 2
 BEAT_S = 0.5  # each end says something at least this often
+STALE_S = 3 * BEAT_S
+AHEAD_S = 0.3  # for which messages may go unanswered before the sender waits
 SILENCE_S = 1.0  # after which Redis is pinged, and after as much again, given up
 TIMEOUT_S = 2.0
 RETRY_S = 0.25
@@ -35,10 +38,14 @@ log = logging.getLogger(__name__)
 class WallUpdate(Struct, omit_defaults=True):
     """From the server: what is new since the update with the serial before."""
 
+    topic: ClassVar[str] = "bulletin"
+
     source: str  # which run of which server
     serial: int
     hello: Hello | None = None  # if given, this update stands alone
     asleep: bool = False  # or has restarted since the last update: ticks count from 1 again
+    takes_players: bool = False  # this and the games' translations come with `hello`
+    translations: list[dict[str, Sentences]] = []
     sound: tuple[str, bytes] | None = None  # a name and a file
     ranks: dict[Period, list[Rank]] | None = None
     logo: bytes | None = None
@@ -51,34 +58,60 @@ class WallUpdate(Struct, omit_defaults=True):
 class RelayStatus(Struct):
     """From a relay."""
 
+    topic: ClassVar[str] = "presence"
+
     watched: bool
     lost: bool  # it needs an update that stands alone
     sounds: list[str]  # that it has already, if lost
 
 
-CHANNELS: dict[type, str] = {WallUpdate: "bulletin", RelayStatus: "presence"}
+class Message(Protocol):
+    topic: ClassVar[str]
 
-T = TypeVar("T", WallUpdate, RelayStatus)
+
+T = TypeVar("T", bound=Message)
 
 
 class RedisChannel(Generic[T]):
-    """Hears messages of one kind, and sends the other. It never gives up, and queues nothing."""
+    """Hears messages of one kind, and sends others. It never gives up, and queues nothing.
 
-    def __init__(self, url: str, hears: type[T]) -> None:
+    With `to`, it hears only those that are sent to that name.
+    """
+
+    def __init__(self, url: str, hears: type[T], to: str = "") -> None:
         try:
             wall, pool = _open(url)
+            # This connects to nothing yet, but refuses an option that it does not know.
+            self._sender = pool.make_connection()  # type: ignore[no-untyped-call]
         except (ValueError, TypeError, RedisError) as error:
             raise Mistake(f"--redis: {error}. Write it like redis://127.0.0.1:6379/0.") from error
         self._prefix = f"wallcade:{FORMAT}:{wall}:"
-        self._hears: type[T] = hears
+        self._hears, self._to = hears, to
+        self._decode = msgspec.msgpack.Decoder(hears).decode
         self.is_down = False
+        self._logs = hears in (WallUpdate, RelayStatus)  # each process has just one of these
         self._redis = Redis(connection_pool=pool)
+        self._sending = asyncio.Lock()
+        self._unanswered: deque[float] = deque()  # when each was sent
 
-    async def send(self, message: WallUpdate | RelayStatus) -> None:
-        try:
-            await self._redis.publish(self._channel(type(message)), msgspec.msgpack.encode(message))
-        except (RedisError, OSError):
-            await asyncio.sleep(RETRY_S)
+    async def send(self, message: Message, to: str = "") -> None:
+        """Return when there is room for another. The message is lost if Redis is down.
+
+        Redis's answers are read later, or a distant one would allow one message a round trip.
+        """
+        command = "PUBLISH", self._channel(message.topic, to), msgspec.msgpack.encode(message)
+        now, unanswered = asyncio.get_running_loop().time, self._unanswered
+        async with self._sending:
+            try:
+                await self._sender.send_command(*command)
+                unanswered.append(now())
+                while unanswered and now() - unanswered[0] > AHEAD_S:
+                    await self._sender.read_response()
+                    unanswered.popleft()
+            except (RedisError, OSError):
+                unanswered.clear()
+                await self._sender.disconnect(nowait=True)
+                await asyncio.sleep(RETRY_S)
 
     async def listen(self, hear: Callable[[T], None]) -> None:
         try:
@@ -86,16 +119,17 @@ class RedisChannel(Generic[T]):
                 try:
                     await self._listen(hear)
                 except (RedisError, OSError) as error:
-                    if not self.is_down:
+                    if self._logs and not self.is_down:
                         log.warning("Cannot reach Redis, and will keep trying: %s", error)
                     self.is_down = True
                     await asyncio.sleep(RETRY_S)
         finally:
+            await self._sender.disconnect(nowait=True)
             await self._redis.connection_pool.disconnect()
 
     async def _listen(self, hear: Callable[[T], None]) -> None:
         async with self._redis.pubsub() as pubsub:
-            await pubsub.subscribe(self._channel(self._hears))
+            await pubsub.subscribe(self._channel(self._hears.topic, self._to))
             pinged = False
             while True:
                 message = await pubsub.get_message(timeout=SILENCE_S)
@@ -104,15 +138,20 @@ class RedisChannel(Generic[T]):
                         raise TimeoutError("it does not answer")
                     await pubsub.ping()
                 elif self.is_down:
-                    log.info("Redis is back.")
+                    if self._logs:
+                        log.info("Redis is back.")
                     self.is_down = False
                 pinged = message is None
                 if message and message["type"] == "message":
-                    with suppress(msgspec.DecodeError):
-                        hear(msgspec.msgpack.decode(message["data"], type=self._hears))
+                    try:
+                        heard = self._decode(message["data"])
+                    except (ValueError, RecursionError):
+                        continue
+                    hear(heard)
+                    await asyncio.sleep(0)  # or a backlog would hold up the tick
 
-    def _channel(self, kind: type) -> str:
-        return self._prefix + CHANNELS[kind]
+    def _channel(self, topic: str, to: str) -> str:
+        return f"{self._prefix}{topic}:{to}" if to else self._prefix + topic
 
 
 def _open(url: str) -> tuple[int, ConnectionPool]:
@@ -126,6 +165,4 @@ def _open(url: str) -> tuple[int, ConnectionPool]:
     wall = options.pop("db", 0)
     patience = {"socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
     pool = ConnectionPool(**{**patience, **options, "retry": Retry(NoBackoff(), 0)})  # type: ignore[arg-type]
-    # This connects to nothing, but refuses an option that it does not know.
-    pool.make_connection()  # type: ignore[no-untyped-call]
     return wall, pool

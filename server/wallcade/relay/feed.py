@@ -103,6 +103,10 @@ class RelayFeed(Feature):
             hello, self._lost = self._wall.gateway.hello, False
             asleep, self._restarted = self._restarted or not self._picture, False
             update = WallUpdate(source, serial, hello if whole else None, asleep)
+            if whole:
+                update.takes_players = self._wall.settings.current.relay_players
+                of_games = self._wall.supervisor.session.translations.values()
+                update.translations = [dict(translations) for translations in of_games]
             if whole or self._state_due:
                 self._add_picture(update, whole)
             if whole or show is not self._show:

@@ -1,38 +1,44 @@
-"""Serves watchers from what a server publishes on Redis."""
+"""Serves watchers from what a server publishes on Redis, and players if the server allows it."""
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import get_args
 
 from msgspec.structs import replace
 
-from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
+from wallcade.languages.phrasebook import Translations
+from wallcade.relay.carried_players import CarriedPhone, CarriedPlayers
+from wallcade.relay.channel import BEAT_S, STALE_S, RedisChannel, RelayStatus, WallUpdate
 from wallcade.scores.scorekeeper import Period, Rank
-from wallcade.transport import wire
+from wallcade.transport import messages, wire
 from wallcade.transport.connection import Connection
-from wallcade.transport.fanout import Fanout
+from wallcade.transport.fanout import PHONE_MEGABITS, Fanout
 from wallcade.transport.pictures import Picture
 from wallcade.transport.publisher import REPEAT_S
 from wallcade.transport.watcher_handler import WatcherHandler
 from wallcade_shared import frames
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import VERSION, Auth, Hello, Show, Stale
-
-STALE_S = 3 * BEAT_S
 
 log = logging.getLogger(__name__)
 
 
 class RelayHandler(WatcherHandler):
-    """Owns a relay's watchers, and its copy of the wall's sounds, scores and logo."""
+    """Owns a relay's connections, and its copy of the wall's sounds, scores, logo and words."""
 
-    def __init__(self, url: str, max_connections: int) -> None:
+    def __init__(self, url: str, max_connections: int, megabits: float = PHONE_MEGABITS) -> None:
         super().__init__(
-            Hello(VERSION, 1, 1, 0, "the wall's own address"), Fanout(), max_connections
+            Hello(VERSION, 1, 1, 0, "the wall's own address"), Fanout(megabits), max_connections
         )
         self.sounds: dict[str, bytes] = {}
         self.logo = b""
         self.source: str | None = None
+        self.takes_players = False
+        self.translations: Sequence[Translations] = ()
+        self._players = CarriedPlayers(url, self._let_in, self._tell_stale)
+        self._told_stale: set[Connection] = set()
         self._redis_channel = RedisChannel(url, WallUpdate)
         self._now = asyncio.get_running_loop().time
         self._early: dict[Connection, Auth] = {}  # came before there was a `hello` to give them
@@ -49,8 +55,26 @@ class RelayHandler(WatcherHandler):
 
     async def run(self) -> None:
         await asyncio.gather(
-            self._redis_channel.listen(self._hear), self._send(), self._watch_for_silence()
+            self._redis_channel.listen(self._hear),
+            self._send(),
+            self._watch_for_silence(),
+            self._players.run(),
         )
+
+    @property
+    def is_stale(self) -> bool:
+        return self._stale or self.source is None
+
+    async def admit(self, connection: Connection, claim: Auth) -> None:
+        is_phone = claim.role == "player" and claim.key is None and claim.seat is None
+        if is_phone and self.source is None:
+            raise Mistake("there is no word from the wall yet", code="unavailable")
+        if is_phone and self.takes_players:
+            self.check_room()
+        elif self.takes_players and claim.role != "watcher":
+            raise Mistake("only phones and watchers connect to a relay", code="unauthorized")
+        else:
+            await super().admit(connection, claim)
 
     def opened(self, connection: Connection, claim: Auth) -> None:
         if self.source is None:
@@ -58,13 +82,47 @@ class RelayHandler(WatcherHandler):
             return
         if not self.connections:
             self._urgent.set()  # the wall may be asleep
-        super().opened(connection, claim)
-        if self._stale:
-            connection.send(wire.event("stale", Stale(True)))
+        if claim.role == "player":
+            connection.takes_changes = claim.changes
+            self._players.add(connection, claim.token)  # it is greeted once the wall has let it in
+        else:
+            super().opened(connection, claim)
+            self._tell_if_stale(connection)
+
+    def greeting(self, connection: Connection) -> Hello:
+        phone = self._players.phones.get(connection)
+        return replace(self.hello, token=phone.token) if phone else self.hello
+
+    def greet_again(self, hello: Hello) -> None:
+        super().greet_again(hello)
+        self._players.tick_s = hello.tick_ms / 1000
+        for phone in self._players.phones.values():  # the new session's `you` may have come first
+            phone.connection.tell(phone.you)
+
+    def received(
+        self, connection: Connection, event: str, payload: object, ack: int | None
+    ) -> None:
+        if event in messages.PLAYERS_EVENTS and (phone := self._players.phones.get(connection)):
+            self._players.received(phone, event, payload, ack)
+        else:
+            super().received(connection, event, payload, ack)
 
     def closed(self, connection: Connection) -> None:
-        if self._early.pop(connection, None) is None:
+        self._early.pop(connection, None)
+        self._told_stale.discard(connection)
+        if connection in self._players.phones:
+            self._players.remove(connection)
+        if connection in self.connections:
             super().closed(connection)
+
+    def _let_in(self, phone: CarriedPhone, has_new_token: bool) -> None:
+        connection = phone.connection
+        if not phone.is_greeted:
+            phone.is_greeted = True
+            super().opened(connection, Auth(VERSION, "player", changes=connection.takes_changes))
+        elif has_new_token:  # the server has been restarted
+            connection.send(wire.event("hello", self.greeting(connection)))
+        self._tell_if_stale(connection)
 
     def _hear(self, update: WallUpdate) -> None:
         new_source = update.source != self.source
@@ -76,6 +134,8 @@ class RelayHandler(WatcherHandler):
             self._serial = None
             return
         self.source, self._serial, self._heard_at = update.source, update.serial, self._now()
+        if update.hello:
+            self.takes_players, self.translations = update.takes_players, update.translations
         restarted = new_source or (update.asleep and self._picture)  # the ticks count from 1 again
         if restarted:
             self._picture = self._show = None
@@ -144,6 +204,16 @@ class RelayHandler(WatcherHandler):
         if stale != self._stale:
             self._stale = stale
             log.info("No word from the wall." if stale else "The wall is live.")
-            message = wire.event("stale", Stale(stale))
-            for connection in self.connections:
-                connection.send(message)
+            self._tell_stale()
+
+    def _tell_stale(self) -> None:
+        for connection in self.connections:
+            self._tell_if_stale(connection)
+
+    def _tell_if_stale(self, connection: Connection) -> None:
+        """To a phone, the wall is also stale for as long as it would not hear that phone."""
+        phone = self._players.phones.get(connection)
+        is_stale = self._stale or (phone is not None and not phone.is_let_in)
+        if is_stale != (connection in self._told_stale):
+            self._told_stale ^= {connection}
+            connection.send(wire.event("stale", Stale(is_stale)))

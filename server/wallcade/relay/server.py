@@ -1,13 +1,17 @@
 """Puts `wallcade relay` together."""
 
+import asyncio
 from collections.abc import Callable
 
 from aiohttp import web
 
 from wallcade.relay.relay_handler import RelayHandler
+from wallcade.relay.replay_copies import ReplayCopies
+from wallcade.replays.clips import Kind
+from wallcade.replays.round_route import round_route
 from wallcade.scores.leaderboard_routes import leaderboard_routes
 from wallcade.slides.feature import logo_route
-from wallcade.web import addresses
+from wallcade.web import addresses, pages
 from wallcade.web.api import add_public
 from wallcade.web.app import spectator_app
 from wallcade.web.lifetime import run_until_stopped
@@ -16,9 +20,16 @@ from wallcade_shared.mistakes import Mistake
 
 
 async def relay(
-    url: str, host: str | None, port: int, max_connections: int, on_ready: Callable[[str], None]
+    url: str,
+    host: str | None,
+    port: int,
+    max_connections: int,
+    phone_megabits: float,
+    on_ready: Callable[[str], None],
 ) -> None:
-    source = RelayHandler(url, max_connections)
+    source = RelayHandler(url, max_connections, phone_megabits)
+    replays = ReplayCopies(url)
+    play_page = pages.page("play", without="to-camera")
     listener = addresses.listen(host, port)
 
     def join_url() -> str:
@@ -26,14 +37,31 @@ async def relay(
             raise Mistake("there is no word from the wall yet.", code="unavailable")
         return source.hello.join_url
 
-    async def to_the_wall(request: web.Request) -> web.Response:
-        raise web.HTTPFound(join_url())
+    async def play(request: web.Request) -> web.StreamResponse:
+        if not source.takes_players:
+            raise web.HTTPFound(join_url())
+        return await play_page(request)
+
+    async def camera(request: web.Request) -> web.Response:
+        """The camera view is served only by the wall, but a poster's code may lead here."""
+        raise web.HTTPFound("/play")
+
+    async def replay(round_id: str, kind: Kind) -> bytes:
+        if source.is_stale:
+            raise Mistake("there is no word from the wall.", code="unavailable")
+        if not source.takes_players:
+            raise Mistake("this relay has no replays.", code="not_found")
+        return await replays.get(round_id, kind)
+
+    async def work() -> None:
+        await asyncio.gather(source.run(), replays.run())
 
     registry = registry_for(source.fanout)
     app = spectator_app(source.sockets, source.sounds, join_url, lambda: True, registry)
-    add_public(app, [web.get("/play", to_the_wall), logo_route(lambda: source.logo)])
-    add_public(app, leaderboard_routes(source.best))
+    app[pages.GAME_TRANSLATIONS] = lambda: source.translations
+    add_public(app, [web.get("/play", play), web.get("/ar", camera), round_route(replay)])
+    add_public(app, [logo_route(lambda: source.logo), *leaderboard_routes(source.best)])
     own_url = addresses.own_url(*listener.getsockname()[:2])
     await run_until_stopped(
-        app, source.sockets, {listener: None}, source.run(), lambda: on_ready(own_url)
+        app, source.sockets, {listener: None}, work(), lambda: on_ready(own_url)
     )

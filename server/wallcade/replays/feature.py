@@ -17,16 +17,16 @@ from wallcade.replays.messages import ListedReplay, ReplayClip, ReplaysState
 from wallcade.replays.playback import ReplayPlayback
 from wallcade.replays.recorder import Recorder
 from wallcade.replays.replay_file import Holder
+from wallcade.replays.round_route import ENDING, kind_asked_for, replay_response, round_route
 from wallcade.runner.messages import TickResult
 from wallcade.settings.model import Settings
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.records import FoundVisitor, StoredScore
 from wallcade.wall.rounds import LiveRound
-from wallcade.web.api import NUMBER, PRIVATE, Routes, answer, read_query
+from wallcade.web.api import NUMBER, Routes, answer, read_query
 from wallcade.web.queries import ListQuery
 from wallcade_shared.mistakes import Mistake
 
-ENDING = r"{gif:(\.gif)?}"
 GONE = "there is no such replay. The oldest make way for new ones."
 
 OFFERS_PER_TICK = 100  # of a replay to its players, so that a crowd makes no tick late
@@ -63,7 +63,12 @@ class Replays(Feature):
         ]
 
     def public_routes(self) -> Routes:
-        return [web.get(f"/replays/{{round_id:[0-9a-f]+}}{ENDING}", self._get)]
+        return [round_route(self.for_players)]
+
+    async def for_players(self, round_id: str, kind: Kind) -> bytes:
+        if (stored := await self.library.of_round(round_id)) is None:
+            raise Mistake(GONE, code="not_found")
+        return await self.library.render(stored, kind, for_owner=False)
 
     def state(self) -> ReplaysState:
         return ReplaysState(self.playback.replay if self.playback else None, self._archive.revision)
@@ -137,10 +142,7 @@ class Replays(Feature):
         }
 
     async def _find(self, request: web.Request) -> Stored:
-        if round_id := request.match_info.get("round_id"):
-            stored = await self.library.of_round(round_id)
-        else:
-            stored = (await self.library.listing()).get(int(request.match_info["number"]))
+        stored = (await self.library.listing()).get(int(request.match_info["number"]))
         if stored is None:
             raise Mistake(GONE, code="not_found")
         return stored
@@ -157,12 +159,8 @@ class Replays(Feature):
         return answer(found[: query.limit])
 
     async def _get(self, request: web.Request) -> web.Response:
-        as_gif, for_owner = request.match_info["gif"], "round_id" not in request.match_info
-        stored = await self._find(request)
-        clip: Kind = "clip of changes" if request.query.get("changes") == "true" else "clip"
-        content = await self.library.render(stored, "gif" if as_gif else clip, for_owner)
-        kind = "image/gif" if as_gif else "application/msgpack"
-        return web.Response(body=content, content_type=kind, headers=PRIVATE)
+        stored, kind = await self._find(request), kind_asked_for(request)
+        return replay_response(kind, await self.library.render(stored, kind, for_owner=True))
 
     async def _delete(self, request: web.Request) -> web.Response:
         stored = await self._find(request)

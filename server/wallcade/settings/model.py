@@ -116,6 +116,7 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
     key: Path | None = None
     public_url: str | None = None
     redis: str | None = None
+    relay_players: bool = False
     data_dir: Path = field(default_factory=default_data_dir)
     tick_ms: Annotated[float, Meta(ge=MIN_TICK_MS, le=MAX_TICK_MS)] = DEFAULT_TICK_MS
     game: str | None = None
@@ -163,7 +164,7 @@ PAGE_ONLY_KEYS = set(OPERATOR_KEYS) - {
 SESSION_KEYS = ("game", "playlist", "wall", "tick_ms", "seed", "flash_limiter")
 FILE_ONLY_KEYS = {
     *("cert", "key", "data_dir", "games", "ar.target"),
-    *("host", "port", "https", "https_port", "redis"),
+    *("host", "port", "https", "https_port", "redis", "relay_players"),
 }
 CHANGEABLE = tuple(key for key in Settings.__struct_fields__ if key not in FILE_ONLY_KEYS)
 TABLES: dict[str, type[Section]] = {"wall": WallSection, "ar": ArSection, "wifi": WifiSection}

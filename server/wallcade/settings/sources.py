@@ -57,6 +57,9 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
     if settings.public_url is not None:
         where = "--public-url" if "public_url" in flags else f"{path}: public_url"
         settings = replace(settings, public_url=base_url(settings.public_url, where))
+    if settings.relay_players and not settings.redis:
+        where = "--relay-players" if "relay_players" in flags else f"{path}: `relay_players`"
+        raise Mistake(f"{where} needs --redis, over which the relays carry the players.")
     if (settings.cert is None) != (settings.key is None):
         flagged = flags.get("cert") or flags.get("key")
         pair = "--cert and --key" if flagged else f"{path}: `cert` and `key`"

@@ -8,23 +8,23 @@ from dataclasses import dataclass, field
 from wallcade.transport import wire
 from wallcade.transport.budget import Budget
 from wallcade.transport.link import Link
+from wallcade.transport.peer import Peer
 from wallcade.transport.pictures import Picture
-from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import Refused, Role, Show, You
+from wallcade_shared.protocol import Role, Show, You
 
 MAX_BACKLOG_BYTES = 1_000_000  # above the largest state, since a state waits for an empty buffer
 GOODBYE_S = 1.0  # for a connection to read why it is being closed
 
 
 @dataclass(eq=False, slots=True)
-class Connection:
+class Connection(Peer):
     """One socket of any role. `Fanout` keeps its marks of what has been sent here."""
 
     transport: asyncio.Transport
     address: str
     role: Role = "watcher"
     round_trip_s: float | None = None
-    visitor: int | None = None  # the arcade's number for them, if the role is player
+    visitor: int | None = None
     station: bool = False  # a player at a node's knobs, and so not a phone
     takes_changes: bool = False
     link: Link = field(default_factory=Link)
@@ -35,7 +35,7 @@ class Connection:
     on_you: Callable[["Connection"], None] | None = None
     on_receipt: Callable[["Connection"], None] | None = None
 
-    on_round_trip: Callable[["Connection"], None] | None = None  # told of each new measurement
+    on_round_trip: Callable[[Peer, float], None] | None = None
 
     # The serial numbers of what it was last sent, and the times at which it may be sent more.
     state_sent: int = 0
@@ -44,27 +44,17 @@ class Connection:
     state_due: float = 0.0
     show_due: float = 0.0
     state_interval_s: float = 0.0
-    _you: You | None = None
+    you: You | None = None  # the newest, while it waits to be sent
 
     # What its client holds, if it takes changes.
     held_picture: Picture | None = None
     held_show: Show | None = None
     held_you: You | None = None
 
-    @property
-    def you(self) -> You | None:
-        """The newest `you`, while it waits to be sent."""
-        return self._you
-
-    @you.setter
-    def you(self, you: You | None) -> None:
-        self._you = you
+    def tell(self, you: You | None) -> None:
+        self.you = you
         if you and self.on_you:
             self.on_you(self)
-
-    @property
-    def round_trip_ms(self) -> float | None:
-        return None if self.round_trip_s is None else round(self.round_trip_s * 1000, 1)
 
     def is_free(self, now: float) -> bool:
         """Whether what is written now would arrive in good time."""
@@ -98,24 +88,14 @@ class Connection:
     def take_round_trip(self, seconds: float) -> None:
         self.round_trip_s = seconds
         if self.on_round_trip:
-            self.on_round_trip(self)
+            # On a poor link every ping waits behind pictures. Input goes the other way.
+            self.on_round_trip(self, self.link.quickest_s if self.link.poor else seconds)
 
     def report_link(self) -> None:
         """Tell a phone how its link is. It is small, so it also serves as a heartbeat."""
         self.send(wire.event("link", {"poor": self.link.poor}))
 
-    def acknowledge(self, ack: int | None, answer: object) -> None:
-        """Answer the message that asked for it by this number."""
-        if ack is not None:
-            self.send(wire.ack(ack, answer))
-
-    def refuse(self, mistake: Mistake, ack: int | None = None) -> None:
-        refused = Refused(mistake.reason, mistake.code, mistake.field)
-        self.send(wire.event("refused", refused))
-        self.acknowledge(ack, refused)
-
     def dismiss(self) -> None:
-        """Close in the way after which the official clients do not reconnect."""
         self.send(wire.GOODBYE)
         asyncio.get_running_loop().call_later(GOODBYE_S, self.abort)
 

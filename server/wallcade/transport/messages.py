@@ -7,7 +7,7 @@ import msgspec
 
 from wallcade.languages import typed_text
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import VERSION, Auth, Input, Name, Watch
+from wallcade_shared.protocol import VERSION, Auth, Input, Name, Vote, Watch
 
 MAX_REASON_CHARS = 200
 
@@ -16,6 +16,17 @@ T = TypeVar("T")
 
 class Empty(msgspec.Struct):
     """The payload of `join` and `leave`."""
+
+
+PlayersMessage = Input | Empty | Vote | Name
+PLAYERS_EVENTS: dict[str, type[PlayersMessage]] = {
+    "input": Input,
+    "join": Empty,
+    "leave": Empty,
+    "vote": Vote,
+    "name": Name,
+}
+_DECODERS = {event: msgspec.msgpack.Decoder(kind) for event, kind in PLAYERS_EVENTS.items()}
 
 
 def parse(event: str, payload: object, kind: type[T]) -> T:
@@ -47,6 +58,23 @@ def parse_input(payload: object) -> Input:
     if not (all(map(isfinite, given)) if isinstance(given, tuple) else isfinite(given)):
         raise Mistake("bad input: not a finite number")
     return move
+
+
+def parse_players(event: str, payload: object) -> PlayersMessage:
+    """The payload of one of `PLAYERS_EVENTS`."""
+    if event == "input":
+        return parse_input(payload)
+    return parse(event, payload, PLAYERS_EVENTS[event])
+
+
+def unpack(event: str, packed: bytes) -> object:
+    """A player's payload that a relay has passed on. It has yet to be parsed."""
+    if event not in _DECODERS:
+        raise Mistake(f"there is no event {event[:40]!r}")
+    try:
+        return _DECODERS[event].decode(packed)
+    except (ValueError, RecursionError) as error:
+        raise Mistake(f"bad {event}: {error}"[:MAX_REASON_CHARS]) from None
 
 
 def parse_watch(payload: object) -> float:

@@ -55,7 +55,7 @@ class WatcherHandler:
     def received(
         self, connection: Connection, event: str, payload: object, ack: int | None
     ) -> None:
-        if event in ("input", "join", "leave", "vote", "name"):
+        if event in messages.PLAYERS_EVENTS:
             raise Mistake(f"only a player may send {event}")
         if event != "watch":
             raise Mistake(f"there is no event {event[:40]!r}")

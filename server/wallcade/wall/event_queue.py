@@ -5,7 +5,7 @@ import asyncio
 from msgspec import Struct
 
 from wallcade.arcade.events import Event
-from wallcade.transport.connection import Connection
+from wallcade.transport.peer import Peer
 from wallcade_shared.mistakes import Mistake
 
 MAX_WAITING = 50_000  # messages; only a wall that stands still gathers so many
@@ -13,7 +13,7 @@ MAX_WAITING = 50_000  # messages; only a wall that stands still gathers so many
 
 class Posted(Struct, gc=False):
     event: Event
-    sender: Connection | None = None  # to be told what came of it
+    sender: Peer | None = None  # to be told what came of it
     ack: int | None = None
 
 
@@ -27,7 +27,7 @@ class EventQueue:
     def __len__(self) -> int:
         return len(self._posted)
 
-    def post(self, event: Event, sender: Connection | None = None, ack: int | None = None) -> None:
+    def post(self, event: Event, sender: Peer | None = None, ack: int | None = None) -> None:
         if not self._posted:  # or else it is awake already
             self.awake.set()
         elif sender and len(self._posted) >= MAX_WAITING:

@@ -9,6 +9,7 @@ from wallcade.arcade import events
 from wallcade.transport import messages
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
+from wallcade.transport.peer import Peer
 from wallcade.transport.watcher_handler import WatcherHandler
 from wallcade.wall.event_queue import EventQueue
 from wallcade.wall.signal import Signal
@@ -67,7 +68,7 @@ class Gateway(WatcherHandler):
 
     def opened(self, connection: Connection, claim: Auth) -> None:
         if claim.role == "player":
-            self.visitor_arrived.emit(self._visitors.arrive(connection, claim))
+            self.player_arrived(connection, claim)
         elif claim.role == "operator" and claim.token:
             self.pages[connection] = claim.token
         super().opened(connection, claim)
@@ -84,13 +85,8 @@ class Gateway(WatcherHandler):
     def received(
         self, connection: Connection, event: str, payload: object, ack: int | None
     ) -> None:
-        visitor = connection.visitor
-        if visitor is not None and event == "input":
-            self._queue.post(events.Move(visitor, messages.parse_input(payload)), connection, ack)
-        elif visitor is not None and (happening := _visitor_event(visitor, event, payload)):
-            for check in self.checks:
-                check(happening)
-            self._queue.post(happening, connection, ack)
+        if connection.visitor is not None and event in messages.PLAYERS_EVENTS:
+            self.heard_from_player(connection, event, payload, ack)
         elif receive := self.events.get(event):
             receive(connection, payload)
         else:
@@ -103,6 +99,24 @@ class Gateway(WatcherHandler):
         if page := self.pages.pop(connection, None):
             self.page_closed.emit(page)
         self._visitors.depart(connection)
+
+    # For any player, whether their socket is here or at a relay.
+
+    def player_arrived(self, peer: Peer, claim: Auth) -> KnownVisitor:
+        visitor = self._visitors.arrive(peer, claim)
+        self.visitor_arrived.emit(visitor)
+        return visitor
+
+    def heard_from_player(self, peer: Peer, event: str, payload: object, ack: int | None) -> None:
+        """Take one of `PLAYERS_EVENTS`, or raise Mistake."""
+        if (visitor := peer.visitor) is None:
+            raise Mistake(f"only a player may send {event}")
+        if event == "input":
+            self._queue.post(events.Move(visitor, messages.parse_input(payload)), peer, ack)
+        elif happening := _visitor_event(visitor, event, payload):
+            for check in self.checks:
+                check(happening)
+            self._queue.post(happening, peer, ack)
 
 
 def _handling_role(claim: Auth) -> Role:

@@ -70,6 +70,7 @@ class LiveWall:
         fanout = Fanout(now.phone_megabits)
         self.settings = settings
         self.data = data
+        self.own_url = ""  # on the machine's own network
         self.sounds: dict[str, bytes] = {}
         self.show: Show | None = None  # None while the loop sleeps
         self.censor = Censor(banned_words=now.banned_words, names=now.names)
@@ -95,6 +96,19 @@ class LiveWall:
     @property
     def join_url(self) -> str:
         return self.gateway.hello.join_url
+
+    @property
+    def server_url(self) -> str:
+        """Where the owner and the nodes find this server. Players may be sent to its relays."""
+        if self.settings.current.relay_players:
+            return self.own_url
+        return self.join_url.removesuffix("/play")
+
+    @property
+    def proxy_url(self) -> str | None:
+        """The `public_url`, if that leads to this server and not to its relays."""
+        settings = self.settings.current
+        return None if settings.relay_players else settings.public_url
 
     @property
     def game(self) -> str:

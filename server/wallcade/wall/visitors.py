@@ -15,8 +15,7 @@ from wallcade.arcade.line_up import LineUp, LineUpChanges
 from wallcade.arcade.seated_round import Score
 from wallcade.arcade.seating.names import Names
 from wallcade.data.rows import digest
-from wallcade.transport import wire
-from wallcade.transport.connection import Connection
+from wallcade.transport.peer import Peer
 from wallcade.wall.event_queue import EventQueue
 from wallcade.wall.given_names import GivenNames
 from wallcade_shared.protocol import Auth, You
@@ -53,8 +52,8 @@ class Visitors:
     def __init__(self, queue: EventQueue) -> None:
         self.by_number: OrderedDict[int, KnownVisitor] = OrderedDict()  # longest away first
         self.by_phone: dict[str, KnownVisitor] = {}
-        self.connections: dict[int, Connection] = {}
         self.line_up = LineUp()
+        self.connections: dict[int, Peer] = {}
         self.points: dict[int, Score] = {}  # to be kept if the round goes no further
         self._queue = queue
         self._now = asyncio.get_running_loop().time
@@ -66,21 +65,29 @@ class Visitors:
         visitor = self._holder(token)
         return visitor is not None and self._is_here(visitor.number)
 
-    def arrive(self, connection: Connection, claim: Auth) -> KnownVisitor:
+    def connection_of(self, token: str | None) -> Peer | None:
+        visitor = self._holder(token)
+        return self.connections.get(visitor.number) if visitor else None
+
+    def arrive(self, connection: Peer, claim: Auth) -> KnownVisitor:
         """Give the connection to its token's visitor, or else to a new one."""
         visitor = self._holder(claim.token) or self._new_visitor(claim.token or "")
         self.by_number.move_to_end(visitor.number)
         if older := self.connections.get(visitor.number):
-            older.visitor, older.you = None, None
-            older.send(wire.event("replaced", {}))
-            older.dismiss()
+            older.visitor = None
+            older.give_way()
         connection.visitor, visitor.station = visitor.number, claim.seat
         connection.on_round_trip, visitor.round_trips_s = self._time_link, ()
         self.connections[visitor.number], visitor.you = connection, None
         self._queue.post(_connect(visitor))
         return visitor
 
-    def depart(self, connection: Connection) -> None:
+    def let_go(self, connection: Peer) -> None:
+        """Put their controls at rest, as for a new connection, since some input has been lost."""
+        if connection.visitor is not None:
+            self._queue.post(_connect(self.by_number[connection.visitor]))
+
+    def depart(self, connection: Peer) -> None:
         if connection.visitor is not None:
             del self.connections[connection.visitor]
             self.by_number.move_to_end(connection.visitor)
@@ -107,7 +114,7 @@ class Visitors:
         if connection := self.connections.get(number):
             visitor = self.by_number[number]
             visitor.you = you
-            connection.you = replace(you, **visitor.added) if visitor.added else you
+            connection.tell(replace(you, **visitor.added) if visitor.added else you)
 
     def add_to_you(self, number: int, **fields: object) -> None:
         """Set fields of a visitor's `you` of which the arcade knows nothing."""
@@ -137,13 +144,10 @@ class Visitors:
         away = {*self.line_up.seated, *self.line_up.queue} - self.connections.keys()
         return {number: self._now() - self.by_number[number].left_at for number in away}
 
-    def _time_link(self, connection: Connection) -> None:
-        if connection.visitor is None or connection.round_trip_s is None:
+    def _time_link(self, connection: Peer, trip_s: float) -> None:
+        if connection.visitor is None:
             return
         visitor = self.by_number[connection.visitor]
-        # On a poor link every ping waits behind pictures. Input goes the other way, and does not.
-        link = connection.link
-        trip_s = link.quickest_s if link.poor else connection.round_trip_s
         visitor.round_trips_s = (*visitor.round_trips_s, trip_s)[-ROUND_TRIPS:]
         delay_s = min(min(visitor.round_trips_s) / 2, MAX_DELAY_S)
         if abs(delay_s - visitor.delay_s) >= DELAY_STEP_S:

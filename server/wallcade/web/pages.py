@@ -28,17 +28,21 @@ ASKED_FOR = re.compile(r"\s*([a-z]+)[-\w]*\s*(?:;\s*q=([01](?:\.\d*)?))?\s*")
 GAME_TRANSLATIONS = web.AppKey[Callable[[], Iterable[Translations]]]("game_translations")
 
 
-def page(name: str) -> Handler:
+def page(name: str, without: str | None = None) -> Handler:
+    """`without` is the id of an element to hide."""
+
     async def serve(request: web.Request) -> web.StreamResponse:
         path = STATIC / f"{name}.html"
         language = choose_language(request.headers.get("Accept-Language", ""))
-        if language == ENGLISH or name in OWNERS_PAGES:
+        if (language == ENGLISH and not without) or name in OWNERS_PAGES:
             return web.FileResponse(path, headers=HEADERS)
         words = Phrasebook(language, request.app.get(GAME_TRANSLATIONS, tuple)())
         html = await asyncio.to_thread(path.read_text, encoding="utf-8")
-        response = web.Response(
-            text=_translated(html, language, words), content_type="text/html", headers=HEADERS
-        )
+        if without:
+            html = html.replace(f'id="{without}"', f'id="{without}" hidden', 1)
+        if language != ENGLISH:
+            html = _translated(html, language, words)
+        response = web.Response(text=html, content_type="text/html", headers=HEADERS)
         response.enable_compression()
         return response
 

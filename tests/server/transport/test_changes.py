@@ -127,7 +127,8 @@ async def test_no_skip_stall_reconnection_or_new_size_gives_a_wrong_picture(seed
                 wall.show = show
             case 11 | 12 | 13 if viewer.connection.role == "player":
                 you = You(seat=random.choice([0, 0, None]), score=random.randrange(3))
-                viewer.connection.you = yous[viewer] = you
+                yous[viewer] = you
+                viewer.connection.tell(you)
         await wall.tick(random.choice([0, 1, 3, 3, 500]))
     for viewer in here:
         viewer.resume()
@@ -190,7 +191,8 @@ async def test_only_the_changed_part_of_you_and_show_is_sent():
     phone = Viewer(fanout, "player")
     owl, eel = Seated(0, "Owl", (1, 2, 3), 0, False), Seated(1, "Eel", (4, 5, 6), 0, False)
     for rows, score in [((owl,), 0), ((eel, replace(owl, score=7)), 7)]:
-        wall.show, phone.connection.you = replace(SHOW, players=rows), You(seat=0, score=score)
+        wall.show = replace(SHOW, players=rows)
+        phone.connection.tell(You(seat=0, score=score))
         for _ in range(15):
             await wall.tick()
     new_row = {"seat": 1, "name": "Eel", "color": [4, 5, 6], "score": 0, "bot": False}

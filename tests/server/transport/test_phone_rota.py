@@ -98,7 +98,7 @@ async def test_the_newest_you_and_show_arrive_however_much_of_everything_there_i
     def change_everything(tick):
         fanout.set_show(Show("pong", "play", title="x" * 900, waiting=tick))
         for phone in crowd:
-            phone.you = You(place=tick)
+            phone.tell(You(place=tick))
 
     await play(fanout, 6, each_tick=change_everything)
     assert megabits(crowd, 4) <= 1
@@ -114,7 +114,7 @@ async def test_the_newest_you_and_show_arrive_however_much_of_everything_there_i
 async def test_a_you_does_not_wait_for_its_phones_turn_at_a_picture():
     crowd = add(fanout := Fanout(phone_megabits=1), 300)
     await play(fanout, 0.5)
-    crowd[-1].you = You(note="your turn")
+    crowd[-1].tell(You(note="your turn"))
     await play(fanout, 2 / HZ)
     assert [you["note"] for you in crowd[-1].transport.all("you")] == ["your turn"]
     assert pictures(crowd[-1:]) == [0]
@@ -165,7 +165,7 @@ async def test_a_phone_that_has_gone_is_sent_nothing_more():
     await play(fanout, 1)
     before = [len(one.transport.log) for one in crowd]
     for phone in crowd:
-        phone.you = You()
+        phone.tell(You())
         fanout.remove(phone)
     await play(fanout, 2)
     assert [len(one.transport.log) for one in crowd] == before
