@@ -1,19 +1,9 @@
-"""The operator's page as people use it: twice at once, with reloads, Back and a restart."""
-
-import asyncio
-import random
+"""The operator's page says what is true, and asks before it replaces another page's change."""
 
 from playwright.async_api import expect
 
-from tests.support.browser import SIGNED_IN, confirm
-from tests.support.harness import PATIENCE_S, until
-from tests.support.pictures import quarters, saved
-
-# What a page shows of the wall's settings, slides and logo, on whichever tab it is.
-SHOWN = """() => Object.fromEntries([
-    '#playlist-rows li:has(:checked)', '.slides .name', '#banned-words button', '#open-now',
-    '.event-logo', '#hurry [aria-pressed=true]', '#new-wall',
-].map((part) => [part, [...document.querySelectorAll(part)].map((each) => each.textContent)]))"""
+from tests.support.browser import SIGNED_IN
+from tests.support.harness import until
 
 
 async def open_page(browser, server):
@@ -66,62 +56,3 @@ async def test_bots_are_not_counted_and_a_closed_wall_scrolls_nothing(serve, bro
     server.api("PUT", "/api/time", {"time": 1_785_000_000})  # a Saturday
     server.api("PATCH", "/api/settings", {"hours": hours, "timezone": "UTC", "message": "Hello"})
     await expect(page.locator("#message-when")).to_contain_text("when the wall opens")
-
-
-async def test_two_pages_agree_with_a_fresh_server_whatever_was_done(serve, browser):
-    async def switch_game(page):
-        await page.get_by_role("checkbox", name=rng.choice(["Pong", "Mural"])).tap()
-        await button(page, "Save playlist").tap()
-
-    async def add_slide(page):
-        await button(page, "+ Background").tap()
-        await button(page, rng.choice(["Aurora", "Lava"])).tap()
-
-    async def remove_slide(page):
-        if await (row := page.locator(".slides li").first).count():
-            if not await button(row, "Remove").is_visible():
-                await row.locator("summary").tap()
-            await confirm(row, "Remove")
-
-    async def switch_logo(page):
-        if await button(page, "Remove logo").count():
-            await confirm(page, "Remove logo")
-        else:
-            logo = {"name": "logo.jpg", "mimeType": "", "buffer": saved(quarters())}
-            await page.locator("#slides [type=file]").last.set_input_files(logo)
-
-    async def ban_word_and_go_back(page):
-        await go_to(page, "People")
-        await page.get_by_label("More words to ban").fill(f"blob{rng.choice('abcdef')}")
-        await button(page, "Ban").tap()
-        await page.go_back()
-
-    async def reload(page):
-        await page.reload()
-
-    async def restart(page):
-        await asyncio.to_thread(server.restart)
-
-    async def agree():
-        for page in pages:
-            await expect(page.locator("#dashboard #health:not([data-is=lost])")).to_be_visible()
-            await expect(page.locator("[aria-busy]")).to_have_count(0)
-        async with asyncio.timeout(PATIENCE_S):
-            while True:
-                one, other = [await page.evaluate(SHOWN) for page in pages]
-                if one == other:
-                    return one
-
-    rng, server = random.Random(1), serve("--tick-ms", 200)
-    server.api("PATCH", "/api/settings", {"playlist": ["snake"]})
-    pages = [await open_page(browser, server) for _ in range(2)]
-    deeds = [switch_game, add_slide, remove_slide, switch_logo, ban_word_and_go_back, reload] * 2
-    deeds += [add_slide, switch_logo, restart]
-    for deed in rng.sample(deeds, len(deeds)):
-        await deed(rng.choice(pages))
-        shown = await agree()
-    assert shown[".slides .name"] and shown["#banned-words button"] and shown[".event-logo"]
-    await asyncio.to_thread(server.restart)
-    pages[1] = await open_page(browser, server)
-    assert await agree() == shown
-    await expect(pages[0].locator(".problem")).to_have_count(0)

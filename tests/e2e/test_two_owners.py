@@ -13,14 +13,17 @@ from playwright.async_api import expect
 
 from tests.support.browser import HOST, SIGNED_IN, confirm
 from tests.support.harness import until, until_seen
+from tests.support.pictures import quarters, saved
 from tests.support.setup_owner import SetupOwner, stand_in_wled
 
 SEED = int(os.environ.get("WALLCADE_TEST_SEED", "1"))
 SIZES = {"Porch": (16, 16), "Garage": (12, 16), "Shed": (16, 24), "Gate": (20, 16)}
-PLACES = ["/setup#leds", "/setup#arrange", "/setup#power", "/setup#sign", "/operator#programme"]
+PLACES = ["/setup#leds", "/setup#arrange", "/setup#power", "/setup#sign"]
+PLACES += ["/operator#programme", "/operator#people"]
 # What a page shows that depends on the stored set-up alone, and not on the game or the time.
 FACTS = """() => [...document.querySelectorAll(`#displays li, #wall-size, #tiles button,
-    #supplies .who, #likeness, .switch, #main input, a[href^="/setup"]`)]
+    #supplies .who, #likeness, .switch, #main input, a[href^="/setup"],
+    #playlist-rows li:has(:checked), .slides .name, .event-logo, #banned-words button`)]
     .filter((part) => part.checkVisibility())
     .map((part) => [part.ariaLabel, part.ariaPressed, part.value, part.innerText])"""
 
@@ -49,6 +52,9 @@ class Owner:
         field = self.page.get_by_label(label).first
         await field.fill(text)
         await field.press("Enter")
+
+    async def tap(self, name):
+        await self.page.get_by_role("button", name=name, exact=True).tap()
 
     async def rest(self):
         await expect(self.page.locator("body")).to_have_attribute("data-connection", "live")
@@ -80,11 +86,11 @@ class Owner:
         tile = self.page.get_by_role("button", name=f": {self.added[0].name}")
         await tile.press(self.rng.choice(["ArrowDown", "ArrowLeft", "ArrowRight", "ArrowUp"]))
         async with self.page.expect_response("**/displays/*"):
-            await self.page.get_by_role("button", name=self.rng.choice(["Turn", "Mirror"])).tap()
+            await self.tap(self.rng.choice(["Turn", "Mirror"]))
 
     async def show_card(self):
         await self.visit("/setup#arrange")
-        await self.page.get_by_role("button", name="Show a test card").tap()
+        await self.tap("Show a test card")
 
     async def enter_supply(self):
         await self.visit("/setup#power")
@@ -98,6 +104,38 @@ class Owner:
         await self.visit("/operator#programme")
         await self.enter("Name of the event", f"Glow {self.rng.randrange(100)}")
 
+    async def switch_game(self):
+        await self.visit("/operator#programme")
+        await self.page.get_by_role("checkbox", name=self.rng.choice(["Pong", "Mural"])).tap()
+        await self.tap("Save playlist")
+        await expect(self.page.get_by_role("button", name="Save playlist")).to_be_hidden()
+
+    async def add_slide(self):
+        await self.visit("/operator#programme")
+        await self.tap("+ Background")
+        await self.tap(self.rng.choice(["Aurora", "Lava"]))
+
+    async def remove_slide(self):
+        await self.visit("/operator#programme")
+        row = self.page.locator(".slides li").first
+        if not await row.get_by_role("button", name="Remove").is_visible():
+            await row.locator("summary").tap()
+        await confirm(row, "Remove")
+
+    async def add_logo(self):
+        await self.visit("/operator#programme")
+        logo = {"name": "logo.jpg", "mimeType": "", "buffer": saved(quarters())}
+        await self.page.locator("#slides [type=file]").last.set_input_files(logo)
+        await expect(self.page.locator(".event-logo")).to_be_visible()
+
+    async def remove_logo(self):
+        await self.visit("/operator#programme")
+        await confirm(self.page, "Remove logo")
+
+    async def ban_word(self):
+        await self.visit("/operator#people")
+        await self.enter("More words to ban", f"blob{self.rng.choice('abcdef')}")
+
     async def reload(self):
         await self.page.reload()
 
@@ -106,12 +144,19 @@ class Owner:
         if HOST not in self.page.url:
             await self.page.go_forward()
 
-    def plan(self):
-        """Everything once, in a random order. A pattern is always left by a reload or by Back."""
+    def plan(self, *own):
+        """Its `own` groups of actions and the common ones, in a random order.
+
+        A pattern is always left by a reload or by Back.
+        """
         exits = self.rng.sample([self.reload, self.back], 2)
         patterns = [[self.show_card, exits[0]], [self.open_display, exits[1]]]
         changes = [self.add, self.remove, self.arrange, self.enter_supply]
-        groups = [*patterns, *([each] for each in (*changes, self.name_wifi, self.name_event))]
+        groups = [
+            *patterns,
+            *own,
+            *([each] for each in (*changes, self.name_wifi, self.name_event)),
+        ]
         self.rng.shuffle(groups)
         return [self.add, *(action for group in groups for action in group)]
 
@@ -157,7 +202,8 @@ async def cards(api, wleds):
 
 
 async def test_two_pages_and_the_leds_end_as_a_fresh_server_begins(serve, browser):
-    rng, server = random.Random(SEED), serve("--game", "snake")
+    rng, server = random.Random(SEED), serve()
+    server.api("PATCH", "/api/settings", {"playlist": ["snake"]})
     api = SetupOwner(server.url)
 
     async def open_owner(wleds=()):
@@ -171,7 +217,11 @@ async def test_two_pages_and_the_leds_end_as_a_fresh_server_begins(serve, browse
         for wled, name in zip(wleds, SIZES, strict=True):
             wled.name = name
         owners = [await open_owner(wleds[:2]), await open_owner(wleds[2:])]
-        turns = list(zip(*(owner.plan() for owner in owners), strict=True))
+        one, other = owners
+        slides = [one.add_slide, one.add_slide, one.remove_slide]
+        logo = [other.add_logo, other.remove_logo, other.add_logo]
+        plans = one.plan(slides, [one.ban_word]), other.plan(logo, [other.switch_game])
+        turns = list(zip(*plans, strict=True))
         restart = rng.randrange(1, len(turns))
         for number, actions in enumerate(turns):
             print(number, [action.__name__ for action in actions])
@@ -190,6 +240,10 @@ async def test_two_pages_and_the_leds_end_as_a_fresh_server_begins(serve, browse
                 lambda both: both[0] and both[0] == both[1],
             )
             shown[place] = both[0]
+        for page in pages:
+            for part in (".slides .name", ".event-logo", "#banned-words button"):
+                await expect(page.locator(part)).to_have_count(1)
+            await expect(page.locator("#playlist-rows li:has(:checked)")).to_have_count(2)
         lit = [wled for owner in owners for wled in owner.added]
         pictures = await cards(api, lit)
 
