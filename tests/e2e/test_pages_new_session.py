@@ -13,13 +13,13 @@ import socketio
 from aiohttp import web
 from playwright.async_api import expect
 
-from tests.support.browser import picture
-from tests.support.harness import free_port, until
+from tests.support.browser import SIGNED_IN, picture
+from tests.support.harness import free_port, until, until_seen
 from wallcade_shared import frames
 from wallcade_shared.protocol import VERSION, ControlInfo, Hello, Show, State, You
 
 STATIC = files("wallcade_web") / "static"
-PAGES = ["/watch", "/play", "/operator#key=any", "/ar"]
+PAGES = ["/watch", "/play", "/ar"]
 RED = (255, 0, 0)
 REPEAT_S = 0.4
 SHOW = Show("probe", "play")
@@ -42,7 +42,6 @@ class ScriptedServer:
         self.sio.attach(self.app)
         self.app.router.add_static("/static", STATIC)
         self.app.router.add_get("/ar/target.json", self._no_photo)
-        self.app.router.add_route("*", "/api/sign-in", self._let_anyone_in)
         self.app.router.add_get("/{page}", self._page)
 
     async def start_session(self, size):
@@ -72,9 +71,6 @@ class ScriptedServer:
 
     async def _page(self, request):
         return web.FileResponse(STATIC / f"{request.match_info['page']}.html")
-
-    async def _let_anyone_in(self, request):
-        return web.json_response({"private": True, "token": "any"})
 
     async def _no_photo(self, request):
         return web.json_response({"image": None, "corners": None, "secure_url": None})
@@ -115,9 +111,24 @@ async def test_a_page_takes_the_new_size_on_the_same_socket(server, browser, pat
 
     await shows_a_wall_of(page, 12, 30)
     assert server.connections == 1
-    if "operator" not in path:  # which hides the wall until it has had a `status`
-        box = await page.locator(".panel, #overlay").bounding_box()
-        assert box["width"] / box["height"] == pytest.approx(12 / 30, rel=0.02)
+    box = await page.locator(".panel, #overlay").bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(12 / 30, rel=0.02)
+
+
+async def test_the_operators_page_takes_the_new_size_on_the_same_socket(serve, browser):
+    """It draws nothing without the owner's whole state, so its server is a real one."""
+    server = serve("--game", "snake", "--tick-ms", 200)
+    page, sockets = await browser.screen(server, SIGNED_IN), []
+    page.on("websocket", lambda socket: sockets.append(socket))
+    wall = page.get_by_role("img", name="The wall, live")
+    await expect(wall.locator("canvas.leds")).to_have_js_property("width", 32)
+
+    server.api("PATCH", "/api/settings", {"wall": {"width": 20, "height": 30}})
+
+    await expect(wall.locator("canvas.leds")).to_have_js_property("width", 20)
+    await expect(wall.locator("canvas.leds")).to_have_js_property("height", 30)
+    await until_seen(lambda: picture(wall), bool)
+    assert sockets == []
 
 
 async def test_a_phone_sends_the_new_session_only_the_controls_that_are_held(server, browser):

@@ -234,7 +234,9 @@ async def test_a_wled_is_followed_in_size_and_is_not_lit_while_overridden(rig, l
     await rig.state(_is("waiting"))
 
 
-async def test_a_wled_is_followed_to_its_new_address(rig, quick_wleds, monkeypatch):
+async def test_a_wled_is_followed_to_its_new_address(monkeypatch, rig, quick_wleds):
+    """`monkeypatch` comes first, so that the real search is not put back while the node runs."""
+
     async def announced(found):  # in place of mDNS, which would leave this machine
         found[new.address] = await find_wled(WledSettings(host=new.address))
 
