@@ -48,7 +48,10 @@ def test_get_and_set_work_a_running_wall(serve):
     assert run("set", "wall.width=40", "wall.height=20", "message=Grüße") == (0, "")
     assert run("get", "message") == (0, "Grüße\n")
     status, output = run("set", "volume=0", "game=blocks")
-    assert (status, output[:36]) == (2, "error: game: the flag --game sets th")
+    assert (status, output.partition(",")[0]) == (
+        2,
+        "error: game: the server was started with the flag --game",
+    )
     settings = json.loads(run("get")[1])
     assert (settings["wall"]["width"], settings["wall"]["height"], settings["volume"]) == (
         40,

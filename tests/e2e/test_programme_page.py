@@ -106,7 +106,7 @@ async def test_what_a_flag_or_the_file_has_set_is_locked_with_the_reason(serve, 
     server = serve("--config", config, "--game", "snake")
     page = await open_programme(browser, server)
     for label, value, source in (
-        ("Play", "snake", "the flag --game"),
+        ("Play", "snake", "the flag --game, which"),
         ("Name of the event", "Glow", "wall.toml"),
     ):
         field = page.locator("#programme-tab label", has=page.get_by_text(label, exact=True))

@@ -247,6 +247,24 @@ async def test_the_test_card_ends_when_its_step_or_its_page_goes(server, owner, 
         await until(lambda: not shows_card())
 
 
+async def test_the_cards_switch_goes_off_when_another_page_takes_the_leds(
+    server, owner, browser, strip
+):
+    await owner.put("local", strip.table | {"width": 16, "height": 16, "region": [0, 0, 16, 16]})
+    await owner.state(lambda state: state["width"] == 16 and state["nodes"][0]["online"])
+    first, second = [await open_setup(browser, server) for _ in range(2)]
+    for page in (first, second):
+        await tap(page, "Arrange", "link")
+        async with page.expect_response("**/card?*"):
+            await tap(page, "Show a test card")
+    await expect(first.locator(".switch")).to_have_attribute("aria-pressed", "false")
+    async with second.expect_response("**/card?*"):  # its own change shows the card afresh
+        await tap(second, "Turn")
+    await expect(second.locator(".switch")).to_have_attribute("aria-pressed", "true")
+    await owner.post("done")
+    await expect(second.locator(".switch")).to_have_attribute("aria-pressed", "false")
+
+
 async def test_a_supply_takes_its_displays_latest_name(server, browser):
     async with stand_in_wled(32, 16) as wled:
         page = await open_setup(browser, server)
@@ -282,6 +300,18 @@ async def test_a_slow_save_loses_neither_the_next_display_nor_its_questions(serv
         await expect(page.locator("#displays .name")).to_have_text(["Porch", "Porch"])
         await expect(page.locator("#sheet")).to_be_visible()
         await owner.state(lambda state: state["width"] == 24)
+
+
+async def test_an_address_entered_during_a_slow_save_is_added_after_it(server, browser):
+    async with stand_in_wled(16, 16) as first, stand_in_wled(8, 16) as second:
+        page, held = await open_setup(browser, server), []
+        await page.route("**/api/setup/displays", lambda route: held.append(route), times=1)
+        await enter(page, "Or type an address", first.address)
+        await until(lambda: held)
+        await enter(page, "Or type an address", second.address)
+        await held[0].continue_()
+        await expect(page.locator("#displays li")).to_have_count(2)
+        await expect(page.get_by_label("Or type an address")).to_be_empty()
 
 
 async def test_a_photo_is_given_its_corners_and_windows_by_touch(server, owner, browser):
@@ -333,6 +363,9 @@ async def test_what_a_flag_or_file_fixes_is_locked_with_the_reason(serve, browse
         await expect(page.get_by_role("button", name="Change")).to_have_count(0)
         await tap(page, "Arrange", "link")
         await expect(page.locator("#size-lock")).to_contain_text("--size")
+        await expect(page.locator("#main")).to_contain_text("cannot be moved here")
+        await tap(page, "Power", "link")
+        await expect(page.locator("#main")).to_contain_text("cannot limit the current")
         await tap(page, "Sign", "link")
         await expect(page.get_by_label("The Wi-Fi’s name")).to_be_disabled()
         await expect(page.locator("#wifi .lock")).to_contain_text("wall.toml")

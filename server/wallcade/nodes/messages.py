@@ -14,7 +14,7 @@ These are under /api/setup. Each changes one thing, so that two pages cannot und
     POST admit               Code
     POST start               -> SetupState        Starts LOCAL_NODE.
     POST done                                     Also ends every test pattern.
-    POST card?page=                               The test card, in place of the wall.
+    POST card?page=          -> CardShown         The test card, in place of the wall.
     POST resume?page=                             Ends that page's patterns, or else all.
     POST nodes/NAME/identify?page=  OneOutput
     POST nodes/NAME/card?page=      OneOutput
@@ -160,8 +160,13 @@ class SetupState(Struct):
     supplies: list[SupplyState]
     nodes: list[NodeState]  # LOCAL_NODE is always first, even before `start`
     waiting_nodes: int  # how many show a code; anyone can claim to be one, so none is named
+    patterns_revision: int  # goes up whenever a test pattern is begun or ended by request
     locked: dict[str, str]  # by a key such as "wall.width" or "wifi.password", the reason
     games: list[GameName]  # those being played
+
+
+class CardShown(Struct):
+    patterns_revision: int  # once that of `SetupState` is higher, the card has ended or made way
 
 
 class Code(Section, frozen=True):

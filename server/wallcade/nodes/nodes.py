@@ -17,6 +17,7 @@ from wallcade.nodes.displays import Display, Equipment
 from wallcade.nodes.link import NodeLink
 from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState, NodeStatus
 from wallcade.nodes.tiles import Size
+from wallcade.settings.sources import locked_by_flag
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import (
     NAME_RULE,
@@ -35,8 +36,11 @@ FILE_NAME = "nodes.json"
 KEY_BYTES = 16
 MAX_FORGOTTEN = 1000
 UNSET = NodeSettings(output=())
-BY_FLAG = "the flag --wled sets these. Change it there, or take it out and restart."
-BY_NODE = "the node's own file or flags give these. Take them out, and start it with --name."
+BY_FLAG = locked_by_flag("wled")
+BY_NODE = (
+    "these LEDs are set up on the machine that drives them. To change them here, take them out "
+    "of its file or command, and restart it with the flag --name."
+)
 
 T = TypeVar("T")
 

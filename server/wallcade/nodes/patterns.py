@@ -18,18 +18,22 @@ class Patterns:
         self._nodes = nodes
         self._gateway = gateway
         self._pages: dict[str, str | None] = {}  # by node
+        self.revision = 0  # goes up whenever a pattern is begun or ended
         gateway.page_closed.subscribe(self._page_closed)
 
     async def show(self, node: KnownNode, pattern: node_link.Request, page: str | None) -> None:
         self._check_open(page)
         self._pages[node.name] = page
+        self.revision += 1
         await node.ask(pattern, object, "output")
 
-    async def show_card(self, page: str | None) -> None:
-        """In place of the wall, on every node that answers."""
+    async def show_card(self, page: str | None) -> int:
+        """In place of the wall, on every node that answers. Returns the `revision` that it made."""
         self._check_open(page)
         self._pages = dict.fromkeys(self._nodes.known, page)
+        self.revision = revision = self.revision + 1
         await self._ask(list(self._nodes.known.values()), node_link.ShowCard())
+        return revision
 
     async def end(self, page: str | None = None) -> None:
         """End those of one page, or else all."""
@@ -44,6 +48,7 @@ class Patterns:
         nodes = [n for n in self._nodes.known.values() if page in (None, self._pages.get(n.name))]
         for node in nodes:
             self._pages.pop(node.name, None)
+            self.revision += 1
         return nodes
 
     def _check_open(self, page: str | None) -> None:

@@ -93,6 +93,7 @@ class NodeRoutes:
             supplies=plan.supplies(),
             nodes=[nodes.state(node) for node in nodes.known.values()],
             waiting_nodes=self._connections.waiting,
+            patterns_revision=self._patterns.revision,
             locked=wall.settings.locked,
             games=[messages.GameName(game, title) for game, title in titles.items()],
         )
@@ -110,8 +111,8 @@ class NodeRoutes:
     async def pair(self, request: web.Request) -> None:
         self._connections.pair((await read_json(request, messages.Code)).code)
 
-    async def card(self, request: web.Request) -> None:
-        await self._patterns.show_card(_page(request))
+    async def card(self, request: web.Request) -> messages.CardShown:
+        return messages.CardShown(await self._patterns.show_card(_page(request)))
 
     async def resume(self, request: web.Request) -> None:
         await self._patterns.end(_page(request))
@@ -151,7 +152,7 @@ class NodeRoutes:
         hints = read_query(request, messages.FileHints)
         content = await read_body(request, messages.MAX_WIRING_FILE_BYTES)
         file = node_link.ReadWiring(content, hints.width, hints.height, hints.model)
-        return await node.ask(file, ListedWiring)
+        return await node.ask(file, ListedWiring, "file")
 
     async def sound(self, request: web.Request) -> None:
         await self._node(request).ask(node_link.Chime(), object, "sound_card")

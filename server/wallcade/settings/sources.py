@@ -39,8 +39,8 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
     table = _table(path) if path else {}
     settings = config.convert(table, Settings, path)
     in_file = [*table.keys() - TABLES, *(f"{t}.{key}" for t in TABLES for key in table.get(t, ()))]
-    locked = dict.fromkeys(in_file, _locked_by(path.name if path else ""))
-    locked |= {key: _locked_by(f"the flag --{key.replace('_', '-')}") for key in flags}
+    locked = dict.fromkeys(in_file, _locked_by_file(path.name if path else ""))
+    locked |= {key: locked_by_flag(key.replace("_", "-")) for key in flags}
     if "game" in locked:
         locked.setdefault("playlist", f"only one game is played: {locked['game']}")
     if path and settings.game:
@@ -51,7 +51,7 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
     if size is not None:
         width, height = parse_size(size)
         settings = replace(settings, wall=replace(settings.wall, width=width, height=height))
-        locked |= dict.fromkeys(("wall.width", "wall.height"), _locked_by("the flag --size"))
+        locked |= dict.fromkeys(("wall.width", "wall.height"), locked_by_flag("size"))
     if not MIN_TICK_MS <= settings.tick_ms <= MAX_TICK_MS:
         raise Mistake(f"--tick-ms: give a number from {MIN_TICK_MS} to {MAX_TICK_MS}.")
     if settings.public_url is not None:
@@ -75,8 +75,18 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
     return Given(settings, locked)
 
 
-def _locked_by(source: str) -> str:
-    return f"{source} sets this. Change it there, or take it out and restart."
+def locked_by_flag(name: str) -> str:
+    return (
+        f"the server was started with the flag --{name}, which sets this. "
+        "To change it here, restart the server without that flag."
+    )
+
+
+def _locked_by_file(name: str) -> str:
+    return (
+        f"the server's file {name} sets this. "
+        "To change it here, take it out of that file and restart the server."
+    )
 
 
 def _table(path: Path) -> dict[str, Any]:

@@ -89,7 +89,7 @@ async def test_every_route_needs_the_key(rig):
 
 async def test_a_node_with_outputs_of_its_own_takes_no_others(rig, leds):
     rig.start_node("porch", as_file(leds.table))
-    assert "own file" in (await rig.node("porch"))["locked"]
+    assert "out of its file" in (await rig.node("porch"))["locked"]
     assert (await rig.put("porch", TERMINAL, status=409))["field"] == "output"
     await rig.post("nodes/porch/identify", {"output": leds.table}, status=409)
     assert await rig.put("porch", sound_card="USB") == {"output": [], "sound_card": "USB"}

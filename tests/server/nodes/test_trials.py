@@ -88,7 +88,8 @@ async def test_a_typed_address_is_asked_whether_it_is_a_wled(porch):
 
 async def test_a_wiring_file_becomes_keys_that_can_be_saved(rig, porch, leds):
     file = b"\xef\xbb\xbf" + json.dumps({"map": [2, -1, -1, 0]}).encode()
-    assert "width" in (await porch("wiring", file, 400))["reason"]
+    refused = await porch("wiring", file, 400)
+    assert (refused["field"], "width" in refused["reason"]) == ("file", True)
     assert (await porch("wiring?width=two", file, 400))["field"] == "width"
     keys = await porch("wiring?width=2", file)
     assert keys == {"width": 2, "height": 2, "wiring": [3, -1, 0]}

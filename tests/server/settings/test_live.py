@@ -69,7 +69,7 @@ async def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release
 @pytest.mark.parametrize(
     ("changes", "field", "words"),
     [
-        ({"tick_ms": 20}, "tick_ms", "the flag --tick-ms sets this"),
+        ({"tick_ms": 20}, "tick_ms", "the flag --tick-ms, which sets this"),
         ({"wall": {"blocked": []}}, "wall.blocked", "wall.toml sets this"),
         ({"data_dir": "/tmp"}, "data_dir", "cannot be changed"),
         ({"brightness": 1.5}, "brightness", "a number from 0 to 1"),

@@ -348,8 +348,13 @@ export interface SetupState {
   supplies: SupplyState[];
   nodes: NodeState[];
   waiting_nodes: number;
+  patterns_revision: number;
   locked: Record<string, string>;
   games: GameName[];
+}
+
+export interface CardShown {
+  patterns_revision: number;
 }
 
 export interface Code {

@@ -61,7 +61,8 @@ export function SignIn() {
             Sign in
           </button>
           <small>
-            It is in operator.key in the server’s data folder, unless WALLCADE_OPERATOR_KEY is set.
+            The key is in operator.key in the server’s data folder, unless WALLCADE_OPERATOR_KEY is
+            set.
           </small>
         </form>
       </main>

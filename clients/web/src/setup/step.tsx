@@ -36,12 +36,13 @@ export function StepForm({ onSubmit, savesOnChange, ...rest }: StepFormProps) {
   const latest = useRef(onSubmit);
   latest.current = onSubmit;
   const hasChanged = useRef(false);
-  // What is changed while a save is on its way is sent after it.
+  const isDueAgain = useRef(false);
+  // What is changed and submitted while a save is on its way is sent after it.
   const submit = async (event: SubmitEvent) => {
     do {
-      hasChanged.current = false;
+      hasChanged.current = isDueAgain.current = false;
       await latest.current(event);
-    } while (hasChanged.current);
+    } while (isDueAgain.current);
   };
   const save = ({ currentTarget }: Event) => {
     hasChanged.current = true;
@@ -53,8 +54,12 @@ export function StepForm({ onSubmit, savesOnChange, ...rest }: StepFormProps) {
       noValidate
       command={command}
       onSubmit={submit}
+      onSubmitCapture={() => {
+        isDueAgain.current ||= hasChanged.current;
+      }}
       onChange={savesOnChange ? save : undefined}
       onInput={() => {
+        hasChanged.current = true;
         command.refusal.value = undefined;
       }}
     />

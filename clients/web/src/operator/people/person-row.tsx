@@ -34,7 +34,7 @@ export function PersonRow({ visitor, name, detail, isNamed }: Person) {
       (isStation ? "The station can still be played." : "Their phone is out for the night."),
     unname: `${who} loses that name everywhere, but plays on and keeps the scores.`,
     erase:
-      `Are you sure? ${who}’s names and scores are deleted for good, ` +
+      `${who}’s names and scores are deleted for good, ` +
       "from the record and the replays. This cannot be undone.",
   };
   const ruleButton = (kind: keyof typeof questions, label: string) => (

@@ -1,5 +1,8 @@
 // The owner's replays: in the player, and on the wall.
 
+import { computed } from "@preact/signals";
+import { withQuery } from "../../connection/owner-api";
+import type { ListedReplay } from "../../connection/replays-messages";
 import { closeOnBack } from "../../owner/back";
 import { isSure } from "../../owner/dialog";
 import { Button, Scope } from "../../owner/form";
@@ -9,6 +12,8 @@ import { attempt } from "../../ui/attempt";
 import { make } from "../../ui/dom";
 
 const DELETING = "This replay goes for good, with no undo. The round’s scores stay.";
+
+const revision = computed(() => state().replays_revision);
 
 /** The player is the one that visitors' phones have, so it is not made of components. */
 export function playReplay(title: string, replay: number): void {
@@ -32,6 +37,20 @@ export function playReplay(title: string, replay: number): void {
     "close",
     closeOnBack(() => dialog.close()),
   );
+  dialog.addEventListener(
+    "close",
+    revision.subscribe(async () => (await isDeleted(replay)) && dialog.close()),
+  );
+}
+
+/** If the server cannot say, it is taken to be there still. */
+function isDeleted(replay: number): Promise<boolean> {
+  return api()
+    .call<ListedReplay[]>("GET", withQuery("replays", { before: replay + 1, limit: 1 }))
+    .then(
+      ([listed]) => listed?.id !== replay,
+      () => false,
+    );
 }
 
 export function ReplayReceipt() {

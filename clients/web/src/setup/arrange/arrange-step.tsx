@@ -1,7 +1,12 @@
 // Placing, turning and mirroring the displays, which gives the wall its size.
 
 import { useEffect, useState } from "preact/hooks";
-import { type DisplayState, type OutputTable, TRIAL_S } from "../../connection/nodes-messages";
+import {
+  type CardShown,
+  type DisplayState,
+  type OutputTable,
+  TRIAL_S,
+} from "../../connection/nodes-messages";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
 import { Button, Input, Problem, Scope, useScope } from "../../owner/form";
@@ -43,10 +48,7 @@ export function ArrangeStep() {
     </>
   );
   return (
-    <Step
-      heading={heading}
-      lead={chosen ? "Drag each display to where it hangs." : "With no LEDs, you choose the size."}
-    >
+    <Step heading={heading} lead={leadFor(displays)}>
       <Board
         displays={displays}
         wall={[width, height]}
@@ -84,6 +86,12 @@ export function ArrangeStep() {
   );
 }
 
+function leadFor(displays: DisplayState[]): string {
+  if (displays.length === 0) return "With no LEDs, you choose the size.";
+  const canMove = displays.some(({ output }) => output);
+  return canMove ? "Drag each display to where it hangs." : "These displays cannot be moved here.";
+}
+
 function savePlaces(wanted: Places): Promise<unknown> {
   return inTurn(async () => {
     const moved = state().setup.displays.filter(
@@ -94,10 +102,16 @@ function savePlaces(wanted: Places): Promise<unknown> {
   });
 }
 
-/** The test card, on the page and on the LEDs, for as long as a node will show it. */
+/** The test card, on the page and on the LEDs, until its time is up or another page ends it. */
 function WallCard({ onEnd }: { onEnd(): void }) {
-  const { width, height } = state().setup;
-  usePattern(useScope(), () => api().call("POST", forThisPage("setup/card")));
+  const { width, height, patterns_revision } = state().setup;
+  const [shown, setShown] = useState<CardShown>();
+  usePattern(useScope(), async () => {
+    setShown(undefined);
+    setShown(await api().call<CardShown>("POST", forThisPage("setup/card")));
+  });
+  const isOver = shown && shown.patterns_revision < patterns_revision;
+  useEffect(() => void (isOver && onEnd()), [isOver]);
   useEffect(() => {
     const timer = setTimeout(onEnd, TRIAL_S * 1000);
     return () => clearTimeout(timer);

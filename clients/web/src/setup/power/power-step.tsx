@@ -12,6 +12,7 @@ import { fixedVerdict, parseAmps, verdict } from "./supply";
 
 const LEAD =
   "Read the amps off the 5\u00a0V supply. The LEDs are held to 80% of that, which is no substitute for a fuse.";
+const NONE_TO_LIMIT = "This page cannot limit the current of these displays.";
 const NOTES: Record<string, string> = {
   wled: "A WLED also has a limit of its own, in its LED settings: 850 mA unless it was changed.",
   hub75: "These figures are for strips, and too high for panels. Go by the maker’s.",
@@ -45,7 +46,7 @@ export function PowerStep() {
     ? [{ key: "all", displays: free, feedsAll: true }]
     : entries(free, supplies);
   return (
-    <Step heading="Power" lead={LEAD}>
+    <Step heading="Power" lead={free.length || !displays.length ? LEAD : NONE_TO_LIMIT}>
       {free.length > 1 && (
         <Button
           class="card switch"

@@ -55,7 +55,7 @@ function ChooseFile({ node, output, onRead }: WiringJob & { onRead(listed: Liste
       onRead(await ask<ListedWiring>(node, withQuery("wiring", query), file));
     } catch (error) {
       setRefused(true);
-      throw error instanceof Refusal && !error.field ? new Refusal("file", error.reason) : error;
+      throw error;
     }
   };
   return (
