@@ -110,8 +110,9 @@ class PlayerUpdates:
     def _is_being_seated(self, visitor: Visitor) -> bool:
         """One who has just come is told their place all the same, so as to hear something."""
         seats = self._phases.seats
-        is_called = visitor in seats.seated or (visitor in seats.queue and visitor in self._told)
-        return is_called and self._phases.seat_of(visitor) is None
+        is_called = self._phases.phase in SEATING and visitor in seats.queue
+        is_coming = visitor in seats.seated or (is_called and visitor in self._told)
+        return is_coming and self._phases.seat_of(visitor) is None
 
     def _queued(self, visitors: list[Visitor]) -> dict[Visitor, tuple[int, waits.Wait]]:
         """The place and the likely wait of each of these, who are in the queue."""

@@ -6,7 +6,7 @@ import pytest
 from tests.support.flags import Flags
 from tests.support.scene import Race, Scene, arrival
 from wallcade.arcade import player_updates
-from wallcade.arcade.events import Configure, Delay, Drop, Join, Leave, Move, Rename, Switch
+from wallcade.arcade.events import Configure, Delay, Drop, Join, Leave, Move, Rename, Switch, Vote
 from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.results import RESULTS_S, TIE, Results
 from wallcade.arcade.screens import wall_text
@@ -307,3 +307,12 @@ def test_a_crowd_that_drops_at_once_is_let_go_over_several_ticks():
         before = scene.show.playing
         assert before - scene.step().show.playing <= EXPIRIES_PER_STEP
     assert scene.standing.lined_up() == [1]
+
+
+def test_those_whom_the_end_of_a_round_finds_still_waiting_are_told_of_their_vote():
+    scene = crowd(100, Flags, Race, type("Field", (Race,), {"max_players": 1000}), dt=1 / 60)
+    scene.step(*(event for v in range(101, 901) for event in (arrival(v), Join(v))))
+    scene.tap(1, "end")
+    scene.until("results")
+    scene.step(Vote(900, "field"))
+    assert (scene.you[900].seat, scene.you[900].vote) == (None, "field")
