@@ -15,6 +15,7 @@ from wallcade.feature import Feature
 from wallcade.moderation.feature import Moderation
 from wallcade.nodes.arrangement import sized_for
 from wallcade.nodes.feature import NodesFeature
+from wallcade.options.feature import Options
 from wallcade.owner.feature import Owner
 from wallcade.owner.recent_errors import RecentErrors
 from wallcade.owner.sign_in import link_advice
@@ -26,7 +27,7 @@ from wallcade.settings.sources import Given
 from wallcade.slides.feature import Slides
 from wallcade.wall.clock import SystemClock
 from wallcade.wall.live_wall import LiveWall
-from wallcade.wall.reloader import Reloader
+from wallcade.wall.reloader import Reloader, follow_folders
 from wallcade.web import addresses, internet_checks, pages
 from wallcade.web.api import add_public
 from wallcade.web.app import spectator_app
@@ -83,6 +84,7 @@ async def assemble(
             scores := Scores(wall),
             replays := Replays(wall),
             Moderation(wall),
+            Options(wall),
             slides := Slides(wall),
             NodesFeature(wall, listener.getsockname()[1], wleds),
             Camera(wall, https),
@@ -141,6 +143,7 @@ async def serve(
                 tasks.create_task(keep_alive(lambda: wall.tick_loop.healthy))
                 tasks.create_task(https.keep_in_date())
                 tasks.create_task(follow_address(wall, *address))
+                tasks.create_task(follow_folders(given.settings, wall.supervisor.refresh))
                 if reloader:
                     tasks.create_task(reloader.run())
 

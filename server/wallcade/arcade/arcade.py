@@ -214,7 +214,8 @@ class Arcade:
             case events.SetOptions():
                 self.playlist.options[event.game] = event.values
             case events.Act():
-                if event.round == self.phases.current.id and self.phases.phase is Phase.PLAY:
+                is_on = self.phases.phase in (Phase.PLAY, Phase.ATTRACT)
+                if is_on and event.round == self.phases.current.id:
                     self.phases.current.round.act(event.action)
             case events.Configure():
                 self.programme.configure(event.settings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wallcade.kit.controls import describe
 from wallcade.kit.game import Game, has_bot
-from wallcade.kit.options import OptionInfo, Values, defaults, options_of
+from wallcade.kit.options import DeclaredOptions, declared_options
 from wallcade.kit.plain import plain
 from wallcade.languages.phrasebook import Translations
 from wallcade_shared.protocol import Choice, ControlInfo
@@ -26,8 +26,7 @@ class LoadedGame:
     has_bot: bool
     controls: tuple[ControlInfo, ...]
     sounds: Mapping[str, str]  # from the name that the game plays to the name under /sounds/
-    options: dict[str, OptionInfo]
-    defaults: Values
+    options: DeclaredOptions
     translations: Translations = field(default_factory=dict)
 
     @classmethod
@@ -45,8 +44,7 @@ class LoadedGame:
             has_bot=has_bot(kind),
             controls=describe(kind.controls),
             sounds=sounds,
-            options={name: option.info for name, option in options_of(kind).items()},
-            defaults=defaults(kind),
+            options=declared_options(kind),
         )
 
     def choice(self, votes: int = 0) -> Choice:

@@ -336,7 +336,7 @@ class Phases:
             self.playlist.advance()
         game = self.playlist.current
         seed, saved = self._random.getrandbits(48), self._saved.get(game.name, b"")
-        options = game.defaults | self.playlist.options.get(game.name, {})
+        options = game.options.defaults | self.playlist.options.get(game.name, {})
         is_demo = phase is Phase.ATTRACT
         opening = Opening(self._new_round_id(), game.name, seed, is_demo, saved, options)
         self._announce(opening)

@@ -14,10 +14,13 @@ from wallcade_shared.mistakes import Mistake
 
 
 def games(
-    size: options.Size = None, games: options.Games = None, config: options.Config = None
+    size: options.Size = None,
+    games: options.Games = None,
+    data_dir: options.DataDir = None,
+    config: options.Config = None,
 ) -> None:
     """List the games, with their seats and sizes."""
-    chosen = sources.load(config, size, games=games)
+    chosen = sources.load(config, size, games=games, data_dir=data_dir)
     wall, sounds = chosen.shape(), SoundLibrary()
     seats_title = f"seats at {wall.width}x{wall.height}"
     table = Table("game", seats_title, "smallest wall", "how to play", box=None, pad_edge=False)

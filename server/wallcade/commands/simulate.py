@@ -32,12 +32,13 @@ def simulate(
     ] = None,
     seed: options.Seed = None,
     games: options.Games = None,
+    data_dir: options.DataDir = None,
     config: options.Config = None,
     gif: options.GifFile = None,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON a round.")] = False,
 ) -> None:
     """Let bots play a game, with no network and at full speed."""
-    chosen = sources.load(config, size, tick_ms=tick_ms, seed=seed, games=games)
+    chosen = sources.load(config, size, tick_ms=tick_ms, seed=seed, games=games, data_dir=data_dir)
     wall, dt = chosen.shape(), chosen.dt
     loaded = loading.load(catalog.find(game, catalog.known(chosen)), wall, SoundLibrary())
     if bots and not loaded.min_players <= bots <= loaded.seats:

@@ -7,7 +7,17 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeGuard, TypeVar, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeGuard,
+    TypeVar,
+    overload,
+)
 
 import msgspec
 from msgspec import Struct
@@ -27,7 +37,7 @@ N = TypeVar("N", int, float)
 Values = dict[str, bytes]  # of one game's options, as JSON, by the attribute's name
 
 
-class OptionInfo(Struct, frozen=True, omit_defaults=True):
+class OptionInfo(Struct, frozen=True):
     """A plain copy of what a game has declared, for those who do not run its code."""
 
     kind: Literal["number", "switch", "table", "action"]
@@ -51,6 +61,13 @@ class OptionInfo(Struct, frozen=True, omit_defaults=True):
             return int(value) if self.whole else float(value)
         what = "a whole number" if self.whole else "a number"
         raise Mistake(f"give {what} from {self.low} to {self.high}.")
+
+
+class DeclaredOptions(NamedTuple):
+    """All the options of one game, by the attribute's name."""
+
+    infos: dict[str, OptionInfo]
+    defaults: Values  # of all but the actions
 
 
 class Option(Generic[T]):
@@ -186,10 +203,13 @@ def options_of(game: type) -> dict[str, Option[Any]]:
     return {name: value for name, value in attributes.items() if isinstance(value, Option)}
 
 
-def defaults(game: type) -> Values:
+def declared_options(game: type) -> DeclaredOptions:
     """Raises Mistake if the file of one of its tables cannot be read."""
     options = options_of(game).items()
-    return {name: option.default for name, option in options if not isinstance(option, Action)}
+    return DeclaredOptions(
+        {name: option.info for name, option in options},
+        {name: option.default for name, option in options if not isinstance(option, Action)},
+    )
 
 
 def encode(game: type, given: Mapping[str, object]) -> Values:

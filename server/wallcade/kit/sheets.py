@@ -15,7 +15,7 @@ WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods begin,
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # for a plain list, whose entries may have commas in them
 HEADER_ROWS = 30  # a title and notes may come first
-HOW_TO_SAVE = "Save it as xlsx or CSV."
+HOW_TO_SHRINK = "Copy only the table's cells into a new file, and save that as xlsx or CSV."
 UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 Cells = list[str]
@@ -63,7 +63,7 @@ def _workbook(content: bytes, columns: Sequence[str]) -> tuple[Header, Iterable[
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -72,8 +72,10 @@ def _workbook(content: bytes, columns: Sequence[str]) -> tuple[Header, Iterable[
         header, sheet = max(zip(headers, sheets, strict=True), key=lambda pair: len(pair[0].places))
         return header, map(_texts, sheet.to_python(skip_empty_area=False))
     except (CalamineError, ValueError):
-        reason = f"this is no spreadsheet, or it is damaged or has a password. {HOW_TO_SAVE}"
-        raise Mistake(reason) from None
+        raise Mistake(
+            "this spreadsheet cannot be read: it is damaged, has a password, or has cells very "
+            f"far apart. {HOW_TO_SHRINK}"
+        ) from None
 
 
 def _texts(values: Iterable[object]) -> Cells:
@@ -99,7 +101,7 @@ def _csv(content: bytes, columns: Sequence[str]) -> tuple[Header, Iterable[Cells
     usual = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
     encoding = chardet.detect(content, encoding_era=usual, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
-        raise Mistake(f"this is neither text nor a spreadsheet. {HOW_TO_SAVE}")
+        raise Mistake("this is neither text nor a spreadsheet. Save it as xlsx or CSV.")
     text = content.decode(encoding, "replace")
     headers = {
         separator: _find_header(_split(text, separator, strict=False), columns)

@@ -24,20 +24,36 @@ MAX_PICTURE_MEMORY = 300_000_000
 WATCH_EVERY_S = 0.02
 OUT_OF_MEMORY = 4  # the exit status
 KILLED = -9  # as Linux ends a process when memory runs out
+ABORTED = -6  # as a library in Rust ends when it is refused memory
 
 
 async def run_on_picture(
     module: ModuleType, job: object, what: str, attached: bytes = b""
 ) -> bytes:
+    advice = "Save the picture at half its width, or as a JPEG."
+    return await run_large(module, job, what, attached, advice)
+
+
+async def run_large(
+    module: ModuleType, job: object, what: str, attached: bytes, advice: str
+) -> bytes:
     """As `run`, but one at a time in the whole server, and within `MAX_PICTURE_MEMORY`."""
     async with _picture_lock(asyncio.get_running_loop()):
-        return await run(module, job, what, attached, MAX_PICTURE_MEMORY)
+        return await run(module, job, what, attached, MAX_PICTURE_MEMORY, advice)
 
 
 async def run(
-    module: ModuleType, job: object, what: str, attached: bytes = b"", max_memory: int | None = None
+    module: ModuleType,
+    job: object,
+    what: str,
+    attached: bytes = b"",
+    max_memory: int | None = None,
+    advice: str = "",
 ) -> bytes:
-    """What a module that calls `serve` makes of the job. Raises Mistake, which may name `what`."""
+    """What a module that calls `serve` makes of the job. Raises Mistake, which may name `what`.
+
+    The `advice` is for when memory runs out.
+    """
     pipe = asyncio.subprocess.PIPE
     try:
         process = await asyncio.create_subprocess_exec(
@@ -60,9 +76,8 @@ async def run(
             await process.wait()
     if process.returncode == REFUSED:
         raise Mistake(content.decode())
-    if process.returncode in (OUT_OF_MEMORY, KILLED):
-        advice = " Save the picture at half its width, or as a JPEG." if max_memory else ""
-        raise Mistake(f"there is too little memory to make {what}.{advice}")
+    if process.returncode in (OUT_OF_MEMORY, KILLED, ABORTED):
+        raise Mistake(f"there is too little memory to make {what}. {advice}".rstrip())
     if process.returncode:
         raise Mistake(f"{what} could not be made. The log says why.")
     return content

@@ -138,7 +138,8 @@ class Playing(Struct):
 
 
 class Change(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Give `skip`, the round to end, or `pick`, the game to play now."""
+    """Give `skip`, the round to end; `pick`, the game to play now; or one of its `action`s."""
 
     skip: int | None = None
     pick: Text | None = None
+    action: Text | None = None

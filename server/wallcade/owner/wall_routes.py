@@ -83,12 +83,14 @@ class WallRoutes:
 
     async def _change_playing(self, request: web.Request) -> web.Response:
         match await read_json(request, Change):
-            case Change(skip=int(number), pick=None):
+            case Change(skip=int(number), pick=None, action=None):
                 self._commands.skip(number)
-            case Change(skip=None, pick=str(game)):
-                self._commands.pick(game)
+            case Change(skip=None, pick=str(game), action=None):
+                await self._commands.pick(game)
+            case Change(skip=None, pick=None, action=str(action)):
+                self._commands.act(action)
             case _:
-                raise Mistake("give either `skip` or `pick`.", field="skip")
+                raise Mistake("give one of `skip`, `pick` and `action`.", field="skip")
         return answer()
 
     async def _wipe(self, request: web.Request) -> web.Response:

@@ -1,6 +1,7 @@
 """Finds games, among entry points and files, without running any of their code."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -13,6 +14,7 @@ ENTRY_POINTS = "wallcade.games"
 OPTIONAL_ENTRY_POINTS = "wallcade.optional_games"  # played only when the owner names them
 FIRST_GAME = "snake"  # it needs no lobby, so the first to scan is playing at once
 NOT_GAMES = ("_", ".", "test_", "conftest")  # how other files in a folder of games begin
+MANIFEST = "wallcade-pack.json"  # which marks the folder of a game that `wallcade install` added
 
 
 class Source(Struct, frozen=True):
@@ -22,6 +24,7 @@ class Source(Struct, frozen=True):
     origin: str  # a file's path, or an entry point's `module:Class`; empty if it is not installed
     is_file: bool
     optional: bool = False
+    installed_at: int = 0  # of a pack, in nanoseconds, so that a new version is another source
 
 
 def installed() -> dict[str, Source]:
@@ -42,9 +45,28 @@ def in_folder(folder: Path) -> dict[str, Source]:
     return {path.stem: from_file(path) for path in files}
 
 
+def packs_folder(data_dir: Path) -> Path:
+    return data_dir / "games"
+
+
+def packs(data_dir: Path) -> dict[str, Source]:
+    """The games that `wallcade install` has added."""
+    found = {}
+    with suppress(OSError):  # as when one is being replaced just now
+        for manifest in sorted(packs_folder(data_dir).glob(f"[!.]*/{MANIFEST}")):
+            name, at = manifest.parent.name, manifest.stat().st_mtime_ns
+            found[name] = Source(name, str(manifest.with_name(f"{name}.py")), True, installed_at=at)
+    return found
+
+
+def in_folders(settings: Settings) -> dict[str, Source]:
+    """The games that can come and go while a wall runs."""
+    return packs(settings.data_dir) | (in_folder(settings.games) if settings.games else {})
+
+
 def known(settings: Settings) -> dict[str, Source]:
     """All that can be named. A game in the user's folder stands in for an installed namesake."""
-    return installed() | (in_folder(settings.games) if settings.games else {})
+    return installed() | in_folders(settings)
 
 
 def chosen(settings: Settings, may_be_missing: Collection[str] = ()) -> list[Source]:

@@ -11,7 +11,7 @@ from wallcade.arcade.handover import Handover
 from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.seated_round import Opening, RoundReport, Score
 from wallcade.arcade.seating.names import Names
-from wallcade.kit.options import OptionInfo, Values
+from wallcade.kit.options import DeclaredOptions
 from wallcade.kit.plain import plain_value
 from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Translations
@@ -66,8 +66,7 @@ class GameLoaded(Struct, tag=True):
     title: str
     sounds: dict[str, bytes]  # those that no earlier game has brought
     translations: Translations = {}
-    options: dict[str, OptionInfo] = {}
-    defaults: Values = {}
+    options: DeclaredOptions = DeclaredOptions({}, {})
 
 
 class GameRefused(Struct, tag=True):

@@ -65,7 +65,7 @@ class Worker:
             return GameRefused(plain(mistake), too_large, plain("".join(cause).rstrip()))
         new = {name: data for name, data in library.sounds.items() if name not in self._sounds_sent}
         self._sounds_sent.update(new)
-        return GameLoaded(game.title, new, game.translations, game.options, game.defaults)
+        return GameLoaded(game.title, new, game.translations, game.options)
 
     def _list_files(self, game: str) -> None:
         code = self._code[game]

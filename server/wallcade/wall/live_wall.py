@@ -62,7 +62,7 @@ class LiveWall:
         self.game_failed: Signal[[GameFault]] = Signal()
         self.censor_changed: Signal[[]] = Signal()
         self.event_sources: list[Callable[[], Iterable[events.Event]]] = []
-        self.options: dict[str, Values] = {}  # the owner's, by game, for each session to start from
+        self.game_options: dict[str, Values] = {}  # the owner's, for each session to start from
         self.records: list[VisitorRecords] = []
         self.added_to_show: dict[str, object] = {}  # fields of which the arcade knows nothing
 
@@ -237,7 +237,7 @@ class LiveWall:
             pick,
             self.saved.by_game,
             opens=self._opens,
-            options=self.options,
+            options=self.game_options,
         )
         await session.begin(self.join_url, handover)
 

@@ -1,6 +1,7 @@
-"""`serve --reload`: watches each game's code, pictures and sounds, and says when one is saved."""
+"""Watches the folders for games that come and go, and with `--reload`, each game's files."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,12 +13,31 @@ from wallcade.settings.model import Settings
 from wallcade_shared.mistakes import Mistake
 
 POLL_S = 0.25
+FOLDER_POLL_S = 1.0
 
 Stamps = dict[str, tuple[int, int] | None]  # by path; None for a file that is not there
 
+log = logging.getLogger(__name__)
+
+
+async def follow_folders(settings: Settings, refresh: Callable[[], Awaitable[None]]) -> None:
+    """Call `refresh` whenever the games in the folders have changed, and then stood still."""
+    followed = last = None
+    while True:
+        with suppress(Mistake):  # the folder itself has gone, perhaps only for a moment
+            found = await asyncio.to_thread(catalog.in_folders, settings)
+            if found == last != followed:
+                followed = found
+                try:
+                    await refresh()
+                except Mistake as mistake:
+                    log.warning("The wall keeps the games that it has: %s", mistake)
+            last = found
+        await asyncio.sleep(FOLDER_POLL_S)
+
 
 class Reloader:
-    """Owns the size and time of each game's files, as they were when it was last loaded."""
+    """Owns the size and time of each game's code, pictures, sounds and tables, as last loaded."""
 
     def __init__(self, settings: Settings, reload: Callable[[Source], Awaitable[None]]) -> None:
         self._settings = settings
@@ -27,8 +47,12 @@ class Reloader:
 
     def watch(self, used: GameFiles) -> None:
         """A file that a game has only now asked for has not changed."""
-        known = self._loaded.get(used.game, {})
-        self._loaded[used.game] = known | _stamps(set(used.files) - known.keys())
+        if used.game not in self._sources:  # it was installed or chosen after the start
+            with suppress(Mistake):
+                self._sources[used.game] = catalog.find(used.game, catalog.known(self._settings))
+        if used.game in self._sources:
+            known = self._loaded.get(used.game, {})
+            self._loaded[used.game] = known | _stamps(set(used.files) - known.keys())
 
     async def run(self) -> None:
         last: dict[str, Stamps] = {}

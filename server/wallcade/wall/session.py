@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from wallcade.arcade.events import Event
 from wallcade.arcade.handover import Handover
 from wallcade.arcade.seated_round import Opening
-from wallcade.kit.options import OptionInfo, Values
+from wallcade.kit.options import DeclaredOptions
 from wallcade.languages.phrasebook import Translations
 from wallcade.runner import faults, messages
 from wallcade.runner.catalog import Source
@@ -43,8 +43,7 @@ class Session:
         self.titles: dict[str, str] = {}
         self.sounds: dict[str, bytes] = {}
         self.translations: dict[str, Translations] = {}  # by game
-        self.options: dict[str, dict[str, OptionInfo]] = {}  # by game
-        self.defaults: dict[str, Values] = {}  # of the options, by game
+        self.options: dict[str, DeclaredOptions] = {}  # by game
         self.refused: dict[Source, GameRefused] = {}
         self.playing: Opening | None = None  # the round whose code ran last
         self._runner = runner
@@ -131,7 +130,7 @@ class Session:
         self.titles[source.name] = reply.title
         self.sounds.update(reply.sounds)
         self.translations[source.name] = reply.translations
-        self.options[source.name], self.defaults[source.name] = reply.options, reply.defaults
+        self.options[source.name] = reply.options
         return None
 
     def _hear(self, notice: messages.Notice) -> None:

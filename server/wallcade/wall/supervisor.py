@@ -147,6 +147,20 @@ class Supervisor:
             patient = {*differing(changed, self.session.settings)} <= {"game", "playlist"}
             await self._offer(Successor(session, patient=patient))
 
+    async def refresh(self, needed: str | None = None) -> None:
+        """Take in the games that have come or gone, once the round is over. Raises Mistake.
+
+        If the game that is `needed` did not load before, it is tried again.
+        """
+        async with self._starting:
+            settings = self._settings.current
+            sources = await asyncio.to_thread(self._chosen, settings)
+            tries_again = needed not in self.titles and any(s.name == needed for s in sources)
+            if tries_again or set(sources) != set(self.newest.wanted):
+                session = await self._start(settings, sources)
+                waiting = self._successor or Successor(session, patient=True)
+                await self._offer(waiting._replace(session=session))
+
     async def reload(self, saved: Source) -> None:
         """Play a game as it has been saved. If it does not load, the session that runs goes on."""
         async with self._starting:

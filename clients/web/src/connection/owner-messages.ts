@@ -154,8 +154,9 @@ export interface Playing {
   replay: number | null;
 }
 
-/** Give `skip`, the round to end, or `pick`, the game to play now. */
+/** Give `skip`, the round to end; `pick`, the game to play now; or one of its `action`s. */
 export interface Change {
   skip?: number | null;
   pick?: string | null;
+  action?: string | null;
 }

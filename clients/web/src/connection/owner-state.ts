@@ -3,6 +3,7 @@
 import type { CameraState } from "./camera-messages";
 import type { ModerationState } from "./moderation-messages";
 import type { NodesState } from "./nodes-messages";
+import type { OptionsState } from "./options-messages";
 import type { Status } from "./owner-messages";
 import type { ReplaysState } from "./replays-messages";
 import type { ScoresState } from "./scores-messages";
@@ -12,6 +13,7 @@ export type OwnerState = Status &
   CameraState &
   ModerationState &
   NodesState &
+  OptionsState &
   ReplaysState &
   ScoresState &
   SlidesState;

@@ -3,6 +3,7 @@
 import { Button, Scope } from "../../owner/form";
 import { LiveWall } from "../../owner/live-wall";
 import { send, show, state } from "../../owner/store";
+import { GameActions } from "../options/game-options";
 import { Switch } from "../settings";
 import { SignOut } from "../sign-in";
 import { opening } from "../wall-time";
@@ -37,6 +38,7 @@ export function NowTab() {
           </Switch>
         </div>
       </Scope>
+      <GameActions />
       <div id="levels" class="card">
         <Slider name="brightness" />
         <Slider name="volume" />

@@ -1,5 +1,6 @@
 // The Programme tab: what the wall shows, and when.
 
+import { AllGameOptions } from "../options/game-options";
 import { Logo } from "../slides/logo";
 import { Slides } from "../slides/slides";
 import { EventPanel } from "./event";
@@ -12,6 +13,7 @@ export function ProgrammeTab() {
     <>
       <h1>Programme</h1>
       <Games />
+      <AllGameOptions />
       <Hours />
       <IdlePanel />
       <div id="slides" class="stack">

@@ -1,0 +1,1 @@
+"""The options and tables that the owner sets in games."""

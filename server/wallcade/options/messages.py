@@ -1,0 +1,31 @@
+"""What the owner's pages and programs are told of games' options."""
+
+from msgspec import Struct
+
+from wallcade.kit.options import OptionInfo
+
+
+class OptionStatus(Struct):
+    key: str  # the attribute's name
+    info: OptionInfo
+    value: bool | float | None  # of a number or a switch, or how many rows a table has
+    is_set: bool  # by the owner
+    revision: int  # changes with the value
+
+
+class GameOptions(Struct):
+    game: str
+    title: str
+    options: list[OptionStatus]
+
+
+class OptionsState(Struct):
+    game_options: list[GameOptions]  # of the games in the playlist that have any
+
+
+class TableContent(Struct):
+    """A table as it was read."""
+
+    columns: list[str]  # those that have anything in them
+    rows: list[dict[str, str]]  # without their empty cells
+    is_set: bool  # the owner uploaded it
