@@ -140,21 +140,26 @@ def _find_header(rows: Iterable[Cells], columns: Sequence[str]) -> Header:
 
 
 def _as_header(number: int, cells: Cells, columns: Sequence[str]) -> Header:
-    """A cell names a column by its name, which may be plural, or followed by a note."""
-    patterns = {name: r"\W*".join(_words(name).split()) + "s?" for name in columns}
-    named = [_words(cell) for cell in cells]
-    exact = {
-        name: places
-        for name, pattern in patterns.items()
-        if (places := [at for at, cell in enumerate(named) if re.fullmatch(pattern, cell)])
-    }
+    """A cell that is just a column's name counts before one that goes on with a note."""
+    exact: dict[str, list[int]] = {}
     noted: dict[str, list[int]] = {}
     longest_first = sorted(columns, key=len, reverse=True)
-    for at, cell in enumerate(named):
-        name = next((n for n in longest_first if re.match(rf"{patterns[n]}\b(?! \d)", cell)), None)
-        if name and not any(at in places for places in exact.values()):
-            noted.setdefault(name, []).append(at)
+    for at, cell in enumerate(map(_words, cells)):
+        for found, matches in (exact, _is_name), (noted, _is_name_and_note):
+            if name := next((name for name in longest_first if matches(cell, name)), None):
+                found.setdefault(name, []).append(at)
+                break
     return Header(number, cells, noted | exact, len(exact))
+
+
+def _is_name(cell: str, name: str) -> bool:
+    """The column `wrong 1` may be called Wrong1 or Wrong answer 1, and `word` may be Words."""
+    return bool(re.fullmatch(r"(?: \w+)? ?".join(_words(name).split()) + "s?", cell))
+
+
+def _is_name_and_note(cell: str, name: str) -> bool:
+    """Answer (one word) is the column `answer`, but Answer 5 is not."""
+    return bool(re.match(" ?".join(_words(name).split()) + r"s?\b(?! \d\b)", cell))
 
 
 def _check_header(header: Header, required: Sequence[str], columns: Sequence[str]) -> None:

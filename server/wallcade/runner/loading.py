@@ -146,8 +146,7 @@ def _open_folder(game: Path) -> None:
         for other in _folders:
             if other == folder:
                 break
-            clashes = file.exists() and (other / own).exists()
-            if clashes and file.read_bytes() != (other / own).read_bytes():
+            if file.exists() and (other / own).exists():
                 raise Mistake(f"{file}: {other / own} would be imported in its place. Rename one.")
     if folder not in _folders:
         _folders.append(folder)

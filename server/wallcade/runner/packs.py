@@ -141,9 +141,9 @@ def _check(archive: ZipFile, data_dir: Path) -> str:
     own_modules = {re.split(r"[/.]", file)[0] for file in code}
     others = [Path(s.origin).parent for s in catalog.packs(data_dir).values() if s.name != name]
     for file in code:
-        _check_code(file, content := archive.read(file), own_modules)
+        _check_code(file, archive.read(file), own_modules)
         for other in others:
-            if (other / file).is_file() and (other / file).read_bytes() != content:
+            if (other / file).is_file():  # and the two games' modules share one process
                 raise Mistake(f"the game {other.name} has another {file}. Rename one of the two.")
     return name
 
