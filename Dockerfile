@@ -3,7 +3,7 @@ RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev
 COPY . /src
 # Without lgpio, gpiozero cannot watch pins from Linux 6.6 on. It has wheels for this Python.
 RUN python -m venv /opt/wallcade \
-    && /opt/wallcade/bin/pip install --no-cache-dir -c /src/constraints.txt "/src[gpio,pads,redis,ws281x]" \
+    && /opt/wallcade/bin/pip install --no-cache-dir -c /src/constraints.txt "/src[gpio,mqtt,pads,redis,ws281x]" \
         lgpio==0.2.2.0
 
 FROM python:3.11-slim-bookworm

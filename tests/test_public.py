@@ -38,8 +38,8 @@ NAMES = {
 COMMANDS = {
     "wallcade serve": [
         "--cert", "--config", "--data-dir", "--game", "--games", "--host", "--https-port", "--key",
-        "--port", "--public-url", "--redis", "--relay-players", "--reload", "--seed", "--size",
-        "--tick-ms", "--wled",
+        "--mqtt", "--port", "--public-url", "--redis", "--relay-players", "--reload", "--seed",
+        "--size", "--tick-ms", "--wled",
     ],
     "wallcade games": ["--config", "--data-dir", "--games", "--size"],
     "wallcade get": ["--data-dir", "--server", "ARGUMENT"],
@@ -68,11 +68,12 @@ COMMANDS = {
 }
 WALL_KEYS = [
     "ar", "ar.corners", "ar.target", "cert", "data_dir", "flash_limiter", "game", "games", "host",
-    "hours", "hours.close", "hours.days", "hours.open", "https", "https_port", "key",
-    "max_connections", "phone_megabits", "playlist", "port", "public_url", "redis",
-    "relay_players",
-    "replay_megabytes", "seed", "tick_ms", "timezone", "wall", "wall.blocked", "wall.height",
-    "wall.sides", "wall.width", "wifi", "wifi.name", "wifi.password",
+    "hours", "hours.close", "hours.days", "hours.open", "https", "https_port", "key", "live_input",
+    "live_input.channels_per_universe", "live_input.port", "live_input.protocol",
+    "live_input.sender", "live_input.start_universe", "max_connections", "mqtt", "phone_megabits",
+    "playlist", "port", "public_url", "redis", "relay_players", "replay_megabytes", "seed",
+    "tick_ms", "timezone", "wall", "wall.blocked", "wall.height", "wall.sides", "wall.width",
+    "wifi", "wifi.name", "wifi.password",
 ]
 OPERATOR_JSON_KEYS = [
     "banned_words", "banner", "blackout", "brightness", "demos", "event_name", "language",

@@ -12,7 +12,7 @@ from wallcade.web.api import Routes, add_public
 
 # The gravest first.
 ProblemKind = Literal[
-    "node", "output", "sound", "station", "wall", "game", "disk", "clock", "relays"
+    "node", "output", "sound", "station", "wall", "game", "disk", "clock", "relays", "input", "mqtt"
 ]
 
 

@@ -12,6 +12,8 @@ from wallcade.backup.feature import Backup
 from wallcade.camera.feature import Camera
 from wallcade.data.folder import DataFolder
 from wallcade.feature import Feature
+from wallcade.home_assistant.feature import HomeAssistant
+from wallcade.live_input.feature import LiveInput
 from wallcade.moderation.feature import Moderation
 from wallcade.nodes.arrangement import sized_for
 from wallcade.nodes.feature import NodesFeature
@@ -26,6 +28,7 @@ from wallcade.settings.live import LiveSettings
 from wallcade.settings.sources import Given
 from wallcade.slides.feature import Slides
 from wallcade.wall.clock import SystemClock
+from wallcade.wall.commands import RoundCommands
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.reloader import Reloader, follow_folders
 from wallcade.web import addresses, internet_checks, pages
@@ -79,6 +82,10 @@ async def assemble(
         https = Https(settings, data)
         wall = LiveWall(LiveSettings(given, data), data, launch, system or SystemClock())
         registry = registry_for(wall.gateway.fanout)
+        rounds = RoundCommands(wall)
+
+        def problems() -> list[str]:
+            return [problem.text for problem in owner.health.problems()]
 
         features: list[Feature] = [
             scores := Scores(wall),
@@ -88,6 +95,8 @@ async def assemble(
             slides := Slides(wall),
             NodesFeature(wall, listener.getsockname()[1], wleds),
             Camera(wall, https),
+            LiveInput(wall),
+            HomeAssistant(wall, rounds, problems),
         ]
         features.append(Backup(wall, features))
         if settings.redis:
@@ -100,7 +109,7 @@ async def assemble(
 
             features.append(RelayedPlayers(settings.redis, wall))
             features.append(ReplaySender(settings.redis, replays.for_players))
-        features.append(owner := Owner(wall, features, https, errors, registry))
+        features.append(owner := Owner(wall, rounds, features, https, errors, registry))
 
         for feature in features:
             stack.push_async_callback(feature.close)

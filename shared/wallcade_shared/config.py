@@ -147,6 +147,7 @@ def _syntax_mend(text: str, error: str) -> str:
         mend = "Give each key and table once."
     else:
         mend = 'Write key = 1.5, key = true, key = [1, 2] or key = "text".'
+    line = re.sub(r"://.*@", "://...@", line)  # a password must not reach the log
     return f"\n    {line[:200]}\n{mend}"
 
 

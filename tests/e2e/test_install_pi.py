@@ -81,17 +81,17 @@ def test_an_upgrade_brings_the_lasting_log_and_the_access_points_new_address(pi)
 def test_a_wheel_needs_a_compiler_only_for_strips_on_the_pins(pi):
     (pi.root / WHEEL).touch()
     pi.install("--wheel", WHEEL)
-    assert f"/{WHEEL}[gpio]" in pi.calls
+    assert f"/{WHEEL}[gpio,mqtt]" in pi.calls
     assert not re.search("build-essential|pip wheel|ws281x", pi.calls)
     pi.install("--wheel", WHEEL, "--ws281x")
-    assert f"/{WHEEL}[gpio,ws281x]" in pi.calls
+    assert f"/{WHEEL}[gpio,mqtt,ws281x]" in pi.calls
     assert "build-essential" in pi.calls
 
 
 def test_a_clone_is_built_on_the_disk_and_gets_the_library_for_strips(pi):
     pi.install()
     assert set(re.findall(r"TMPDIR=(.*)/", pi.calls)) == {"/var/tmp"}
-    assert "[gpio,ws281x]" in pi.calls
+    assert "[gpio,mqtt,ws281x]" in pi.calls
 
 
 def test_a_32_bit_system_is_refused_before_anything_changes(pi):

@@ -1,4 +1,4 @@
-"""The Open Lighting Architecture's daemon, as a receiver that someone else wrote."""
+"""The Open Lighting Architecture's daemon, as a receiver or sender that someone else wrote."""
 
 import json
 import os
@@ -57,11 +57,15 @@ class Ola:
             *as_a_user, UNPACKED / "usr/bin/olad", *options, env=self._env
         )
 
-    async def patch(self, universes):
-        """Give the plugin's input ports, by their numbers, these universes."""
+    async def patch(self, universes, as_output=False):
+        """Give the plugin's input or output ports, by their numbers, these universes."""
         device = (await until(self._find_device))[1]
+        direction = [] if as_output else ["--input"]
         for port, universe in universes.items():
-            self._run("ola_patch", "--input", "-d", device, "-p", port, "-u", universe)
+            self._run("ola_patch", *direction, "-d", device, "-p", port, "-u", universe)
+
+    def send(self, universe, values):
+        self._run("ola_set_dmx", "-u", universe, "-d", ",".join(map(str, values)))
 
     def read(self, universes):
         printed = self._namespace.run(

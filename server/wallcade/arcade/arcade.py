@@ -226,6 +226,8 @@ class Arcade:
                 self._moderate(event)
             case events.ReplayFrame():
                 self.programme.replay_frame = event
+            case events.LivePicture():
+                self.programme.live.take(event)
             case events.Slides():
                 self.programme.slideshow.slides = event.slides
             case events.SlidePicture():

@@ -93,6 +93,13 @@ class SlidePicture(_Event, frozen=True):
     pixels: bytes
 
 
+class LivePicture(_Event, frozen=True):
+    """The live input's newest picture, as RGB bytes. It lasts until the next; None ends it."""
+
+    size: tuple[int, int]
+    pixels: bytes | None
+
+
 class Switch(_Event, frozen=True):
     """Drop what is on, for this game or else the next."""
 
@@ -155,5 +162,6 @@ class Reset(_Event, frozen=True):
 
 VisitorEvent = Connect | Drop | Delay | Join | Leave | Eject | Vote | Rename
 OwnerEvent = Moderate | ReplayFrame | Slides | SlidePicture | Switch | Wipe | Configure
-WallEvent = OwnerEvent | SetOptions | Act | Hours | TimeOfDay | Saved | Bests | Address | Reset
+ServerEvent = Hours | TimeOfDay | LivePicture | Saved | Bests | Address | Reset
+WallEvent = OwnerEvent | SetOptions | Act | ServerEvent
 Event = Move | VisitorEvent | WallEvent

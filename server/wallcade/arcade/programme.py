@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from wallcade.arcade import playback
 from wallcade.arcade.events import ReplayFrame
+from wallcade.arcade.live_feed import LiveFeed
 from wallcade.arcade.phases import SEATING, Phase, Phases
 from wallcade.arcade.screens import interludes, overlays
 from wallcade.arcade.seated_round import SeatedRound
@@ -42,6 +43,7 @@ class Programme:
         self.opens = opens
         self.closed = False
         self.slideshow = Slideshow(wall, dt)
+        self.live = LiveFeed(wall, dt)
         self.replay_frame: ReplayFrame | None = None  # of a replay, for this step alone
         self.picture: Frame = np.zeros((wall.height, wall.width, 3), np.uint8)  # the phases' own
         self._wall = wall
@@ -88,10 +90,10 @@ class Programme:
 
     @property
     def _is_in_use(self) -> bool:
-        """Whether people play or wait, or the owner has put on a replay or a message for once."""
+        """Whether people play or wait, or a replay, a message for once or the live input is on."""
         settings = self.settings
         announces = settings.message_once and settings.message and not self.is_silent
-        return not self._in_attract or self.replay_frame is not None or bool(announces)
+        return not self._in_attract or bool(self.replay_frame or announces or self.live.is_on)
 
     @property
     def _is_done(self) -> bool:
@@ -106,7 +108,7 @@ class Programme:
     def _is_mute(self) -> bool:
         """A demo makes no sound unless the LEDs show it."""
         hides_demo = self._in_attract and (self.is_released or not self.settings.demos)
-        return self.is_silent or (hides_demo and self.replay_frame is None)
+        return self.is_silent or self.live.is_on or (hides_demo and self.replay_frame is None)
 
     @property
     def message_ran(self) -> str:
@@ -150,6 +152,9 @@ class Programme:
             self.replay_frame = None
         is_held = settings.paused or self.is_silent or self.replay_frame is not None
         self._in_attract = phases.phase is Phase.ATTRACT
+        is_taken = self.is_silent or settings.released or self.replay_frame is not None
+        self.live.advance(may_show=self._in_attract and not is_taken)
+        is_held = is_held or self.live.is_on
         self._unused_s = 0.0 if self._is_in_use else self._unused_s + self._dt
         if self.closed:
             self._play("closed", self.slideshow.without_end(lambda: self.settings.slides_closed))
@@ -174,6 +179,10 @@ class Programme:
 
     def frame(self, words: Phrasebook) -> Frame:
         """What the displays show."""
+        is_dark = self.settings.blackout or self.is_released
+        return self.live.fade(self._unfaded(words), is_dark)
+
+    def _unfaded(self, words: Phrasebook) -> Frame:
         if self._is_in_use:
             frame = self._compose(words)
             self._last_used = frame.copy()  # a game draws over its own
@@ -190,12 +199,15 @@ class Programme:
             return self._slide
         is_idle = self._in_attract and not (self.replay_frame or self.slideshow.is_on)
         has_room = settings.paused or is_idle or (self._shows_only_slides and not self.replay_frame)
+        has_room = has_room or self.live.is_on
         runs = not self.message_ran if settings.message_once else has_room
         message = settings.message if runs else ""
         hides_slide = settings.paused and not self._shows_only_slides
         picture = self.picture if self._slide is None or hides_slide else self._slide
         if self.replay_frame:
             picture = playback.picture(self.replay_frame, self._wall, words)
+        elif self.live.shown is not None:
+            picture = self.live.shown
         self._message_s += self._dt
         return overlays.notice(
             picture, self._wall, words, message, settings.paused, self._message_s
@@ -212,7 +224,7 @@ class Programme:
         settings = self.settings
         if self.replay_frame:
             show = playback.show(self.replay_frame, show)
-        elif self._shows_only_slides:
+        elif self._shows_only_slides or self.live.is_on:
             show = replace(show, players=(), playing=0, teams=())
         return replace(
             show,

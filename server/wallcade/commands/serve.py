@@ -44,6 +44,9 @@ def serve(
     relay_players: Annotated[
         bool, Option("--relay-players", help="Let the relays serve /play and carry players.")
     ] = False,
+    mqtt: Annotated[
+        str | None, Option(metavar="URL", help="Appear in Home Assistant, by this MQTT broker.")
+    ] = None,
     https_port: Annotated[
         int | None,
         Option(
@@ -78,6 +81,7 @@ def serve(
         public_url=public_url,
         redis=redis,
         relay_players=relay_players or None,
+        mqtt=mqtt,
         https_port=https_port,
         cert=cert,
         key=key,

@@ -19,6 +19,7 @@ from wallcade_shared.mistakes import Mistake
 
 CHUNK_BYTES = 256_000
 MAX_FILES = 200_000
+SECRETS_FILE = "secrets.json"  # the settings that are never read back, even in a backup
 MARKS_OF_A_WALL = {database.FILE_NAME, "operator.key", "node.key"}
 # These belong to one copy of the database, and would be played back into another.
 DATABASE_PARTS = {recovery.SNAPSHOT_NAME} | {
@@ -111,6 +112,8 @@ def _opened(source: Path | bytes | BinaryIO) -> AbstractContextManager[BinaryIO]
 def _is_left_out(name: PurePosixPath) -> bool:
     """Drafts and the lock are hidden, as is what a restore has replaced."""
     if str(name) == "sign-in.salt":  # an old one would make a used link work again
+        return True
+    if str(name).startswith(Path(SECRETS_FILE).stem):  # and any copy that was set aside
         return True
     return str(name) in DATABASE_PARTS or any(p[0] == "." or p in LITTER for p in name.parts)
 

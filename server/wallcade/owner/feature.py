@@ -18,6 +18,7 @@ from wallcade.owner.recent_errors import RecentErrors
 from wallcade.owner.status import wall_status
 from wallcade.owner.stream import StateStream
 from wallcade.owner.wall_routes import WallRoutes
+from wallcade.wall.commands import RoundCommands
 from wallcade.wall.live_wall import LiveWall
 from wallcade.web import pages
 from wallcade.web.api import OWNER_GUARD, Routes
@@ -30,12 +31,14 @@ class Owner(Feature):
     def __init__(
         self,
         wall: LiveWall,
+        rounds: RoundCommands,
         others: Sequence[Feature],
         https: Https,
         errors: RecentErrors,
         registry: CollectorRegistry,
     ) -> None:
         self._wall = wall
+        self._rounds = rounds
         self._others = tuple(others)
         self._errors = errors
         self._commands = 0
@@ -49,7 +52,7 @@ class Owner(Feature):
 
     def routes(self) -> Routes:
         return [
-            *WallRoutes(self._wall, self.whole_state).routes(),
+            *WallRoutes(self._wall, self._rounds, self.whole_state).routes(),
             *self.access.routes(),
         ]
 

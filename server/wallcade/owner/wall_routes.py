@@ -6,23 +6,23 @@ from typing import Any
 
 from aiohttp import web
 
-from wallcade.owner.commands import RoundCommands
 from wallcade.owner.messages import Change, NodePresence, Playing, Time, WallStatus
 from wallcade.owner.stream import State
 from wallcade.runner import catalog
 from wallcade.settings.export import as_toml
 from wallcade.settings.live import as_table
 from wallcade.wall.clock import stamp
+from wallcade.wall.commands import RoundCommands
 from wallcade.wall.live_wall import LiveWall
 from wallcade.web.api import PRIVATE, Routes, answer, read_json
 from wallcade_shared.mistakes import Mistake
 
 
 class WallRoutes:
-    def __init__(self, wall: LiveWall, state: Callable[[], State]) -> None:
+    def __init__(self, wall: LiveWall, commands: RoundCommands, state: Callable[[], State]) -> None:
         self._wall = wall
         self._state = state
-        self._commands = RoundCommands(wall)
+        self._commands = commands
 
     def routes(self) -> Routes:
         return [

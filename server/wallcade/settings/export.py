@@ -11,7 +11,7 @@ from wallcade.settings.model import PAGE_ONLY_KEYS, Settings, is_game_file
 
 HEADING = """\
 # For `wallcade serve --config wall.toml`. The data folder, ports, keys and the Wi-Fi are left out,
-# and so are the camera view's corners, which belong to a photo in the data folder.
+# as are the MQTT broker and the camera view's corners, which belong to a photo in the data folder.
 """
 LEFT_OUT = {*PAGE_ONLY_KEYS, "wifi", "ar"}
 

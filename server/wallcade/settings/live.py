@@ -12,6 +12,7 @@ from wallcade.settings import stored
 from wallcade.settings.model import (
     CHANGEABLE,
     FILE_ONLY_KEYS,
+    SECRET_KEYS,
     TABLES,
     Settings,
     is_game_file,
@@ -96,7 +97,7 @@ class LiveSettings:
             replaced = self.ignored.keys() & lasting.keys()
             kept = {key: value for key, value in self._choices.items() if key not in replaced}
             choices = _merged(kept, lasting)
-            stored.write(self._data, choices)
+            stored.write(self._data, choices, changed=lasting.keys())
             self._choices = choices
         self.standing_message = lasting.get("message", self.standing_message)
         self.ignored = {key: why for key, why in self.ignored.items() if key not in changes}
@@ -106,6 +107,8 @@ class LiveSettings:
         """Raise Mistake if someone has changed one of these since it had this value."""
         read = config.convert(was, Settings, None)
         for key in was:
+            if key in SECRET_KEYS:
+                raise Mistake("this is a secret, so it cannot be compared.", field=key)
             if _plain(read, key) != _plain(self.current, key):
                 reason = "someone else has just changed this, so nothing was saved. Try again."
                 raise Mistake(reason, field=key, code="not_now")
@@ -151,9 +154,9 @@ class LiveSettings:
 
 
 def as_table(settings: Settings) -> dict[str, Any]:
-    """All but the keys that are for the file alone, nested as in wall.toml."""
+    """All but the secrets and the keys that are for the file alone, nested as in wall.toml."""
     settings = replace(settings, wall=settings.wall.fitted())
-    return {key: _plain(settings, key) for key in CHANGEABLE}
+    return {key: _plain(settings, key) for key in CHANGEABLE if key not in SECRET_KEYS}
 
 
 def dotted(choices: Choices) -> Iterator[str]:

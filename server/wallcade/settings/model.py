@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from wallcade.kit.wall import Side, Wall
 from wallcade.languages.phrasebook import ENGLISH, LANGUAGES
 from wallcade.settings import hours
+from wallcade.settings.broker import Broker
 from wallcade.settings.hours import Hours
+from wallcade.settings.live_input import LiveInputSection
 from wallcade_shared.config import Section
 from wallcade_shared.keys import default_data_dir
 from wallcade_shared.mistakes import Mistake
@@ -132,6 +134,8 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
     wall: WallSection = WallSection()
     ar: ArSection = ArSection()
     wifi: WifiSection | None = None
+    live_input: LiveInputSection | None = None
+    mqtt: str | None = None
 
     @property
     def dt(self) -> float:
@@ -140,6 +144,8 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
     def check(self) -> None:
         """Raise Mistake for what the types alone cannot tell."""
         hours.check(self.hours, self.timezone)
+        if self.mqtt is not None:
+            Broker.at(self.mqtt)
 
     def operator(self) -> OperatorSettings:
         return OperatorSettings(**{key: getattr(self, key) for key in OPERATOR_KEYS})
@@ -167,4 +173,5 @@ FILE_ONLY_KEYS = {
     *("host", "port", "https", "https_port", "redis", "relay_players"),
 }
 CHANGEABLE = tuple(key for key in Settings.__struct_fields__ if key not in FILE_ONLY_KEYS)
+SECRET_KEYS = {"mqtt"}  # can be changed, but are never read back
 TABLES: dict[str, type[Section]] = {"wall": WallSection, "ar": ArSection, "wifi": WifiSection}

@@ -71,6 +71,8 @@ def read(path: Path | None, size: str | None = None, **flags: Any) -> Given:
         settings.check()
         settings.wall.check()
     except Mistake as bad:
+        if bad.field in flags:
+            raise Mistake(bad.reason, field=f"--{bad.field}") from None
         raise Mistake(bad.reason, field=bad.field, path=path) from None
     return Given(settings, locked)
 

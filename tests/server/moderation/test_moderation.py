@@ -15,7 +15,7 @@ from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
 from wallcade.arcade import events
 from wallcade.moderation.messages import Unname
-from wallcade.owner.commands import DOUBLE_TAP_S
+from wallcade.wall.commands import DOUBLE_TAP_S
 
 RELEASED = Path(__file__).parents[2] / "released/0.1.0/data"
 LISTS = ("scores", "scores?period=today", "leaders", "rounds", "rounds.csv", "scores.csv")

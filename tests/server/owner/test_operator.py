@@ -12,9 +12,9 @@ from tests.support.local_wall import Launcher, seat
 from tests.support.owner import OWNER, owned_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
-from wallcade.owner.commands import COMMANDS, COMMANDS_PER_S
 from wallcade.owner.messages import Status
 from wallcade.owner.stream import PERIOD_S
+from wallcade.wall.commands import COMMANDS, COMMANDS_PER_S
 
 
 def change(owner, status=200, **settings):

@@ -11,7 +11,7 @@ from tests.support.harness import SLIDER
 from tests.support.local_wall import Launcher, local_wall, seat
 from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
-from wallcade.owner.commands import RoundCommands
+from wallcade.wall.commands import RoundCommands
 from wallcade_shared.mistakes import Mistake
 
 FESTIVAL = {

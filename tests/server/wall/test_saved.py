@@ -10,9 +10,9 @@ from tests.support.flags import INKS, Flags
 from tests.support.local_wall import Launcher, local_wall, seat
 from tests.support.phone import Phone, unframe
 from tests.support.skipping_clock import now, on_skipping_clock, until
-from wallcade.owner.commands import RoundCommands
 from wallcade.replays import replay_file
 from wallcade.replays.replay_file import Replay
+from wallcade.wall.commands import RoundCommands
 from wallcade_shared.mistakes import Mistake
 
 OLD = b'{"spots":[[1,1,1]]}'

@@ -1,6 +1,6 @@
 // Generated from wallcade.owner.messages by `make types`. Do not edit.
 
-export type ProblemKind = "clock" | "disk" | "game" | "node" | "output" | "relays" | "sound" | "station" | "wall";
+export type ProblemKind = "clock" | "disk" | "game" | "input" | "mqtt" | "node" | "output" | "relays" | "sound" | "station" | "wall";
 
 export interface VisitorStatus {
   key: string;

@@ -1,6 +1,8 @@
 // The owner's state: the wall's own fields, and those that each feature adds.
 
 import type { CameraState } from "./camera-messages";
+import type { HomeAssistantState } from "./home-assistant-messages";
+import type { LiveInputState } from "./live-input-messages";
 import type { ModerationState } from "./moderation-messages";
 import type { NodesState } from "./nodes-messages";
 import type { OptionsState } from "./options-messages";
@@ -11,6 +13,8 @@ import type { SlidesState } from "./slides-messages";
 
 export type OwnerState = Status &
   CameraState &
+  HomeAssistantState &
+  LiveInputState &
   ModerationState &
   NodesState &
   OptionsState &

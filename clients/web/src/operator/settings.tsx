@@ -1,6 +1,7 @@
 // The controls that change settings: at once, or as a draft that is saved.
 
 import type { ComponentChildren } from "preact";
+import type { LiveInputState } from "../connection/live-input-messages";
 import type { OperatorSettings, Status } from "../connection/owner-messages";
 import { useCommand } from "../owner/command";
 import { isSure } from "../owner/dialog";
@@ -8,7 +9,8 @@ import { Button, Form, isSame, type useDraft } from "../owner/form";
 import { send, state } from "../owner/store";
 
 export type Settings = OperatorSettings &
-  Pick<Status, "playlist" | "hours" | "timezone"> & { game: string | null };
+  Pick<LiveInputState, "live_input"> &
+  Pick<Status, "playlist" | "hours" | "timezone"> & { game: string | null; mqtt: string | null };
 
 type Switchable = {
   [Key in keyof OperatorSettings]: OperatorSettings[Key] extends boolean ? Key : never;

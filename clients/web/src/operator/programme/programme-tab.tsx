@@ -4,8 +4,10 @@ import { AllGameOptions } from "../options/game-options";
 import { Logo } from "../slides/logo";
 import { Slides } from "../slides/slides";
 import { EventPanel } from "./event";
+import { HomeAssistantPanel } from "./home-assistant";
 import { Hours } from "./hours";
 import { IdlePanel } from "./idle";
+import { LiveInputPanel } from "./live-input";
 import { Games } from "./playlist";
 
 export function ProgrammeTab() {
@@ -21,6 +23,8 @@ export function ProgrammeTab() {
         <Logo />
       </div>
       <EventPanel />
+      <LiveInputPanel />
+      <HomeAssistantPanel />
     </>
   );
 }

@@ -1,0 +1,1 @@
+"""Makes the wall a device in Home Assistant, by MQTT discovery."""

@@ -1,0 +1,204 @@
+"""Keeps Home Assistant up to date through the broker that `mqtt` names, and takes its commands."""
+
+import asyncio
+import logging
+import re
+import secrets
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from wallcade.arcade.seated_round import Score
+from wallcade.feature import Feature, Finding
+from wallcade.home_assistant import device, reports
+from wallcade.home_assistant.commands import COMMANDS, carry_out
+from wallcade.home_assistant.device import HOME_ASSISTANT_STATUS, OFFLINE, ONLINE, Topics
+from wallcade.home_assistant.messages import HomeAssistantState
+from wallcade.settings.broker import Broker
+from wallcade.settings.model import Settings
+from wallcade.wall.commands import RoundCommands
+from wallcade.wall.live_wall import LiveWall
+from wallcade.wall.rounds import LiveRound
+from wallcade_shared.allowance import Allowance
+from wallcade_shared.mistakes import Mistake
+
+if TYPE_CHECKING:
+    from wallcade.home_assistant.link import BrokerLink
+
+ID_FILE = "home-assistant.id"
+LOOK_S = 1.0  # for changes that nothing announces, such as a new problem
+PAUSE_S = 0.1  # after each round of commands and reports, however many more are waiting
+CONNECTING_S = 3.0  # after which having no connection is a problem
+WARNINGS, WARNINGS_PER_S = 5, 0.1  # of refused commands: a burst, and the rate after it
+NEEDS_EXTRA = 'Home Assistant needs the paho-mqtt package. In a clone: pip install ".[mqtt]"'
+
+log = logging.getLogger(__name__)
+
+
+class HomeAssistant(Feature):
+    """Owns the link to the broker, and knows what that has been told.
+
+    `problems` gives those of the whole wall, as sentences.
+    """
+
+    def __init__(
+        self, wall: LiveWall, rounds: RoundCommands, problems: Callable[[], list[str]]
+    ) -> None:
+        _check_installed(wall.settings.given)
+        self._wall = wall
+        self._rounds = rounds
+        self._problems = problems
+        self._link: BrokerLink | None = None
+        self._told: dict[str, bytes] = {}  # by topic
+        self._scores: dict[str, list[Score]] = {}  # by the id of a round that has not ended
+        self._ended: list[tuple[LiveRound, list[Score]]] = []  # and not yet reported
+        self._warnings = Allowance(WARNINGS, WARNINGS_PER_S)
+        self._news = asyncio.Event()
+        wall.settings.checks["mqtt"] = _check_installed
+        wall.settings.followers.append(lambda _: self._news.set())
+        wall.censor_changed.subscribe(self._news.set)
+        wall.rounds.began.subscribe(lambda _: self._news.set())
+        wall.rounds.scored.subscribe(self._note_scores)
+        wall.rounds.ended.subscribe(self._note_end)
+
+    def state(self) -> HomeAssistantState:
+        if self._url is None:
+            return HomeAssistantState("off")
+        return HomeAssistantState("connected" if self._is_connected else "connecting")
+
+    def problems(self) -> Iterable[Finding]:
+        if self._link and not self._is_connected:
+            text = f"The wall has no connection to the MQTT broker: {self._link.trouble}."
+            yield Finding("mqtt", "broker", text, CONNECTING_S)
+        elif self._url and not self._link and not _is_installed():
+            yield Finding("mqtt", "package", f"{NEEDS_EXTRA}.")
+
+    async def run(self) -> None:
+        while True:
+            self._news.clear()
+            if self._url and _is_installed():
+                await self._serve(self._url)
+            else:
+                await self._news.wait()
+
+    @property
+    def _url(self) -> str | None:
+        return self._wall.settings.current.mqtt
+
+    @property
+    def _is_connected(self) -> bool:
+        return bool(self._link and self._link.connection)
+
+    async def _serve(self, url: str) -> None:
+        """Until the setting changes. If the owner has cleared it, the device is removed."""
+        topics, loop = self._topics, asyncio.get_running_loop()
+        commands = {topics.command(name): name for name in COMMANDS}
+
+        def build_link() -> "BrokerLink":  # importing and loading certificates are both slow
+            from wallcade.home_assistant.link import BrokerLink
+
+            heard = [*commands, HOME_ASSISTANT_STATUS, topics.availability]
+            return BrokerLink(Broker.at(url), heard, topics.availability, self._news.set, loop)
+
+        self._link = link = await asyncio.to_thread(build_link)
+        link.open()
+        connection = 0
+        try:
+            while self._url == url:
+                self._news.clear()
+                inbox = link.take()
+                for topic in (topic for topic in inbox if topic in commands):
+                    await self._obey(commands[topic], inbox[topic])
+                has_restarted = inbox.get(HOME_ASSISTANT_STATUS) == ONLINE
+                # The broker may send an earlier connection's will long after this one has begun.
+                is_taken_for_gone = inbox.get(topics.availability) == OFFLINE
+                if has_restarted or is_taken_for_gone or connection != link.connection:
+                    connection, self._told = link.connection, {}
+                if connection:
+                    self._report(link, topics)
+                await asyncio.sleep(PAUSE_S)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LOOK_S):
+                        await self._news.wait()
+        finally:
+            self._link = None
+            self._take_leave(link, topics)
+
+    def _take_leave(self, link: "BrokerLink", topics: Topics) -> None:
+        """The broker keeps the last state, which must not hold the last players' names."""
+        if self._url is None:
+            for topic in (topics.discovery, topics.state, topics.availability):
+                link.publish(topic, "")
+        else:
+            link.publish(topics.availability, OFFLINE)
+            state = reports.wall_state(self._wall, []) | reports.NOBODY
+            link.publish(topics.state, msgspec.json.encode(state))
+        link.close()
+
+    async def _obey(self, command: str, text: str) -> None:
+        try:
+            await carry_out(self._wall, self._rounds, command, text)
+        except Mistake as mistake:
+            if self._warnings.take(asyncio.get_running_loop().time()):
+                log.warning("The MQTT command `%s` was refused: %s", command, mistake.reason)
+
+    def _report(self, link: "BrokerLink", topics: Topics) -> None:
+        wall, encode = self._wall, msgspec.json.encode
+        name = wall.settings.current.event_name or "Wallcade"
+        url = f"{wall.join_url.removesuffix('/play')}/operator"
+        games = device.game_options(wall.supervisor.titles).values()
+        retained = {
+            topics.discovery: encode(device.discovery(topics, name, url, games)),
+            topics.state: encode(reports.wall_state(wall, self._problems())),
+            topics.availability: ONLINE.encode(),
+        }
+        for topic, payload in retained.items():
+            if payload != self._told.get(topic):
+                link.publish(topic, payload)
+        self._told = retained
+        for ended, scores in self._ended:
+            link.publish(topics.round, encode(reports.round_event(wall, ended, scores)), False)
+        self._ended.clear()
+
+    def _note_scores(
+        self, scores: Sequence[Score], rounds: Mapping[str, LiveRound], tick: int | None
+    ) -> None:
+        for score in scores if self._is_connected else ():
+            if not rounds[score.round].is_over:
+                self._scores.setdefault(score.round, []).append(score)
+
+    def _note_end(self, ended: LiveRound) -> None:
+        """A round that ends while there is no connection is not reported, as it would be late."""
+        scores = self._scores.pop(ended.id, [])
+        if self._is_connected and not ended.demo and ended.seconds:
+            self._ended.append((ended, scores))
+            self._news.set()
+
+    @cached_property
+    def _topics(self) -> Topics:
+        """The id is stored, so that the wall is the same device under another name or address."""
+        data = self._wall.data
+        wall_id = data.read(ID_FILE, _parse_id, "Home Assistant will see a new device.")
+        if wall_id is None:
+            wall_id = secrets.token_hex(6)
+            data.save(ID_FILE, f"{wall_id}\n".encode(), "the wall's id in Home Assistant")
+        return Topics(wall_id)
+
+
+def _parse_id(content: bytes) -> str:
+    if not re.fullmatch(r"[0-9a-f]{12}", text := content.decode().strip()):
+        raise ValueError("it is not an id")
+    return text
+
+
+def _is_installed() -> bool:
+    return find_spec("paho") is not None
+
+
+def _check_installed(settings: Settings) -> None:
+    if settings.mqtt and not _is_installed():
+        raise Mistake(NEEDS_EXTRA, field="mqtt", code="unavailable")

@@ -1,0 +1,118 @@
+"""The connection to the MQTT broker. All waiting is done by paho, in a thread of its own."""
+
+import asyncio
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from paho.mqtt.client import Client, ConnectFlags, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from wallcade.home_assistant.device import OFFLINE
+from wallcade.settings.broker import Broker
+
+KEEPALIVE_S = 20
+LONGEST_RETRY_S = 15
+MAX_PAYLOAD_BYTES = 4096  # the rest of a message is dropped
+WRONG_SIGN_IN = ("Bad user name or password", "Not authorized")
+UNREACHABLE = "it does not answer. Check its address, and that it is running"
+UNTRUSTED = ", with a certificate that this machine trusts"
+
+
+class BrokerLink:
+    """Owns the client, which keeps reconnecting, and the newest message on each topic.
+
+    It calls `on_news` in the loop when there are messages, or the connection comes or goes. The
+    broker says on `will_topic` if the wall vanishes. No method waits for the network.
+    """
+
+    def __init__(
+        self,
+        broker: Broker,
+        topics: Sequence[str],
+        will_topic: str,
+        on_news: Callable[[], None],
+        loop: asyncio.AbstractEventLoop,
+    ) -> None:
+        self.connection = 0  # another number for each, and 0 while there is none
+        self._unreachable = self.trouble = UNREACHABLE + UNTRUSTED * broker.uses_tls
+        self._topics = topics
+        self._on_news = on_news
+        self._loop = loop
+        self._connections = 0
+        self._is_closed = False
+        self._inbox: dict[str, str] = {}
+        self._lock = threading.Lock()
+        self._client = client = Client(
+            CallbackAPIVersion.VERSION2, f"wallcade-{secrets.token_hex(6)}"
+        )
+        client.username_pw_set(broker.user, broker.password)
+        if broker.uses_tls:
+            client.tls_set()
+        client.will_set(will_topic, OFFLINE, retain=True)
+        client.reconnect_delay_set(max_delay=LONGEST_RETRY_S)
+        client.on_connect = self._connected
+        client.on_connect_fail = self._failed
+        client.on_disconnect = self._disconnected
+        client.on_message = self._received
+        client.connect_async(broker.host, broker.port, KEEPALIVE_S)
+
+    def open(self) -> None:
+        self._client.loop_start()
+
+    def take(self) -> dict[str, str]:
+        """By topic, the newest message since the last call. So a flood cannot pile up."""
+        with self._lock:
+            inbox, self._inbox = self._inbox, {}
+        return inbox
+
+    def publish(self, topic: str, payload: bytes | str, retain: bool = True) -> None:
+        """It is dropped if there is no connection."""
+        if self.connection:
+            self._client.publish(topic, payload, retain=retain)
+
+    def close(self) -> None:
+        """The thread ends by itself, once it has sent what is queued."""
+        self._is_closed = True
+        self._client.disconnect()
+
+    # These run in paho's thread.
+
+    def _connected(
+        self, client: Client, data: object, flags: ConnectFlags, reason: ReasonCode, _: object
+    ) -> None:
+        if self._is_closed:
+            client.disconnect()
+        elif reason.is_failure:
+            is_wrong = str(reason) in WRONG_SIGN_IN
+            self.trouble = "it refuses the user name or password" if is_wrong else "it refuses"
+        else:
+            client.subscribe([(topic, 0) for topic in self._topics])
+            self._connections += 1
+            self.connection, self.trouble = self._connections, self._unreachable
+            self._tell()
+
+    def _failed(self, *_: object) -> None:
+        self.trouble = self._unreachable
+
+    def _disconnected(self, *_: object) -> None:
+        self.connection = 0
+        self._tell()
+
+    def _received(self, client: Client, data: object, message: MQTTMessage) -> None:
+        """A retained message is old, and would be carried out again at every connection."""
+        if message.retain:
+            return
+        with self._lock:
+            is_first = not self._inbox
+            self._inbox[message.topic] = message.payload[:MAX_PAYLOAD_BYTES].decode(
+                errors="replace"
+            )
+        if is_first:
+            self._tell()
+
+    def _tell(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._on_news)
