@@ -3,6 +3,13 @@
 import ipaddress
 import re
 
+PAGE_AT_END = re.compile(r"((?<!:/)/(play|ar|operator|setup|sign))?/*$")
+
+
+def without_page(address: str) -> str:
+    """A wall's address or path, from that of any of its pages. A proxy's path is kept."""
+    return PAGE_AT_END.sub("", address, count=1)
+
 
 def is_host(text: str) -> bool:
     if ":" in text or re.fullmatch(r"[\d.]+", text):

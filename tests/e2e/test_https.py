@@ -3,12 +3,16 @@
 import json
 import re
 import ssl
+import subprocess
+import sys
 from dataclasses import replace
 
 import aiohttp
 import msgpack
+import pytest
 
 from tests.support.harness import ROOT, SLIDER, free_port, until
+from tests.support.namespaces import Namespace
 from tests.support.programs import nginx
 from wallcade.load import crowd, target
 
@@ -95,6 +99,13 @@ async def test_the_proxy_config_in_the_docs_works_with_nginx(serve, tmp_path):
             signed_in = await session.post(f"{url}/api/sign-in", json=code, ssl=trusting(server))
             assert "token" in await signed_in.json()
     assert json.loads(server.get("/ar/target.json"))["secure_url"] == f"{url}/ar"
+
+
+@pytest.mark.timeout(400)
+def test_everything_works_under_a_path_of_a_proxy(tmp_path):
+    with Namespace() as here:
+        run = (sys.executable, "-m", "pytest", "-q", "--basetemp", tmp_path / "inner")
+        subprocess.run(here.command(*run, "tests/e2e/under_a_path.py"), cwd=ROOT, check=True)
 
 
 def test_the_camera_view_follows_a_public_url_that_is_set_while_the_wall_runs(serve):

@@ -22,7 +22,7 @@ PLACES = ["/setup#leds", "/setup#arrange", "/setup#power", "/setup#sign"]
 PLACES += ["/operator#programme", "/operator#people"]
 # What a page shows that depends on the stored set-up alone, and not on the game or the time.
 FACTS = """() => [...document.querySelectorAll(`#displays li, #wall-size, #tiles button,
-    #supplies .who, #likeness, .switch, #main input, a[href^="/setup"],
+    #supplies .who, #likeness, .switch, #main input, a[href^="setup"],
     #playlist-rows li:has(:checked), .slides .name, .event-logo, #banned-words button`)]
     .filter((part) => part.checkVisibility())
     .map((part) => [part.ariaLabel, part.ariaPressed, part.value, part.innerText])"""

@@ -14,6 +14,7 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 
 from wallcade.web import addresses
+from wallcade_shared.hosts import without_page
 from wallcade_shared.keys import default_data_dir, find_key, key_path, key_variable
 from wallcade_shared.mistakes import Mistake
 
@@ -33,7 +34,7 @@ class OwnerClient:
             )
         # In UTF-8, though urllib writes headers in Latin-1.
         self._authorization = f"Bearer {key}".encode().decode("latin-1")
-        base = server.strip().rstrip("/").removesuffix("/play").removesuffix("/operator")
+        base = without_page(server.strip())
         self._base = base if base.lower().startswith(("http://", "https://")) else f"http://{base}"
         self._tls: ssl.SSLContext | None = None
         with self._reaching():

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlsplit
 
 from wallcade.load.crowd import Crowd
 from wallcade.load.websocket import Address
+from wallcade_shared.hosts import without_page
 from wallcade_shared.mistakes import Mistake
 
 SPARE_FILES = 50
@@ -26,7 +27,7 @@ def locate(url: str) -> Address:
     except OSError as error:
         raise Mistake(f"--server: `{url}` cannot be found: {error.strerror}.") from None
     family, *_, where = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-    return Address(host, family, where, quote(parts.path.rstrip("/").removesuffix("/play")))
+    return Address(host, family, where, quote(without_page(parts.path)))
 
 
 def check_server(address: Address) -> None:

@@ -16,6 +16,7 @@ from wallcade.settings.model import (
     is_game_file,
 )
 from wallcade_shared import config
+from wallcade_shared.hosts import without_page
 from wallcade_shared.keys import key_variable
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.sizes import parse_size
@@ -106,7 +107,7 @@ def _beside(config_path: Path, game: str) -> str:
 
 
 def base_url(url: str, where: str) -> str:
-    url = url.strip().rstrip("/").removesuffix("/play")
+    url = without_page(url.strip())
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

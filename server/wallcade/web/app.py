@@ -7,6 +7,7 @@ from pathlib import Path
 
 import segno
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
 from wallcade.runner.sound_library import CONTENT_TYPES
@@ -17,6 +18,17 @@ from wallcade.web.pages import page, static_file
 from wallcade_shared.mistakes import Mistake
 
 FOREVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+_normalize_path = web.normalize_path_middleware(append_slash=False, remove_slash=True)
+
+
+@web.middleware
+async def without_slash(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Redirects /play/ to /play by a relative address, which stays under a proxy's path."""
+    try:
+        return await _normalize_path(request, handler)
+    except web.HTTPPermanentRedirect as redirect:
+        to_root = "./" + "../" * (request.rel_url.raw_path.count("/") - 1)
+        raise web.HTTPPermanentRedirect(to_root + str(redirect.location).lstrip("/")) from None
 
 
 @lru_cache(maxsize=4)  # a code takes several milliseconds to make
@@ -54,7 +66,6 @@ def spectator_app(
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return web.Response(body=generate_latest(registry), headers=headers)
 
-    without_slash = web.normalize_path_middleware(append_slash=False, remove_slash=True)
     app = web.Application(middlewares=[without_slash, guard_and_refuse, tell_scheme])
     app[PUBLIC_ROUTES] = set()
     add_public(

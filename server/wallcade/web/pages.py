@@ -70,7 +70,7 @@ def _translated(html: str, language: str, words: Phrasebook) -> str:
         msgspec.json.encode([words.built_in, words.of_games]).decode().replace("<", "\\u003c")
     )
     head = (
-        '<link rel="stylesheet" href="/static/untranslated.css">'
+        '<link rel="stylesheet" href="static/untranslated.css">'
         f'<script id="translation" type="application/json">{sentences}</script></head>'
     )
     return html.replace('lang="en"', f'lang="{language}"', 1).replace("</head>", head, 1)

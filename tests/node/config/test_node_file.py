@@ -28,6 +28,11 @@ def test_the_flag_beats_the_file_however_the_address_is_typed(read, typed):
     assert read('server = "http://other"', typed).server == "http://pi:81"
 
 
+@pytest.mark.parametrize("ending", ["", "/", "/play", "/ar/", "/operator#code=1", "/setup#leds"])
+def test_a_proxys_path_is_kept_without_the_page(read, ending):
+    assert read("", f"https://sign/my/arcade{ending}").server == "https://sign/my/arcade"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

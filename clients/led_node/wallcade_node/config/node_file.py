@@ -13,7 +13,7 @@ from wallcade_node.outputs.ddp import Ddp
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.stations.settings import StationConfig, StationSettings
 from wallcade_shared.config import Section, convert, read_toml, refuse_strays
-from wallcade_shared.hosts import is_host
+from wallcade_shared.hosts import is_host, without_page
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import MAX_OUTPUTS, wled_flags
 from wallcade_shared.protocol import MAX_WALL_SIDE
@@ -116,7 +116,7 @@ def _rings(file: NodeFile, path: Path) -> OutputConfig | None:
 
 
 def _server_url(text: str, where: str) -> str:
-    """The server's origin, from an address as people type it or paste it from a browser."""
+    """The server's address, as people type it or paste it from a browser."""
     text = text.strip()
     try:
         url = urlsplit(text if "://" in text else f"http://{text}")
@@ -125,4 +125,4 @@ def _server_url(text: str, where: str) -> str:
         valid = False
     if not valid:
         raise Mistake(f"{where}: `{text}` is not an address. Write it as http://192.168.1.5:8080.")
-    return f"{url.scheme}://{url.netloc}"
+    return f"{url.scheme}://{url.netloc}{without_page(url.path)}"

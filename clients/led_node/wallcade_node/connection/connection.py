@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 import msgspec
@@ -59,10 +60,11 @@ class Connection:
     async def open(self, server: str, auth: Auth) -> None:
         """Return once there is a `hello` or a `refusal`, or the attempt has failed."""
         payload = msgspec.to_builtins(auth)
+        path = f"{urlsplit(server).path}/socket.io"  # the client drops the address's own path
         try:
             async with asyncio.timeout(HANDSHAKE_S):
                 await self._client.connect(
-                    server, auth=payload, transports=["websocket"], wait=False
+                    server, auth=payload, transports=["websocket"], socketio_path=path, wait=False
                 )
                 await self._answered.wait()
         except Exception:

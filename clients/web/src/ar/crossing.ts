@@ -9,7 +9,7 @@ const PATIENCE_MS = 5000;
 
 export async function crossTo(secureUrl: string): Promise<void> {
   const body = JSON.stringify({ token: recall("token"), name: recall("name") });
-  const ticket = await ask<string>("/ar/tickets", { method: "POST", body });
+  const ticket = await ask<string>("ar/tickets", { method: "POST", body });
   location.assign(ticket ? `${secureUrl}#ticket=${ticket}` : secureUrl);
 }
 
@@ -18,7 +18,7 @@ export async function arrive(): Promise<void> {
   const ticket = /^#ticket=([\w-]+)$/.exec(location.hash)?.[1];
   if (!ticket) return;
   history.replaceState(null, "", location.pathname + location.search);
-  const visitor = await ask<{ token: string; name: string }>(`/ar/tickets/${ticket}`, {
+  const visitor = await ask<{ token: string; name: string }>(`ar/tickets/${ticket}`, {
     method: "DELETE",
   });
   if (!visitor) return;

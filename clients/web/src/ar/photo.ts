@@ -60,7 +60,7 @@ export class PhotoFetcher {
   }
 
   private async download(signal: AbortSignal): Promise<void> {
-    const described: PhotoDescription = await (await fetch("/ar/target.json", { signal })).json();
+    const described: PhotoDescription = await (await fetch("ar/target.json", { signal })).json();
     this.onDescribed(described);
     const { image: path, corners, version } = described;
     if (version === this.version) return;
@@ -69,7 +69,7 @@ export class PhotoFetcher {
     this.version = undefined;
     let news: PhotoNews = "none";
     if (path) {
-      const src = URL.createObjectURL(await (await fetch(path, { signal })).blob());
+      const src = URL.createObjectURL(await (await fetch(`.${path}`, { signal })).blob());
       news = { image: await loadImage(src).finally(() => URL.revokeObjectURL(src)), corners };
     }
     signal.throwIfAborted();

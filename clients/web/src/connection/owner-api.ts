@@ -47,7 +47,7 @@ export class OwnerApi {
     let response: Response;
     let answer: Blob;
     try {
-      response = await fetch(`/api/${path}`, {
+      response = await fetch(`api/${path}`, {
         method,
         headers: {
           Authorization: `Bearer ${this.token}`,

@@ -11,6 +11,7 @@ export type Credentials = Omit<Auth, "v" | "changes">;
 export function openSocket(credentials: Credentials): Socket {
   const socket = io({
     auth: { v: VERSION, changes: true, ...credentials },
+    path: new URL("socket.io", location.href).pathname,
     transports: ["websocket"],
     parser,
     forceNew: true,

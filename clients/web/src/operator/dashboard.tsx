@@ -29,7 +29,7 @@ export function Dashboard() {
       <HealthBar />
       <main id="main" ref={main}>
         {state().setup.new && (
-          <a id="new-wall" class="loud" href="/setup">
+          <a id="new-wall" class="loud" href="setup">
             This wall has no LEDs yet. Set them up
           </a>
         )}
@@ -43,7 +43,7 @@ export function Dashboard() {
       </main>
       <nav id="tabs" class="tabs" aria-label="Tabs">
         <TabLinks tabs={TABS} />
-        <TabLink href="/setup" tab={SETUP} />
+        <TabLink href="setup" tab={SETUP} />
       </nav>
     </div>
   );

@@ -40,7 +40,7 @@ export function SignIn() {
       <ConnectionNotice />
       <main>
         <form id="sign-in" method="post" onSubmit={submit}>
-          <img src="/static/icon.svg" alt="" width="72" height="72" />
+          <img src="static/icon.svg" alt="" width="72" height="72" />
           <h1>Run the wall</h1>
           <label for="key">Operator key</label>
           <input
@@ -93,7 +93,7 @@ export async function startSigningIn(): Promise<void> {
     if (SECRET_IN_ADDRESS.test(location.hash)) location.reload();
   });
   effect(() => {
-    if (isForSetup && hasState.value) location.replace(`/setup${location.hash}`);
+    if (isForSetup && hasState.value) location.replace(`setup${location.hash}`);
   });
   const channel = await askChannel();
   if (!channel.private) return crossToHttps(channel);
@@ -112,7 +112,7 @@ async function signIn(credentials: Credentials): Promise<void> {
     return connectOrAsk(isWrongKey ? "That is not this wall’s key." : error.reason);
   }
   // On a new wall, the link that the server prints goes straight on to the set-up.
-  if (credentials.code && (await isNewWall())) location.replace("/setup");
+  if (credentials.code && (await isNewWall())) location.replace("setup");
   else connectOrAsk();
 }
 

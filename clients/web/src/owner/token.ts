@@ -36,7 +36,7 @@ export function leave(): void {
 
 /** For the set-up page, which has no form of its own. The step goes along, after the #. */
 export function signInForSetup(): void {
-  location.replace(`/operator${FOR_SETUP}${location.hash}`);
+  location.replace(`operator${FOR_SETUP}${location.hash}`);
 }
 
 /** For every page that holds the token. */

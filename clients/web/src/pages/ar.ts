@@ -24,7 +24,7 @@ const scene = new Scene(overlay, pacer);
 const photos = new PhotoFetcher(offerHttps, (news) => scene.usePhoto(news));
 
 function offerHttps({ secure_url: secureUrl }: PhotoDescription): void {
-  byId("cross").setAttribute("href", (secureUrl ?? "/ar") + location.search);
+  byId("cross").setAttribute("href", (secureUrl ?? "ar") + location.search);
   byId("cross").hidden = !secureUrl;
   write(
     byId("cross-help"),

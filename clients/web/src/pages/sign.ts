@@ -44,17 +44,17 @@ function finish(hint: string): void {
 
 /** Only a wall with a photo has somewhere to point a camera. */
 async function offerCamera(joinUrl: string): Promise<void> {
-  const { image }: PhotoDescription = await (await fetch("/ar/target.json")).json();
+  const { image }: PhotoDescription = await (await fetch("ar/target.json")).json();
   if (!image) return;
   write(byId("camera-address"), shortAddress(joinUrl.replace(/\/play$/, "/ar")));
-  byId("camera-qr").setAttribute("src", "/ar/qr.svg");
+  byId("camera-qr").setAttribute("src", "ar/qr.svg");
   byId("camera").hidden = false;
 }
 
 connection.on("hello", ({ join_url }) => {
   offerCamera(join_url);
   write(byId("address"), shortAddress(join_url));
-  byId("qr").setAttribute("src", "/qr.svg");
+  byId("qr").setAttribute("src", "qr.svg");
   write(byId("warning"), unreachable(join_url));
   if (!token) finish("To add the Wi-Fi, sign in at /operator and choose “Print a sign” there.");
 });

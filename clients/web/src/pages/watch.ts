@@ -60,7 +60,7 @@ connection.on("hello", ({ join_url, width, height }) => {
   // This page may have come from a relay, which has no /play.
   byId("invitation").setAttribute("href", join_url);
   // The address in the query makes the browser fetch the code again when a restart changed it.
-  byId("qr").setAttribute("src", `/qr.svg?${encodeURIComponent(join_url)}`);
+  byId("qr").setAttribute("src", `qr.svg?${encodeURIComponent(join_url)}`);
 });
 connection.on("show", (latest) => {
   show = latest;

@@ -49,10 +49,10 @@ export class OwnReplay {
 
 /** A browser remembers that a module failed to load, so each try has an address of its own. */
 async function fetchCode(failures: number): Promise<ReplayDialog> {
-  const styles = Object.assign(make("link", ""), { rel: "stylesheet", href: "/static/replay.css" });
+  const styles = Object.assign(make("link", ""), { rel: "stylesheet", href: "static/replay.css" });
   const styled = new Promise((onload, onerror) => Object.assign(styles, { onload, onerror }));
   document.head.append(styles);
-  const address = new URL(`/static/replay-dialog.js?${failures}`, location.href);
+  const address = new URL(`static/replay-dialog.js?${failures}`, location.href);
   const [code] = await Promise.all([import(address.href), styled]);
   return code;
 }

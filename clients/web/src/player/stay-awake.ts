@@ -13,7 +13,7 @@ export class StayAwake {
 
   constructor() {
     const { video } = this;
-    Object.assign(video, { id: "awake", src: "/static/awake.mp4", preload: "none", hidden: true });
+    Object.assign(video, { id: "awake", src: "static/awake.mp4", preload: "none", hidden: true });
     video.playsInline = true;
     video.addEventListener("ended", () => this.apply());
     document.body.append(video);

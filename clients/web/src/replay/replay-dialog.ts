@@ -66,7 +66,7 @@ export function fromPath(path: string): ReplaySource {
   const get = async (ending: string) => {
     let status = 0;
     try {
-      const response = await fetch(`${path}${ending}`);
+      const response = await fetch(`.${path}${ending}`);
       if (response.ok) return await response.blob();
       status = response.status;
     } catch {}
@@ -75,7 +75,7 @@ export function fromPath(path: string): ReplaySource {
     const busy = say("the wall is busy: try again in a moment");
     throw new Refusal("", isBusy ? busy : say("This replay is not available"));
   };
-  return { get, gifAddress: `${path}.gif` };
+  return { get, gifAddress: `.${path}.gif` };
 }
 
 function gifName({ game, started }: ReplayClip): string {

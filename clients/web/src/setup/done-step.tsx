@@ -11,7 +11,7 @@ import { Step } from "./step";
 /** Leaves for the operator's page, once the changes that are on their way have been saved. */
 export async function finish(): Promise<void> {
   await inTurn(() => api().call("POST", "setup/done"));
-  location.assign("/operator");
+  location.assign("operator");
 }
 
 export function DoneStep() {

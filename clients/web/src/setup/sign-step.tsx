@@ -55,10 +55,10 @@ export function SignStep() {
           </figure>
         )}
         <figure>
-          <img src="/qr.svg" alt="QR code" />
+          <img src="qr.svg" alt="QR code" />
           <figcaption>Scan to play</figcaption>
         </figure>
-        <a class="quiet" href="/sign" target="_blank" rel="noopener">
+        <a class="quiet" href="sign" target="_blank" rel="noopener">
           Print the sign
         </a>
       </div>

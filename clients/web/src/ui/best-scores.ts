@@ -53,7 +53,7 @@ export class BestScores {
     const asking = this.timer;
     try {
       const query = new URLSearchParams({ game, period, limit: `${this.limit}` });
-      const bests: Best[] = await (await fetch(`/api/leaders?${query}`)).json();
+      const bests: Best[] = await (await fetch(`api/leaders?${query}`)).json();
       if (asking !== this.timer) return;
       list.replaceChildren(...bests.map(makeRow));
     } catch (error) {

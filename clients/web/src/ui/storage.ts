@@ -6,6 +6,11 @@ type Item = "token" | "name" | "owner" | "dials" | "marked";
 
 const known = new Map<Item, string>();
 
+/** Walls under different paths of one host share its storage, so the path is part of each key. */
+function keyOf(item: Item): string {
+  return `wallcade${location.pathname.replace(/\/+[^/]*$/, "")}.${item}`;
+}
+
 // The owner's pages once kept the operator's key here, where any page of the wall can read it.
 try {
   localStorage.removeItem("wallcade.key");
@@ -14,7 +19,7 @@ try {
 /** Empty if nothing is kept. It is what this tab last knew, unless it is read `afresh`. */
 export function recall(item: Item, { afresh = false } = {}): string {
   try {
-    if (afresh || !known.has(item)) known.set(item, localStorage.getItem(`wallcade.${item}`) ?? "");
+    if (afresh || !known.has(item)) known.set(item, localStorage.getItem(keyOf(item)) ?? "");
   } catch {}
   return known.get(item) ?? "";
 }
@@ -23,7 +28,7 @@ export function recall(item: Item, { afresh = false } = {}): string {
 export function onDropped(item: Item, listener: () => void): void {
   const check = () => {
     try {
-      if (!known.get(item) || localStorage.getItem(`wallcade.${item}`)) return;
+      if (!known.get(item) || localStorage.getItem(keyOf(item))) return;
     } catch {
       return;
     }
@@ -38,7 +43,7 @@ export function keep(item: Item, value: string): void {
   if (value === recall(item)) return;
   known.set(item, value);
   try {
-    if (value) localStorage.setItem(`wallcade.${item}`, value);
-    else localStorage.removeItem(`wallcade.${item}`);
+    if (value) localStorage.setItem(keyOf(item), value);
+    else localStorage.removeItem(keyOf(item));
   } catch {}
 }

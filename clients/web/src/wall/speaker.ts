@@ -95,5 +95,5 @@ export class Speaker {
 }
 
 async function fromServer(name: string): Promise<ArrayBuffer> {
-  return (await fetch(`/sounds/${encodeURIComponent(name)}`)).arrayBuffer();
+  return (await fetch(`sounds/${encodeURIComponent(name)}`)).arrayBuffer();
 }

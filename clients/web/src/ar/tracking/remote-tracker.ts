@@ -7,7 +7,7 @@ const MAX_SILENCE_MS = 20_000;
 
 /** Owns the worker, and pairs its answers with requests in the order in which they were made. */
 export class RemoteTracker {
-  private readonly worker = new Worker("/static/tracker.js");
+  private readonly worker = new Worker("static/tracker.js");
   private readonly waiting: ((answer: never) => void)[] = [];
   private watchdog: number | undefined;
 

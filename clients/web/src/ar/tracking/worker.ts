@@ -22,7 +22,7 @@ function report(message: Report, transfer: Transferable[] = []): void {
 }
 
 async function load(): Promise<Vision> {
-  const response = await fetch("/static/opencv.js");
+  const response = await fetch("opencv.js"); // beside this script
   if (!response.ok) throw new Error(`opencv.js: ${response.status}`);
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({

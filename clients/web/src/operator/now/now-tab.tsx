@@ -57,7 +57,7 @@ export function NowTab() {
       </Scope>
       <Scope class="stack">
         <div class="tiles">
-          <a class="tile" href="/sign">
+          <a class="tile" href="sign">
             Print a sign
           </a>
           <SignOut route="sign-in" outcome="Every tab of this browser is signed out.">

@@ -11,7 +11,7 @@ export function Logo() {
       <h2>
         Logo<small>For the spectator view</small>
       </h2>
-      {logo && <img class="event-logo" alt="The logo" src={`/logo.png?${logo}`} />}
+      {logo && <img class="event-logo" alt="The logo" src={`logo.png?${logo}`} />}
       <div class="actions">
         <PictureButton send={(file) => send("PUT", "logo", file)}>Choose a logo</PictureButton>
         {logo && (

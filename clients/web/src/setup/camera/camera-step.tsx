@@ -21,7 +21,7 @@ import { WindowPainter } from "./window-painter";
 
 export function CameraStep() {
   const { photo, blocked } = state().camera;
-  const image = useImage(photo && `/ar/target.jpg?${photo.digest}`);
+  const image = useImage(photo && `ar/target.jpg?${photo.digest}`);
   return (
     <Step
       heading="The camera view"
@@ -31,7 +31,7 @@ export function CameraStep() {
       {photo && image && <Corners photo={photo} image={image} />}
       {(image || blocked.length > 0) && <Windows image={image} />}
       {image && (
-        <a class="quiet" href="/ar" target="_blank" rel="noopener">
+        <a class="quiet" href="ar" target="_blank" rel="noopener">
           Try it through the camera
         </a>
       )}

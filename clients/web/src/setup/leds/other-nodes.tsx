@@ -57,7 +57,9 @@ export function OtherNodes() {
       <small>
         Run this there, with a name of your own. It shows a code, and this page asks for it.
       </small>
-      <code>wallcade-node run --server {location.origin} --name garden</code>
+      <code>
+        wallcade-node run --server {new URL(".", location.href).href.slice(0, -1)} --name garden
+      </code>
     </details>
   );
 }

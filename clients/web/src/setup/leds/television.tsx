@@ -12,7 +12,7 @@ export function Television() {
   if (displays.length > 0) return null;
   const fits = width === WALL.width && height === WALL.height;
   // This page may be at localhost, which the TV cannot reach.
-  const address = new URL(`./${VIEW}`, hello.value?.join_url ?? location.origin).href;
+  const address = new URL(`./${VIEW}`, hello.value?.join_url ?? location.href).href;
   return (
     <details id="television" class="card">
       <summary>No LEDs? Use a TV or projector</summary>
@@ -27,7 +27,7 @@ export function Television() {
         Open this address in the TV’s browser, or on a computer that is plugged into it.
       </small>
       <code>{address}</code>
-      <a class="quiet" href={`/${VIEW}`} target="_blank" rel="noopener">
+      <a class="quiet" href={`./${VIEW}`} target="_blank" rel="noopener">
         Open it on this screen
       </a>
     </details>
