@@ -18,7 +18,7 @@ ASSEMBLED = {
     "Topped out with {}": ("1 line", "{} lines"),
 }
 PRAISE = {"Hit!", "Bank shot!", "Boom!"}  # Ricochet adds the points
-NOT_SENTENCES = {"{} +{}", "{} line{}", "{} {}", "Cf"}
+NOT_SENTENCES = {"{} · {}", "{} +{}", "{} line{}", "{} {}", "Cf"}
 # Those that the rules below do not find, by the file that has them.
 ELSEWHERE = {
     SERVER / "kit/controls.py": ["type at most {} characters", "type something first"],
@@ -88,6 +88,8 @@ def _prose(node):
             yield _text(reason)
             return
         case ast.Expr(ast.Constant()) | ast.Raise() | ast.Assert():
+            return
+        case ast.Call(ast.Name("Number" | "Switch" | "Table" | "Action")):  # only for the owner
             return
         case ast.Assign([ast.Name("__all__")]):
             return

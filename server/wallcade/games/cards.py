@@ -187,6 +187,17 @@ def _mural(canvas: Canvas, seconds: float) -> None:
         canvas.rect(1 + 4 * number, 10 - (number == chosen), 2, 2, ink)
 
 
+def _quiz(canvas: Canvas, seconds: float) -> None:
+    colors = [(0, 170, 255), (255, 140, 0), (150, 80, 255), (255, 60, 180)]
+    canvas.rect(0, 0, WIDTH, 8, (16, 0, 52))
+    canvas.text("?", 1, 2, GOLD)
+    for number, (color, votes) in enumerate(zip(colors, (2, 6, 1, 3), strict=True)):
+        tall = 1 + (votes - 1) * ease((seconds - 1) / 0.8)
+        verdict = (0, 255, 80) if number == 1 else dim(color, 0.5)
+        canvas.rect(7 + 2 * number, 7 - tall, 1, tall, mix(color, verdict, ease(seconds - 1.8)))
+        canvas.rect(4 * number, 9, 3, 2, YOU if number == 1 and seconds > 0.6 else CONTROL)
+
+
 PONG = _filmed(_pong, WHITE)
 SNAKE = _filmed(_snake, (120, 255, 40))
 STARLORDS = _filmed(_starlords, GOLD)
@@ -195,3 +206,4 @@ BLOCKS = _filmed(_blocks, (255, 50, 130))
 RALLY = _filmed(_rally, (255, 140, 0))
 PULSE = _filmed(_pulse, (0, 255, 160))
 MURAL = _filmed(_mural, (240, 20, 190))
+QUIZ = _filmed(_quiz, GOLD)

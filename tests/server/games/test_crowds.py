@@ -8,9 +8,10 @@ from wallcade import Canvas, Playtest
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.mural import Mural
 from wallcade.games.pulse import Pulse
+from wallcade.games.quiz import Quiz
 from wallcade.games.rally import Rally
 
-pytestmark = pytest.mark.parametrize("game", [Rally, Pulse, Mural])
+pytestmark = pytest.mark.parametrize("game", [Rally, Pulse, Mural, Quiz])
 
 
 @pytest.mark.parametrize("bots", [6, 100])
@@ -37,7 +38,7 @@ def test_people_may_come_and_go_at_any_moment(game):
 
 def test_a_still_crowd_is_not_visited(game, monkeypatch):
     test = Playtest(game, people=1000)
-    test.run()
+    test.run(1)  # by when Quiz has told every phone its question
     visits = []
     monkeypatch.setattr(
         type(test.game.players[0]),
