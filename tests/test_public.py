@@ -119,7 +119,7 @@ OUTPUT_KEYS = {
 ROUTES = ["/", "/api/scores", "/ar", "/healthz", "/metrics", "/operator", "/play", "/sign"]
 OWNERS_ROUTES = ["/api/settings", "/api/status"]
 MESSAGES = {
-    "Auth": ["key", "node", "role", "seat", "token", "v"],
+    "Auth": ["changes", "key", "node", "role", "seat", "token", "v"],
     "Hello": ["height", "join_url", "tick_ms", "token", "v", "width"],
     "State": ["pixels", "tick"],
     "Seated": ["bot", "color", "name", "score", "seat"],
@@ -139,6 +139,7 @@ MESSAGES = {
         "name", "note", "picks", "place", "rank", "replay", "score", "seat", "side", "team", "vote",
         "wait_s", "won",
     ],
+    "Change": ["coarse", "diff", "tick"],
     "Cue": ["mode", "sound", "tick"],
     "Refused": ["code", "field", "reason"],
     "Stale": ["stale"],

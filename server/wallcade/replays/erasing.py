@@ -86,7 +86,7 @@ def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Part) -> Iterat
     for tick, frame in replay.ticks():
         # A change tells of the picture before it, so each is made again from those that are kept.
         if tick.change is not None:
-            tick.pixels, tick.change = frames.encode(frame), None
+            tick.pixels, tick.change, tick.change_crc = frames.encode(frame), None, 0
         is_named, tick.named = is_named or tick.named, False
         if tick.show:
             in_results = tick.show.phase == "results"

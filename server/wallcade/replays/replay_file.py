@@ -70,6 +70,7 @@ class Tick(Struct, omit_defaults=True):
     seats: list[Holder] = []  # those that have changed hands
     named: bool = False  # the game has read a player's name, so it may be in any picture
     change: bytes | None = None  # in place of `pixels`, as `diff` in the protocol's `change`
+    change_crc: int = 0  # its CRC-32, since unlike `pixels` it holds no check of its own
 
 
 class ChangeEncoder:
@@ -110,6 +111,8 @@ class Replay:
                 if tick.pixels is not None:
                     frame = frames.decode(tick.pixels, self.wall.width, self.wall.height)
                 elif tick.change is not None:
+                    if zlib.crc32(tick.change) != tick.change_crc:
+                        return
                     frame = frames.changed(frame, tick.change)
                 yield tick, frame
 
@@ -156,8 +159,9 @@ def encode_ticks(ticks: Iterable[Tick]) -> Iterator[bytes]:
     encoder = ChangeEncoder()
     for tick in ticks:
         change = encoder.change_to(tick.pixels) if tick.pixels else None
-        stored = tick if change is None else replace(tick, pixels=None, change=change)
-        yield msgspec.msgpack.encode(stored)
+        if change is not None:
+            tick = replace(tick, pixels=None, change=change, change_crc=zlib.crc32(change))
+        yield msgspec.msgpack.encode(tick)
 
 
 def anonymous(seat: int) -> str:
@@ -202,8 +206,13 @@ def names(data_dir: Path) -> dict[int, str]:
     """As `listing`, but with only the files' names, which is far quicker among thousands."""
     try:
         with os.scandir(folder(data_dir)) as entries:
-            files = [e.name for e in entries if e.name.endswith(SUFFIX) and e.is_file()]
+            files = [e.name for e in entries if e.name.endswith(SUFFIX) and _is_file(e)]
     except OSError:
         return {}
     numbered = ((re.match(r"(\d+)-", name), name) for name in files)
     return dict(sorted((int(number[1]), name) for number, name in numbered if number))
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    """Only a link costs a look at the disk. `is_file` would raise for one that leads to itself."""
+    return entry.is_file(follow_symlinks=False) or os.path.isfile(entry)  # noqa: PTH113

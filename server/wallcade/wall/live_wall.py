@@ -180,7 +180,12 @@ class LiveWall:
 
     @property
     def is_unseen(self) -> bool:
-        return self._is_unseen and not any(sink.has_audience for sink in self.publisher.sinks)
+        has_audience = any(sink.has_audience for sink in self.publisher.sinks)
+        return self._is_unseen and not has_audience and self.clock.opens() == self._opens
+
+    @property
+    def next_minute_s(self) -> float:
+        return 60 - self.clock.time() % 60
 
     def heartbeat(self) -> None:
         self.publisher.repeat()

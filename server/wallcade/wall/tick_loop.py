@@ -27,6 +27,10 @@ class Ticked(Protocol):
     def is_unseen(self) -> bool:
         """Whether nobody plays or watches, and the LEDs show nothing of the wall's."""
 
+    @property
+    def next_minute_s(self) -> float:
+        """The time until the opening hours may next begin or end."""
+
     def heartbeat(self) -> None:
         """Tell the displays that the wall is still there, since no tick does."""
 
@@ -89,7 +93,7 @@ class TickLoop:
         while self._wall.is_unseen and not awake.is_set() and self._loop.time() < until:
             self._wall.heartbeat()
             with suppress(TimeoutError):
-                async with asyncio.timeout(REPEAT_S):
+                async with asyncio.timeout(min(REPEAT_S, self._wall.next_minute_s)):
                     await awake.wait()
 
     def _watch(self, began: float, delay_s: float) -> None:

@@ -14,8 +14,6 @@ from tests.support.phone import Phone
 from tests.support.skipping_clock import on_skipping_clock, until
 from wallcade.arcade.events import Switch
 from wallcade.arcade.playlist import MAX_STRIKES
-from wallcade.nodes.messages import NodeSettings
-from wallcade_shared.outputs import DdpSettings
 
 SLOW = {"game": SLIDER, "tick_ms": 1000, "size": "12x8"}
 BROKEN = '''
@@ -47,7 +45,9 @@ async def test_the_api_the_page_and_the_metrics_say_since_when(tmp_path):
         wall = owner.wall
         await wall.change_settings({"timezone": "Europe/Berlin"})
         assert (await owner.get("/api/status"))["problems"] == []
-        wall.nodes.nodes.choose("porch", NodeSettings((DdpSettings(host="127.0.0.1"),)))
+        await owner.ask(
+            "PUT", "/api/nodes/porch", {"output": [{"type": "ddp", "host": "127.0.0.1"}]}
+        )
         await asyncio.sleep(300)  # and nobody asks
         [sentence] = (await owner.get("/api/status"))["problems"]
         assert sentence.startswith("The node porch has not connected.")
