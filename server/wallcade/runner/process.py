@@ -17,6 +17,7 @@ from wallcade.runner import messages
 MAX_MEMORY_MB = 512
 START_S = 60.0
 CHECK_S = 0.1
+RESTING_CHECK_S = 2.0  # of a process that is asked nothing
 GRACE_S = 0.5  # past its patience, for a process to end itself; and again, to say where it was
 MAX_DUMP_BYTES = 100_000
 
@@ -58,6 +59,7 @@ class ArcadeProcess:
         self._checks_left = START_S / CHECK_S  # counted, so that our own pauses are not its fault
         self._verdict = ""  # why we ended it, if we did
         self._killed = False
+        self._asked = asyncio.Event()
         self._watching = asyncio.create_task(self._watch())
 
     @classmethod
@@ -88,6 +90,7 @@ class ArcadeProcess:
         self, request: messages.Request, hear: Callable[[messages.Notice], None]
     ) -> messages.Reply:
         self._checks_left = (request.patience_s + GRACE_S) / CHECK_S
+        self._asked.set()
         if not self._requests.is_closing():
             self._requests.write(messages.pack(request))
         while isinstance(answer := await self._read(), messages.Notice):
@@ -133,6 +136,11 @@ class ArcadeProcess:
 
     async def _watch(self) -> None:
         while self._process.returncode is None and not self._verdict:
+            if self._checks_left == inf and not self._asked.is_set():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(RESTING_CHECK_S):
+                        await self._asked.wait()
+            self._asked.clear()
             await asyncio.sleep(CHECK_S)
             self._checks_left -= 1
             if self._checks_left <= 0:

@@ -82,6 +82,8 @@ class Mixer:
             self._queue.clear()
 
     def render(self, frames: int) -> Sound:
+        if not (self._voices or self._queue or self._loop) and self._gain == 1:
+            return np.zeros((frames, CHANNELS), np.int16)  # as it is all night, so it must be cheap
         block = np.zeros((frames, CHANNELS), np.float32)
         with self._lock:
             for voice in self._voices:
