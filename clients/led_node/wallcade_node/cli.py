@@ -151,7 +151,8 @@ def layout(
         typer.Option(metavar="NAME|FILE", help="The wiring that a WLED gaps file belongs to."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which model of an xLights show.")
+        str | None,
+        typer.Option(metavar="NAMES", help="Models or groups of an xLights show, with commas."),
     ] = None,
 ) -> None:
     """Draw the path of the wire in a wiring file, or in each output of a config."""

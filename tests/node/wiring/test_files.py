@@ -64,7 +64,7 @@ REFUSALS = [
     ('<matrixmodel parm3="0"/>', "`parm3` is 0"),
     ('<matrixmodel parm1="99999" parm2="99999"/>', "262,144"),
     ('<matrixmodel StringType="Single Color White"/>', "no single pixels"),
-    ('<treemodel name="Fir" DisplayAs="Tree 360"/>', "cannot be read: `Fir` (Tree 360)"),
+    ('<spheremodel name="Ball" DisplayAs="Sphere"/>', "cannot be read: `Ball` (Sphere)"),
     ("<svg/>", "It has none"),
     (" \n", "empty"),
     ("[]", "no LEDs"),
@@ -108,6 +108,30 @@ SAMPLES = {
 def test_files_in_the_form_that_other_programs_save_are_read(name):
     layout = lay_out_file(Path(__file__).with_name("samples") / name, Hints(), None)
     assert layout.places() == SAMPLES[name]
+
+
+def test_an_led_that_a_camera_mapper_did_not_see_is_dark(read):
+    text = (Path(__file__).with_name("samples") / "camera-map-unseen-led.json").read_text()
+    scaled = (np.array(json.loads(text)) - (10, 10, 0)) * (1000, 1000, 65535)
+    compiled = struct.pack("<3I36H", 2, 3, 72, *scaled.ravel())
+    for layout in (
+        read(text),
+        read(text, width=4, height=3),
+        read(backup(txt=text.encode())),
+        read(backup(dat=compiled)),
+    ):
+        assert (layout.width, layout.height) == (4, 3)
+        assert layout.cells.tolist() == [0, 1, 2, 3, 4, 5, -1, 7, 8, 9, 10, 11]
+
+
+def test_several_unseen_leds_are_dark_when_another_is_at_the_cameras_edge(read):
+    layout = read("[[9, 9, 1], [0, 9, 0], [9, 9, 0], [9, 9, 1], [9, 18, 0]]")
+    assert layout.places() == [None, (0, 0), (1, 0), None, (1, 1)]
+
+
+def test_a_second_layer_of_leds_is_not_taken_for_unseen_ones(read):
+    cube = [[x, y, z] for z in (0, 1) for y in (1, 2) for x in (1, 2)]
+    assert None not in read(json.dumps(cube), width=2, height=2).places()
 
 
 def test_an_early_wled_config_chains_its_grid_of_panels(read):

@@ -97,6 +97,17 @@ async def test_a_wiring_file_becomes_keys_that_can_be_saved(rig, porch, leds):
     await until(lambda: leds.picture(3, 1) is not None)
 
 
+async def test_several_props_of_an_uploaded_show_become_one_wiring(porch):
+    show = b"""<xrgb>
+      <model name="Big ring" DisplayAs="Circle" parm2="24" WorldPosX="0" StartChannel="13"/>
+      <model name="Post" DisplayAs="Single Line" parm2="3" WorldPosX="30" Y2="6" StartChannel="1"/>
+    </xrgb>"""
+    assert "Big ring" in (await porch("wiring", show, 400))["reason"]
+    keys = await porch("wiring?model=Big ring, Post", show)
+    assert [cell >= 0 for cell in keys["wiring"]] == [True] * 3 + [False] + [True] * 24
+    assert {cell % keys["width"] for cell in keys["wiring"][:3]} == {keys["width"] - 1}
+
+
 async def test_a_wiring_file_is_refused_past_its_limit(porch):
     assert (
         "5 MB" in (await porch("wiring", bytes(messages.MAX_WIRING_FILE_BYTES + 1), 413))["reason"]

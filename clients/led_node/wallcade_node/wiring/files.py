@@ -15,7 +15,7 @@ from wallcade_shared.node_link import MAX_WIRING_FILE_BYTES
 from wallcade_shared.outputs import PATTERNS
 
 KNOWN = (
-    "a WLED ledmap.json, cfg.json or 2d-gaps.json, an xLights matrix or custom model, "
+    "a WLED ledmap.json, cfg.json or 2d-gaps.json, an xLights model or show, "
     "a Pixelblaze map or backup, Fadecandy's points, or a CSV table headed index,u,v or index,x,y"
 )
 

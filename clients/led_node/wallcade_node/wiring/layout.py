@@ -11,6 +11,7 @@ from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK, MAX_CELLS
 
 Cells = NDArray[np.intp]
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Hints:
 
     width: int | None = None
     height: int | None = None
-    model: str | None = None
+    model: str | None = None  # of an xLights show: models or groups, with commas between them
 
 
 def from_numbers(width: int, height: int, leds: list[int], cells: list[int]) -> Layout:

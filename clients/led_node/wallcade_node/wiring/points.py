@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wallcade_node.wiring.layout import Cells, Hints, Layout, check_count, check_size
+from wallcade_node.wiring.layout import Cells, Floats, Hints, Layout, check_count, check_size
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK, MAX_CELLS
 from wallcade_shared.protocol import MAX_WALL_SIDE
@@ -22,8 +22,6 @@ EXACT_CELLS, EXACT_LINES_PER_USED = 0.03, 8
 NEAR_CELLS, NEAR_SHARE_USED = 0.24, 0.9
 TRIAL_VALUES, TRIAL_CELLS = 64, 0.4  # a loose look at a sample rules out most grids cheaply
 
-Floats = NDArray[np.float64]
-
 
 def read_points(items: list[Any], hints: Hints) -> Layout:
     check_count(len(items))
@@ -31,6 +29,8 @@ def read_points(items: list[Any], hints: Hints) -> Layout:
     if not leds:
         raise Mistake("it places no LEDs.")
     points = np.array([_point(items[led], led) for led in leds], np.float64)
+    is_seen = ~_unseen(points)
+    leds, points = np.array(leds)[is_seen].tolist(), points[is_seen]
     spans = np.ptp(points, axis=0)
     is_flat = spans <= spans.max() * NOISE
     axes = [0, 1] if is_flat[2] else sorted(np.argsort(-spans, kind="stable")[:2].tolist())
@@ -61,6 +61,22 @@ def _point(item: Any, led: int) -> list[float]:
         f'LED {led} should be [x, y], [x, y, z] or {{"point": [x, y, z]}}, in finite numbers, '
         f"not {reprlib.repr(item)}."
     )
+
+
+def _unseen(points: Floats) -> NDArray[np.bool_]:
+    """Which LEDs a camera mapper missed. It parks them all above the corner of a flat map.
+
+    Their z is 1, until a Pixelblaze scales it.
+    """
+    is_raised: NDArray[np.bool_] = points[:, 2] > 0
+    seen, parked = points[~is_raised], points[is_raised]
+    if len(seen) and len(parked) and not seen[:, 2].any() and not np.ptp(parked, axis=0).any():
+        flat = seen[:, :2]
+        # The mapper passes over a coordinate of 0 when it looks for the corner.
+        corners = flat.min(axis=0), flat.min(axis=0, where=flat > 0, initial=np.inf)
+        if np.ptp(flat, axis=0).all() and (parked[0, :2] == corners).all(axis=1).any():
+            return is_raised
+    return np.zeros_like(is_raised)
 
 
 def _cells(plane: Floats, width: int, height: int) -> Cells:

@@ -1,63 +1,53 @@
-"""xLights matrix and custom models, alone in an .xmodel or among the models of a show."""
+"""Reads an .xmodel or a whole xLights show, and chooses the models that an output lights."""
 
 import logging
-import reprlib
-from collections.abc import Iterator
 from xml.parsers import expat
 
-from wallcade_node.wiring.layout import Hints, Layout, check_count, from_numbers, whole
-from wallcade_node.wiring.xlights_matrix import read_matrix
+from wallcade_node.wiring.layout import Hints, Layout
+from wallcade_node.wiring.xlights_grids import read_custom, read_matrix
+from wallcade_node.wiring.xlights_model import Model
+from wallcade_node.wiring.xlights_props import PLACERS
+from wallcade_node.wiring.xlights_show import lay_out_prop, lay_out_together
 from wallcade_shared.mistakes import Mistake, suggest
 
 MAX_DEPTH = 64
 MAX_NAMED = 50  # models in a message
-READABLE = ("Custom", "Matrix", "Horiz Matrix", "Vert Matrix")
-KINDS_BY_TAG = {"custommodel": "Custom", "matrixmodel": "Matrix"}
+MAX_TOGETHER = 500  # models and groups on one output
+GROUP = "ModelGroup"
+KINDS_BY_TAG = {f"{kind.replace(' ', '').lower()}model": kind for kind in PLACERS}
+KINDS_BY_TAG["modelGroup"] = GROUP
 
 log = logging.getLogger(__name__)
 
-Model = dict[str, str]  # an element's attributes
-Node = tuple[int, int, int, int]  # number from 1, row, column, layer
-
 
 def read_model(text: str, hints: Hints) -> Layout:
-    model = _choose(_models(text), hints.model)
-    return _read_custom(model, hints) if model["DisplayAs"] == "Custom" else read_matrix(model)
-
-
-def _read_custom(model: Model, hints: Hints) -> Layout:
-    compressed = model.get("CustomModelCompressed", "").strip()
-    found = _compressed(compressed) if compressed else _plain(model.get("CustomModel", ""))
-    nodes = [node for node in found if node[0] > 0]
-    if not nodes:
-        raise Mistake("the model is empty: it places no LEDs.")
-    numbers, rows, columns, layers = zip(*nodes, strict=True)
-    width = max(_side(model, "CustomWidth", "parm1"), max(columns) + 1)
-    height = max(_side(model, "CustomHeight", "parm2"), max(rows) + 1)
-    if len(set(layers)) > 1 and not (hints.width and hints.height):
-        raise Mistake(
-            f"the model is 3D, with {len(set(layers))} layers. To show the picture through them "
-            f"all, add --width {width} --height {height} (in a config, `width` and `height`).",
-            on_page=f"the model is 3D, so give a width of {width} and a height of {height} to "
-            "show the picture through all its layers.",
-        )
-    cells = [row * width + column for row, column in zip(rows, columns, strict=True)]
-    return from_numbers(width, height, [number - 1 for number in numbers], cells)
+    show = _models(text)
+    chosen = _named(show, hints.model) if hints.model and show else [_only_model(show)]
+    size = (hints.width, hints.height) if hints.width and hints.height else None
+    if len(chosen) > 1:
+        return lay_out_together(chosen, show, size)
+    if chosen[0].kind == "Custom":
+        return read_custom(chosen[0], flatten=size is not None)
+    if chosen[0].kind in ("Matrix", "Tree"):
+        return read_matrix(chosen[0])
+    return lay_out_prop(chosen[0], size)
 
 
 def _models(text: str) -> list[Model]:
-    """Every model, of any kind, each with a `name` and its kind in `DisplayAs`."""
+    """Every model and group, each with a `name` and its kind in `DisplayAs`."""
     models: list[Model] = []
     depth = 0
 
-    def enter(tag: str, attributes: Model) -> None:
+    def enter(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
         if (depth := depth + 1) > MAX_DEPTH:
             raise Mistake(f"its elements are nested deeper than the limit of {MAX_DEPTH}.")
         # A bare <model> with no kind only refers to a model, as in a view.
-        if tag.endswith("model") and (tag != "model" or "DisplayAs" in attributes):
+        if tag == "modelGroup" or (
+            tag.endswith("model") and (tag != "model" or "DisplayAs" in attributes)
+        ):
             kind = KINDS_BY_TAG.get(tag, tag.removesuffix("model"))
-            models.append({"name": "", "DisplayAs": kind} | attributes)
+            models.append(Model({"name": "", "DisplayAs": kind} | attributes))
 
     def leave(tag: str) -> None:
         nonlocal depth
@@ -78,56 +68,68 @@ def _models(text: str) -> list[Model]:
     return models
 
 
-def _choose(models: list[Model], name: str | None) -> Model:
-    if name is not None:
-        names = {model["name"] for model in models}
-        if names and name not in names:
-            raise Mistake(f"it has no model `{name}`. {suggest(name, names)}")
-        models = [model for model in models if model["name"] == name]
-    readable = [model for model in models if model["DisplayAs"] in READABLE]
-    others = [model for model in models if model["DisplayAs"] not in READABLE]
-    unread = f" These cannot be read: {_listed(others)}." if others else ""
+def _named(show: list[Model], names: str) -> list[Model]:
+    """The models that these names stand for, each once. A group stands for its members."""
+    by_name: dict[str, list[Model]] = {}
+    for model in show:
+        by_name.setdefault(model.name, []).append(model)
+    waiting = [names] if names in by_name else _split(names)
+    found: dict[str, Model] = {}
+    for name in waiting:  # which grows by the members of each group
+        if name in found:
+            continue
+        if name not in by_name:
+            if name.partition("/")[0] in by_name:
+                raise Mistake(f"`{name}` is a submodel. Name whole models, or a group of them.")
+            raise Mistake(f"it has no model `{name}`. {suggest(name, set(by_name))}")
+        if len(by_name[name]) > 1:
+            raise Mistake(f"{len(by_name[name])} models are named `{name}`. Rename one in xLights.")
+        if len(found) == MAX_TOGETHER:
+            raise Mistake(f"an output is limited to {MAX_TOGETHER} models and groups.")
+        found[name] = by_name[name][0]
+        if found[name].kind == GROUP:
+            waiting += _split(found[name].text("models"))
+    models = [model for model in found.values() if model.kind != GROUP]
+    if others := [model for model in models if model.kind not in PLACERS]:
+        raise _unreadable(others)
+    if not models:
+        raise Mistake(f"`{names}` holds no models.")
+    return models
+
+
+def _split(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
+
+
+def _only_model(show: list[Model]) -> Model:
+    """With no name given: the one matrix or custom model, or else the one that can be read."""
+    models = [model for model in show if model.kind != GROUP]
+    readable = [model for model in models if model.kind in PLACERS]
     if not readable:
+        raise _unreadable(models)
+    likely = [model for model in readable if model.kind in ("Matrix", "Custom")] or readable
+    if len(likely) > 1:
+        choices = _listed(readable + [model for model in show if model.kind == GROUP])
+        others = [model for model in models if model.kind not in PLACERS]
         raise Mistake(
-            f"only an xLights matrix or custom model has a grid.{unread or ' It has none.'}"
+            f"it holds {len(models)} models. Name one, or several with commas between them, with "
+            f"--model (in a config, `model`): {choices}."
+            + (f" These cannot be read: {_listed(others)}." if others else ""),
+            on_page=f"it holds several models, so name one, or several with commas: {choices}.",
         )
-    if len(readable) > 1 and name is not None:
-        raise Mistake(f"{len(readable)} models are named `{name}`. Rename one in xLights.")
-    if len(readable) > 1:
-        raise Mistake(
-            f"it holds {len(models)} models. Name one with --model (in a config, `model`): "
-            f"{_listed(readable)}.{unread}",
-            on_page=f"it holds several models, so name one: {_listed(readable)}.",
+    if others := [model for model in models if model is not likely[0]]:
+        log.warning(
+            "Using the xLights model %s, and leaving out %s.", *map(_listed, (likely, others))
         )
-    if others:
-        log.warning("Using the xLights model %s.%s", _listed(readable), unread)
-    return readable[0]
+    return likely[0]
+
+
+def _unreadable(models: list[Model]) -> Mistake:
+    found = f"These cannot be read: {_listed(models)}." if models else "It has none."
+    return Mistake(f"an xLights model should be one of {', '.join(PLACERS)}. {found}")
 
 
 def _listed(models: list[Model]) -> str:
-    names = [f"`{model['name']}` ({model['DisplayAs']})" for model in models[:MAX_NAMED]]
+    names = [f"`{model.name}` ({model['DisplayAs']})" for model in models[:MAX_NAMED]]
     more = len(models) - len(names)
     return ", ".join(names) + (f" and {more} more" if more else "")
-
-
-def _side(model: Model, new_key: str, old_key: str) -> int:
-    return whole(model.get(new_key) or model.get(old_key) or 0, f"`{new_key}` or `{old_key}`")
-
-
-def _plain(text: str) -> Iterator[Node]:
-    check_count(sum(map(text.rstrip(";| ").count, ",;|")) + 1, "cells")
-    for layer, rows in enumerate(text.rstrip(";| ").split("|")):
-        for row, cells in enumerate(rows.split(";")):
-            for column, cell in enumerate(cells.split(",")):
-                if cell.strip():
-                    yield whole(cell, f"row {row + 1}, column {column + 1}"), row, column, layer
-
-
-def _compressed(text: str) -> Iterator[Node]:
-    check_count(text.rstrip(";").count(";") + 1, "cells")
-    for entry in filter(str.strip, text.rstrip(";").split(";")):
-        numbers = [whole(part, "each part of a node") for part in entry.split(",", 4)]
-        if len(numbers) not in (3, 4) or min(numbers) < 0:
-            raise Mistake(f"{reprlib.repr(entry)} in the model is not node,row,column.")
-        number, row, column, layer = [*numbers, 0][:4]
-        yield number, row, column, layer

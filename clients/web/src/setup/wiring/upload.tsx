@@ -76,7 +76,7 @@ function ChooseFile({ node, output, onRead }: WiringJob & { onRead(listed: Liste
           <div class="fields">
             <Input {...hint("width")} label="Width" class="half" inputMode="numeric" />
             <Input {...hint("height")} label="Height" class="half" inputMode="numeric" />
-            <Input {...hint("model")} label="xLights model" />
+            <Input {...hint("model")} label="xLights models, with commas" />
             <button type="submit" class="loud">
               Read it again
             </button>
