@@ -11,7 +11,7 @@ from wallcade.wall.signal import Signal
 from wallcade_shared.protocol import HEARTBEAT_S
 
 MAX_CATCH_UP_S = 0.1  # time lost beyond this is let go, rather than played at speed
-REST_S = 4.0  # between the ticks of an unseen wall, which must still notice its opening time
+REST_S = 4.0  # between the ticks of an unseen wall
 STUCK_S = 30.0  # overdue by this much, the loop is not healthy; a new session takes far less
 
 
