@@ -10,7 +10,7 @@ from math import ceil, floor
 from pathlib import Path
 
 import pi_heif
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from wallcade.media import colors
 from wallcade.media.decoding_cost import MAX_PIXELS, most_pixels
@@ -55,6 +55,7 @@ Crop = Callable[[tuple[int, int, int, int]], Image.Image]
 def opened(source: Path | bytes) -> Iterator[Image.Image]:
     """The picture, not yet decoded. Whatever goes wrong with it in the block is a Mistake."""
     Image.init()
+    PngImagePlugin.MAX_TEXT_CHUNK = MAX_BYTES  # an editor's notes can pass Pillow's 1 MB
     pi_heif.register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
     formats = [name for name in FORMATS if name in Image.OPEN]
     content = _content_of(source)
@@ -96,7 +97,10 @@ def upright(photo: Image.Image, side_px: int) -> Image.Image:
 
 
 def _orientation(photo: Image.Image) -> int:
-    orientation = photo.getexif().get(ExifTags.Base.Orientation)
+    try:
+        orientation = photo.getexif().get(ExifTags.Base.Orientation)
+    except (SyntaxError, ValueError, struct.error):  # broken EXIF is no reason to refuse a picture
+        return 1
     return orientation if isinstance(orientation, int) else 1
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageDraw, ImageOps
+from PIL import Image, ImageCms, ImageDraw, ImageOps, PngImagePlugin
 
 from tests.support.pictures import (
     BLACK,
@@ -57,6 +57,18 @@ def on_its_side(orientation):
 def test_a_photo_is_upright_however_the_phone_was_held(kind, orientation):
     content = saved(on_its_side(orientation), kind, exif=exif(orientation))
     assert drawn(on_wall(content)) == UPRIGHT
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("broken", [b"Exif\0\0not a header", b"Exif\0\0II*\0"])
+def test_broken_exif_is_ignored(kind, broken):
+    assert drawn(on_wall(saved(quarters(), kind, exif=broken))) == UPRIGHT
+
+
+def test_a_png_may_carry_megabytes_of_an_editors_notes():
+    notes = PngImagePlugin.PngInfo()
+    notes.add_itxt("XML:com.adobe.xmp", "x" * 3_000_000, zip=True)
+    assert drawn(on_wall(saved(quarters(), "PNG", pnginfo=notes))) == UPRIGHT
 
 
 @pytest.mark.parametrize(
