@@ -3,6 +3,7 @@ import gc
 import resource
 import socket
 import ssl
+import struct
 import sys
 import weakref
 from contextlib import AsyncExitStack, ExitStack
@@ -88,6 +89,31 @@ async def test_a_connection_is_kept_alive_between_requests(dial):
     for _ in range(3):
         writer.write(GET)
         assert b"200 OK" in await reader.readuntil(b"<end>")
+
+
+@pytest.mark.parametrize("accept_fails", [False, True])
+async def test_a_client_that_resets_while_it_is_accepted_does_not_end_listening(
+    dial, monkeypatch, accept_fails
+):
+    """Linux hands over the dead connection. On Windows, accepting it raises an error."""
+    loop, accepted = asyncio.get_running_loop(), []
+    accept = loop.sock_accept
+
+    async def accept_after_a_reset(listener):
+        if not accepted:
+            with socket.create_connection(listener.getsockname()) as client:
+                client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        accepted.append(await accept(listener))
+        if accept_fails and len(accepted) == 2:
+            accepted[-1][0].close()
+            raise OSError(22, "The specified network name is no longer available")
+        return accepted[-1]
+
+    monkeypatch.setattr(loop, "sock_accept", accept_after_a_reset)
+    await dial()
+    await until(lambda: len(accepted) == 2)
+    reader, _ = await dial(GET)
+    assert b"200 OK" in await asyncio.wait_for(reader.readuntil(b"<end>"), 10)
 
 
 async def test_the_oldest_spare_connections_make_way(dial):
