@@ -88,7 +88,8 @@ NODE_KEYS = [
     "station.ring.leds", "station.ring.top", "station.seat", "station.sensitivity", "volume",
 ]
 PICTURE_KEYS = [
-    "brightness", "gamma", "height", "max_milliamps", "mirror", "region", "rotation", "width",
+    "brightness", "gamma", "height", "max_fps", "max_milliamps", "mirror", "region", "rotation",
+    "width",
 ]
 STRIP_KEYS = [
     *PICTURE_KEYS, "gaps", "holes", "model", "panel_size", "panel_start", "panel_wiring", "skip",

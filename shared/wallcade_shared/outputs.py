@@ -21,6 +21,7 @@ MAX_LISTED_LEDS = 65_536  # in a `wiring` that is a list
 DARK = -1  # an LED that is on the wire but not in the picture
 DDP_PORT = 4048
 UNIVERSE_CHANNELS = 512
+DMX_FPS = 44  # all that Art-Net allows, unless a receiver says that it takes more
 LAST_ARTNET_UNIVERSE = 32_767  # net, subnet and universe as one number
 LAST_SACN_UNIVERSE = 63_999
 HARMFUL_DMA = 5
@@ -42,6 +43,8 @@ LedRange = Annotated[tuple[LedNumber, ...], Meta(min_length=2, max_length=2)]
 # For each LED along the wire, `y * width + x` from the top left, or DARK.
 Cells = Annotated[tuple[int, ...], Meta(min_length=1, max_length=MAX_LISTED_LEDS)]
 Gamma = Annotated[float, Meta(ge=0.1, le=5)]
+# At a lower rate, a receiver would forget the picture between frames.
+FrameRate = Annotated[float, Meta(ge=3, le=1000)]
 Port = Annotated[int, Meta(ge=1, le=65535)]
 Host = Annotated[str, Meta(max_length=300)]
 
@@ -57,6 +60,7 @@ class OutputSettings(Section, frozen=True, kw_only=True, omit_defaults=True):
     gamma: Gamma = 1.0
     brightness: Annotated[float, Meta(ge=0, le=1)] = 1.0
     max_milliamps: Annotated[float, Meta(gt=0)] | None = None
+    max_fps: FrameRate | None = None
 
     def __post_init__(self) -> None:
         if (self.width is None) != (self.height is None):
@@ -164,6 +168,7 @@ class DdpSettings(NetworkSettings, frozen=True, kw_only=True, tag="ddp"):
 class ArtNetSettings(DmxSettings, frozen=True, kw_only=True, tag="artnet"):
     _LAST_UNIVERSE = LAST_ARTNET_UNIVERSE
 
+    max_fps: FrameRate = DMX_FPS
     port: Port = 6454
     start_universe: Annotated[int, Meta(ge=0, le=LAST_ARTNET_UNIVERSE)] = 0
 

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from tests.support.harness import until
 from wallcade_node import Mistake, Output, StripSettings
 from wallcade_node.render import driver
 from wallcade_node.render.output_config import OutputConfig
+from wallcade_shared.outputs import ArtNetSettings, DdpSettings
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +58,25 @@ async def test_a_slow_output_skips_to_the_newest_frame_and_delays_no_other(drive
     gate.set()
     await until(lambda: 5 in slow_calls)
     assert slow_calls[:3] == ["open 4", 1, 5]
+
+
+async def test_max_fps_spaces_frames_out_and_loses_neither_the_last_nor_the_dark_one(
+    drive, monkeypatch
+):
+    monkeypatch.setattr(driver, "RESEND_S", None)  # or it would make up for a lost frame
+    began = time.monotonic()
+    output, calls = drive(max_fps=10)
+    for value in (1, 2, 3):
+        output.offer(flat(value))
+        await until(lambda value=value: value in calls)
+    output.stop()
+    output.join(10)
+    assert list(dict.fromkeys(calls)) == ["open 4", 1, 2, 3, 0, "close"]
+    assert time.monotonic() - began >= (len(calls) - 3) / 10
+
+
+def test_only_art_net_has_a_limit_by_default():
+    assert (ArtNetSettings(host="a").max_fps, DdpSettings(host="a").max_fps) == (44, None)
 
 
 async def test_an_unchanged_frame_is_shown_again(drive):

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 class OutputDriver:
     """Owns one output, its thread and its pipeline, and reopens the output after a failure.
 
-    It holds only the newest frame, and shows it as soon as the output is ready.
+    It holds only the newest frame, and shows it as soon as the output and `max_fps` allow.
     """
 
     def __init__(self, config: OutputConfig, width: int, height: int) -> None:
@@ -41,6 +41,7 @@ class OutputDriver:
         self._output: Output | None = None
         self._checked_size = (0, 0)
         self._used = False
+        self._shown_at = -math.inf
         self._last_error: str | None = None
         self._frame: Frame | None = None
         self._tried = threading.Event()
@@ -100,6 +101,7 @@ class OutputDriver:
         self.started.set_result(None)
         while not self._stopping.is_set():
             self._wake.wait(RESEND_S)
+            self._wait_for_turn()
             self._wake.clear()
             if (frame := self._frame) is None:
                 if self._used:
@@ -114,6 +116,11 @@ class OutputDriver:
                 self._close()
                 self._stopping.wait(REOPEN_S)
         self._close()
+
+    def _wait_for_turn(self) -> None:
+        """A frame that comes too soon is held back, not dropped, since it may be the last."""
+        if max_fps := self._config.settings.max_fps:
+            time.sleep(max(0, self._shown_at + 1 / max_fps - time.monotonic()))
 
     def _open(self) -> Output:
         self._output = self._config.kind(self._config.settings, self._pipeline.shape)
@@ -132,7 +139,9 @@ class OutputDriver:
             self._check_region()
         output = self._output or self._open()
         first, self._used = not self._used, True
-        output.show(self._pipeline.pixels(frame))
+        pixels = self._pipeline.pixels(frame)
+        self._shown_at = time.monotonic()
+        output.show(pixels)
         self._note_dimming()
         if first and self._stays_dark():
             message = "%s stays dark: %d LEDs draw all of `max_milliamps` before any is lit."
@@ -149,6 +158,7 @@ class OutputDriver:
         # An output that has failed is likely to fail again here, and that has been reported.
         with suppress(Exception):
             if used:
+                self._wait_for_turn()
                 output.show(np.zeros(self._pipeline.shape, np.uint8))
         with suppress(Exception):
             output.close()

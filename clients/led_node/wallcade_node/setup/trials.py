@@ -59,7 +59,13 @@ def single_leds(output: OutputTable, lights: Mapping[int, tuple[int, ...]], rgbw
     leds = np.zeros((width * height, 3), np.uint8)
     for led, channels in lights.items():
         leds[led] = channels
-    plain = StripSettings(width=width, height=height, gamma=1, max_milliamps=output.max_milliamps)
+    plain = StripSettings(
+        width=width,
+        height=height,
+        gamma=1,
+        max_milliamps=output.max_milliamps,
+        max_fps=output.max_fps,
+    )
     raw = _with(output, **asdict(plain), color_order="RGBW" if rgbw else "RGB")
     return Trial(raw, lambda *_: leds.reshape(height, width, 3))
 

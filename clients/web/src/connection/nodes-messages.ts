@@ -29,6 +29,7 @@ export interface WledSettings {
   gamma?: number | null;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   host: string;
 }
 
@@ -43,6 +44,7 @@ export interface DdpSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   wiring?: string | number[];
   start?: "bottom-left" | "bottom-right" | "top-left" | "top-right" | ("bottom-left" | "bottom-right" | "top-left" | "top-right")[];
   panel_size?: readonly [number, number] | null;
@@ -67,6 +69,7 @@ export interface ArtNetSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number;
   wiring?: string | number[];
   start?: "bottom-left" | "bottom-right" | "top-left" | "top-right" | ("bottom-left" | "bottom-right" | "top-left" | "top-right")[];
   panel_size?: readonly [number, number] | null;
@@ -94,6 +97,7 @@ export interface SacnSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   wiring?: string | number[];
   start?: "bottom-left" | "bottom-right" | "top-left" | "top-right" | ("bottom-left" | "bottom-right" | "top-left" | "top-right")[];
   panel_size?: readonly [number, number] | null;
@@ -122,6 +126,7 @@ export interface OpcSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   wiring?: string | number[];
   start?: "bottom-left" | "bottom-right" | "top-left" | "top-right" | ("bottom-left" | "bottom-right" | "top-left" | "top-right")[];
   panel_size?: readonly [number, number] | null;
@@ -148,6 +153,7 @@ export interface Ws281xSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   wiring?: string | number[];
   start?: "bottom-left" | "bottom-right" | "top-left" | "top-right" | ("bottom-left" | "bottom-right" | "top-left" | "top-right")[];
   panel_size?: readonly [number, number] | null;
@@ -175,6 +181,7 @@ export interface Hub75Settings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
   rows?: number;
   cols?: number;
   chain_length?: number;
@@ -203,6 +210,7 @@ export interface TerminalSettings {
   gamma?: number;
   brightness?: number;
   max_milliamps?: number | null;
+  max_fps?: number | null;
 }
 
 /** A wiring file, as three keys for an output of any type that has `wiring`. */
