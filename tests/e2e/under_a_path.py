@@ -109,6 +109,8 @@ async def test_visitors_play_watch_and_save_a_replay(site, browser):
         assert await code.body() == qr_svg(f"{site.url}/play")
         moved = await screen.request.get(numeric(f"{site.relay_url}/play"), max_redirects=0)
         assert moved.headers["location"] == f"{site.url}/play"
+        await far_screen.goto(f"{site.relay_url}/ar")
+        assert far_screen.url == f"{site.url}/play"
         assert "wallcade/arcade.token" in await phone.evaluate("Object.keys(localStorage)")
 
 

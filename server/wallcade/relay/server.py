@@ -44,7 +44,7 @@ async def relay(
 
     async def camera(request: web.Request) -> web.Response:
         """The camera view is served only by the wall, but a poster's code may lead here."""
-        raise web.HTTPFound("/play")
+        raise web.HTTPFound("play")
 
     async def replay(round_id: str, kind: Kind) -> bytes:
         if source.is_stale:
