@@ -23,7 +23,7 @@ async def carry_out(wall: LiveWall, rounds: RoundCommands, command: str, text: s
             await wall.change_settings({command: _fraction(text)})
         case "game":
             by_option = {v: k for k, v in game_options(wall.supervisor.titles).items()}
-            rounds.pick(by_option.get(text, text[:MAX_MESSAGE_CHARS]))
+            await rounds.pick(by_option.get(text, text[:MAX_MESSAGE_CHARS]))
         case "notification":
             if not text:
                 raise Mistake("give some words.")
