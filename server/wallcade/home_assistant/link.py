@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -15,6 +16,7 @@ from wallcade.settings.broker import Broker
 
 KEEPALIVE_S = 20
 LONGEST_RETRY_S = 15
+MESSAGE_GAP_S = 0.001  # or in a flood, paho's thread would keep the interpreter from the tick
 MAX_PAYLOAD_BYTES = 4096  # the rest of a message is dropped
 WRONG_SIGN_IN = ("Bad user name or password", "Not authorized")
 UNREACHABLE = "it does not answer. Check its address, and that it is running"
@@ -103,6 +105,7 @@ class BrokerLink:
 
     def _received(self, client: Client, data: object, message: MQTTMessage) -> None:
         """A retained message is old, and would be carried out again at every connection."""
+        time.sleep(MESSAGE_GAP_S)
         if message.retain:
             return
         with self._lock:
