@@ -1,9 +1,14 @@
 """Languages and banned words, in Chromium, against a real server."""
 
+import re
+
+import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import rename_in_play
+from tests.support.browser import broken_words, rename_in_play
 from tests.support.harness import OPERATOR_KEY
+from wallcade.languages.phrasebook import Phrasebook
+from wallcade.runner import catalog, loading
 
 GAME = '''
 from wallcade import Button, Game
@@ -36,6 +41,9 @@ async def test_a_german_phone_gets_the_page_and_a_games_own_words_in_german(
     await page.get_by_role("button", name="Tippen und spielen").tap()
     await expect(phone.control("jump")).to_contain_text("Springen")
     await expect(page.locator("#message")).to_have_text("</script>Runde 1")
+    given = await page.evaluate("JSON.stringify({ ...localStorage, ...sessionStorage })")
+    english = re.search(r"([A-Z]\w+)-([A-Z]\w+)\.", given).expand(r"\1 \2")
+    await expect(page.locator("#name")).to_have_text(Phrasebook("de").name(english))
 
     await rename_in_play(page)
     await page.locator("#new-name").fill("Sche1ße")
@@ -71,3 +79,20 @@ async def test_the_owner_sets_the_language_and_bans_words_in_english(serve, brow
     await expect(page.locator("#banned-words")).to_have_text("blobby")
     await expect(page.get_by_label("More words to ban")).to_be_disabled()
     await expect(page.locator("#people-tab .lock")).to_contain_text("wall.toml sets this")
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "pt"])
+async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, connect, language):
+    server = serve("--size", "32x32")
+    operator, phone = (
+        await connect(server, "operator"),
+        await browser.phone(server, locale=language),
+    )
+    found = await broken_words(phone.page)
+    await phone.page.locator("#join").tap()
+    for game in ("blocks", "ricochet", "starlords", "pulse", "rally", "snake", "pong"):
+        await operator.pick(game)
+        controls = loading.game_class(catalog.installed()[game]).controls
+        await expect(phone.control([*controls][-1])).to_be_visible()
+        found += await broken_words(phone.page)
+    assert found == []

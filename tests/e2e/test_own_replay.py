@@ -15,7 +15,7 @@ from tests.support.harness import ROOT, until
 MAKING_MS = 150_000  # clips and GIFs get only what time a busy machine has left
 
 
-async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, browser, tmp_path):
+async def test_a_player_watches_and_saves_their_round_into_their_turn(serve, browser, tmp_path):
     (tmp_path / "race.py").write_text(RACE.replace("TITLE", "Race"))
     server = serve("--game", tmp_path / "race.py", "--size", "16x16")
     phone = await browser.phone(server)
@@ -47,6 +47,9 @@ async def test_a_player_watches_and_saves_their_round_until_their_turn(serve, br
         f"{found['given_name']}2", timeout=MAKING_MS
     )
     server.api("PATCH", "/api/settings", {"paused": False})
+    await expect(page.locator("body")).to_have_attribute("data-phase", "play")
+    await expect(dialog.locator(".standings")).to_be_visible()
+    await dialog.get_by_role("button", name="Your turn! Go to the game").tap()
     await expect(dialog).to_be_hidden()
     await page.get_by_role("button", name="Leave").tap()
     await expect(offer).to_be_visible()

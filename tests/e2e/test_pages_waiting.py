@@ -63,7 +63,7 @@ async def test_a_waiting_phone_shows_the_wait_and_stays_awake_on_plain_http(
     await expect(video).to_have_js_property("paused", True)
 
 
-async def test_a_name_half_typed_while_waiting_makes_way_for_the_turn_and_is_kept(
+async def test_a_turn_does_not_interrupt_typing_a_name_and_what_was_typed_is_kept(
     server, browser, connect
 ):
     phone, player = await queued(server, browser, connect)
@@ -73,9 +73,14 @@ async def test_a_name_half_typed_while_waiting_makes_way_for_the_turn_and_is_kep
 
     await player.sio.call("leave", {})
 
+    await expect(phone.page.locator("body[data-view=seated]")).to_have_attribute(
+        "data-phase", "play"
+    )
+    await phone.page.keyboard.type("m")
+    await phone.page.get_by_role("button", name="Your turn! Go to the game").tap()
     await expect(field).to_be_hidden()
     await rename_in_play(phone.page)
-    await expect(phone.page.locator("#new-name")).to_have_value("Wilhel")
+    await expect(phone.page.locator("#new-name")).to_have_value("Wilhelm")
 
 
 async def test_a_visitor_alone_picks_a_game_and_puts_their_name_to_a_new_best(

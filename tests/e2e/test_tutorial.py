@@ -11,7 +11,7 @@ import pytest
 
 import wallcade
 from tests.support.harness import ROOT, until
-from wallcade import Button, Canvas, Dial, Game, Playtest, Sprite, Stick
+from wallcade import Button, Canvas, Dial, Game, Pen, Playtest, Sprite, Stick, Text
 from wallcade.commands.template import ROUND_S, Template
 from wallcade.kit.font import GLYPHS
 from wallcade.kit.sounds import STOCK_SOUNDS, stock_wav
@@ -68,12 +68,12 @@ class Reader:
     async def follow_step(self):
         """Returns what each of the step's commands printed."""
         step, printed = self.steps.pop(0), []
-        new_file = re.search(r"Save this as\s`(.+?)`", step)
+        new_files = re.findall(r"(?:Save this as|beside it, in)\s`(.+?)`", step)
         for language, code in blocks(step):
             if language == "sh":
                 printed += filter(None, (self.run(*shlex.split(c)) for c in code.splitlines()))
-            elif new_file:
-                (self.folder / new_file[1]).write_text(code)
+            elif new_files:
+                (self.folder / new_files.pop(0)).write_text(code)
             else:
                 await self.save(code)
         return printed
@@ -160,6 +160,15 @@ async def test_the_tutorial_works_as_printed(tmp_path, spawn, serve, connect):
     for listing in await reader.follow_step():
         assert re.search(r"^catcher +4 +8x8", listing, re.M)
         assert "test_catcher" not in listing
+
+    await reader.follow_step()
+    pair = [await (await connect(reader.server, "player")).join() for _ in range(2)]
+    actor = await until(lambda: next((one for one in pair if one.you["card"]), None))
+    (guesser,) = (one for one in pair if one is not actor)
+    assert (actor.you["card"]["secret"], guesser.you["card"]) == (True, None)
+    word = actor.you["card"]["text"]
+    await guesser.sio.call("input", {"control": "guess", "value": word.upper()})
+    await until(lambda: guesser.you["score"] == 1 and guesser.you["card"] and guesser.you["cues"])
     assert not reader.steps
 
 
@@ -217,7 +226,7 @@ def test_the_reference_has_every_public_name_and_no_other():
         [Playtest(Game).game],
         [Playtest(Crowd).game.players[0]],
         [Playtest(Crowd).game.players[0].team],
-        [Button("A"), Dial("A"), Stick("A"), *Crowd.controls.values()],
+        [Button("A"), Dial("A"), Stick("A"), *Crowd.controls.values(), Pen("A"), Text("A")],
         [Canvas(1, 1)],
         [Sprite("#")],
         [wallcade.TileMap("", {})],
@@ -260,3 +269,17 @@ def test_the_game_on_the_drawing_page_answers_a_tap():
     test = Playtest(names["Stars"])
     test.tap(0, "tap")
     assert test.pixel(16, 16)[1] > test.pixel(0, 16)[1]
+
+
+def test_the_riddles_example_takes_an_answer_and_the_owners_skip():
+    riddles = loading.game_class(catalog.from_file(ROOT / "examples" / "riddles.py"))
+    test = Playtest(riddles, people=2, options={"points": 3})
+    assert test.card(1).text == "What has keys but opens no lock?"
+    test.input(0, "answer", "harp")
+    test.input(1, "answer", " Piano ")
+    test.run()
+    assert ([player.score for player in test.game.players], test.buzzes) == ([0, 3], [1])
+    test.act("skip")
+    assert test.card(0).text == "What has a neck but no head?"
+    test.act("skip")
+    assert test.finished

@@ -110,7 +110,7 @@ async def picture(page):
 
 
 async def rename_in_play(page):
-    """Open the name's dialog once the page has heard of the round's start, which would shut it."""
+    """Open the name's dialog once the page has heard of the round's start."""
     await expect(page.locator("body[data-view=seated]")).to_have_attribute("data-phase", "play")
     await page.locator("#rename").tap()
 
@@ -136,6 +136,28 @@ async def double_tap(button):
         touch = {"type": kind, "touchPoints": points, "timestamp": began + step / 10}
         await devtools.send("Input.dispatchTouchEvent", touch)
         await asyncio.sleep(0.1)
+
+
+async def broken_words(page):
+    """The words of Latin letters that are split over two lines, or are cut off by their control."""
+    return await page.evaluate(
+        """() => {
+          const found = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+          for (let node; (node = walker.nextNode()); ) {
+            const box = (node.parentElement.closest(".option, .control") ?? document.body)
+              .getBoundingClientRect();
+            for (const word of node.data.matchAll(/\\p{Script=Latin}+/gu)) {
+              const range = new Range();
+              range.setStart(node, word.index);
+              range.setEnd(node, word.index + word[0].length);
+              const parts = [...range.getClientRects()];
+              const isCut = parts.some((part) => part.left < box.left || part.right > box.right);
+              if (isCut || new Set(parts.map((part) => part.top)).size > 1) found.push(word[0]);
+            }
+          }
+          return found;
+        }"""
+    )
 
 
 async def barriers(page):

@@ -22,7 +22,7 @@ NOT_SENTENCES = {"{} · {}", "{} +{}", "{} line{}", "{} {}", "Cf"}
 # Those that the rules below do not find, by the file that has them.
 ELSEWHERE = {
     SERVER / "kit/controls.py": ["type at most {} characters", "type something first"],
-    SERVER / "transport/messages.py": ["a name has at most {} characters"],
+    SERVER / "languages/typed_text.py": ["a name has at most {} characters"],
     SERVER / "transport/watcher_handler.py": [
         "the wall is full, with {} connections: try again soon"
     ],
@@ -96,8 +96,7 @@ def _prose(node):
         case ast.FunctionDef():
             node = ast.Module(node.body, [])  # not its annotations
         case ast.Constant(str()) | ast.JoinedStr():
-            if PROSE.fullmatch(text := _text(node)):
-                yield text
+            yield from filter(PROSE.fullmatch, _text(node).split("\n"))
             return
     for child in ast.iter_child_nodes(node):
         yield from _prose(child)

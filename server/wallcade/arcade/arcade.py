@@ -267,6 +267,8 @@ class Arcade:
             case events.Join():
                 if not self.seats.has_joined(visitor):
                     self.programme.check_open()
+                    if visitor.station is not None:
+                        self.phases.admit_station()
                 self.seats.join(visitor)
             case events.Leave():
                 self.seats.leave(visitor)

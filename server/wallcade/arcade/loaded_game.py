@@ -11,6 +11,8 @@ from wallcade.kit.plain import plain
 from wallcade.languages.phrasebook import Translations
 from wallcade_shared.protocol import Choice, ControlInfo
 
+PHONE_KINDS = ("point", "pen", "text")
+
 
 @dataclass(frozen=True, eq=False)
 class LoadedGame:
@@ -46,6 +48,11 @@ class LoadedGame:
             sounds=sounds,
             options=declared_options(kind),
         )
+
+    @property
+    def needs_phone(self) -> bool:
+        """Whether it declares a control that no knob or button can work."""
+        return any(control.kind in PHONE_KINDS for control in self.controls)
 
     def choice(self, votes: int = 0) -> Choice:
         return Choice(self.name, self.title, votes, self.seats)

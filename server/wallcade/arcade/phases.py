@@ -24,6 +24,7 @@ from wallcade.arcade.seating.seats import Seats, Visitor
 from wallcade.arcade.seating.turns import Turns
 from wallcade.arcade.seating.waits import LEAST_LEFT_S
 from wallcade.arcade.usher import Usher
+from wallcade.kit.controls import BadInput
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
@@ -199,7 +200,20 @@ class Phases:
         self._outgoing = self._shown
 
     def candidates(self) -> list[LoadedGame]:
-        return self.playlist.candidates(self.usher.unserved(), self.seats.present)
+        """Stations that have the wall to themselves are offered only what they can work."""
+        games = self.playlist.candidates(self.usher.unserved(), self.seats.present)
+        if len(self.seats.joined_stations) >= self.seats.present > 0:
+            return [game for game in games if not game.needs_phone] or games
+        return games
+
+    def admit_station(self) -> None:
+        """Before a station joins: end a demo that it cannot work, or refuse it such a round."""
+        if self.current.game.needs_phone:
+            others = [game for game in self.playlist.upcoming() if not game.needs_phone]
+            if not others or self.phase in SEATING:
+                raise BadInput("this game needs a phone")
+            if self.phase is Phase.ATTRACT and not self.seats.wanted:
+                self.switch(others[0].name)
 
     def expected_games(self) -> list[LoadedGame]:
         """Those that will take turns if nobody votes."""
@@ -371,6 +385,8 @@ class Phases:
         """Seat visitors for a new round, which begins in the phase `first` if it needs no lobby."""
         self._build_round(Phase.LOBBY)
         current = self.current
+        for station in self.seats.joined_stations if current.game.needs_phone else ():
+            self.seats.remove(station, "This game needs a phone")
         self.seats.rotate(current.game.seats, () if self.seats.is_crowd else voters)
         self.usher.seat(playing=False)
         if current.has_enough and not current.game.lobby:

@@ -59,7 +59,8 @@ def draw(frame: Frame, wall: Wall, text: str, colors: Sequence[Color], seconds: 
 
 def acclaim(wall: Wall, words: Phrasebook, winner: Seated) -> str:
     """The most that can be said of the winner, and scroll to its end while the results last."""
-    for text in (wall_text.say(wall, words, "{} wins", winner.name), winner.name):
+    name = _writable(wall, [words.name(winner.name)]) or winner.name
+    for text in (wall_text.say(wall, words, "{} wins", name), name):
         if _writable(wall, [text]) and _scroll_s(wall, text) <= RESULTS_S - LAST_WORD_S:
             return text
     return wall_text.say(wall, words, "Player {} wins", winner.seat + 1)

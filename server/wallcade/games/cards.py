@@ -198,6 +198,16 @@ def _quiz(canvas: Canvas, seconds: float) -> None:
         canvas.rect(4 * number, 9, 3, 2, YOU if number == 1 and seconds > 0.6 else CONTROL)
 
 
+def _doodle(canvas: Canvas, seconds: float) -> None:
+    corners = [(1, 4), (5, 0), (9, 4), (1, 4), (2, 5), (2, 9), (8, 9), (8, 5)]
+    keys = [(0.3 * number, x, y) for number, (x, y) in enumerate(corners)]
+    for step in range(int(min(seconds, keys[-1][0]) * 40) + 1):
+        x, y = _along(keys, step / 40)
+        canvas.pixel(round(x), round(y), RED if step <= 36 else WHITE)
+    canvas.pixel(round(x), round(y), YOU)
+    canvas.text("?" if seconds < keys[-1][0] else "!", 12, 3, GOLD)
+
+
 PONG = _filmed(_pong, WHITE)
 SNAKE = _filmed(_snake, (120, 255, 40))
 STARLORDS = _filmed(_starlords, GOLD)
@@ -205,5 +215,6 @@ RICOCHET = _filmed(_ricochet, (255, 110, 20))
 BLOCKS = _filmed(_blocks, (255, 50, 130))
 RALLY = _filmed(_rally, (255, 140, 0))
 PULSE = _filmed(_pulse, (0, 255, 160))
+DOODLE = _filmed(_doodle, (255, 225, 0))
 MURAL = _filmed(_mural, (240, 20, 190))
 QUIZ = _filmed(_quiz, GOLD)

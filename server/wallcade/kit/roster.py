@@ -49,7 +49,7 @@ class Roster:
         self.touched: set[int] = set()  # seats whose players are to be read
         self.changed: set[int] = set()  # seats whose copies have changed
         self.complaint = ""  # about the first text that had to be cut
-        self.names_read = False  # or typed text, by the game, which may then show them
+        self.names_read = False  # by the game, or it lets people type or draw, and so spell one
         self._swept = 0
         self._last_offer: tuple[Controls, tuple[ControlInfo, ...]] = {}, ()
 
@@ -133,6 +133,7 @@ class Roster:
         if controls != self._last_offer[0]:  # most players have the same, and share one copy
             described = describe(controls)
             self._last_offer = dict(controls), described
+            self.names_read |= any(control.kind in ("text", "pen") for control in described)
         before = copy.offered
         copy.offered, copy.controls = self._last_offer
         for name in {*before, *controls}:

@@ -353,8 +353,6 @@ class Round:
         positions = player._positions
         if value is not positions[name] or not (value is None or isinstance(value, bool)):
             positions[name] = value
-            if type(value) is str and not player.bot:
-                self.roster.names_read = True
             player.events.append(event := _new_tuple(Event, (name, value)))
             self._state.inputs.append((player, event))
 

@@ -6,6 +6,8 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from wallcade_shared import config
 from wallcade_shared.mistakes import Mistake
 
@@ -14,9 +16,17 @@ ENGLISH = "en"
 TRANSLATED = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 LANGUAGES = (ENGLISH, *TRANSLATED)
 GAP = re.compile(r"\{(\d?)\}")  # for a number or a name; {2} is the second
+GIVEN_NAME = re.compile(r"(\w+) (\w+)( \d+)?")
 
 Sentences = dict[str, str]  # translations, by their English
 Translations = Mapping[str, Sentences]  # by language
+
+
+class NameWords(msgspec.Struct, frozen=True):
+    """The two words of the names that visitors are given, by their English."""
+
+    adjectives: dict[str, list[str]] = {}  # a form for each gender, or one for all
+    animals: dict[str, tuple[str, int]] = {}  # each with its gender, as an index of those forms
 
 
 class Phrasebook:
@@ -24,6 +34,7 @@ class Phrasebook:
 
     def __init__(self, language: str = ENGLISH, of_games: Iterable[Translations] = ()) -> None:
         self.built_in = {} if language == ENGLISH else _built_in(language)
+        self.names = NameWords() if language == ENGLISH else _name_words(language)
         self.of_games: Sentences = {}
         for translations in of_games:
             self.of_games |= translations.get(language, {})
@@ -31,6 +42,14 @@ class Phrasebook:
 
     def say(self, english: str, *values: object) -> str:
         return fill(self.sentences.get(english, english), *values)
+
+    def name(self, name: str) -> str:
+        """A given name such as "Bold Badger 2" in this language. Any other stays as it is."""
+        found = GIVEN_NAME.fullmatch(name)
+        if not (found and found[1] in self.names.adjectives and found[2] in self.names.animals):
+            return name
+        forms, (animal, gender) = self.names.adjectives[found[1]], self.names.animals[found[2]]
+        return fill(forms[gender % len(forms)], animal) + (found[3] or "")
 
     def translate(self, text: str) -> str:
         """Say a game's sentence whose gaps are filled already. The longest that fits it counts."""
@@ -61,6 +80,11 @@ def read(path: Path) -> Sentences:
         if not all(1 <= place <= gaps for place in used):
             raise Mistake(f"{path}: `{english}`: the translation has a gap that the English lacks.")
     return sentences
+
+
+@cache
+def _name_words(language: str) -> NameWords:
+    return msgspec.convert(config.read_toml(FOLDER / "given_names" / f"{language}.toml"), NameWords)
 
 
 @cache

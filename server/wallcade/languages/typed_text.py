@@ -35,7 +35,7 @@ def tidy(typed: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
-def clean(typed: str, max_chars: int = MAX_NAME_CHARS, what: str = "a name") -> str:
+def clean(typed: str, max_chars: int = MAX_NAME_CHARS) -> str:
     """Tidy, and empty if there is nothing to see. Raises Mistake if it is too long or too tall."""
     text = tidy(typed)
     count = len(CHARACTER.findall(text))
@@ -44,7 +44,7 @@ def clean(typed: str, max_chars: int = MAX_NAME_CHARS, what: str = "a name") -> 
         or len(text) > MAX_CODE_POINTS_PER_CHAR * max_chars
         or len(MARK.findall(text)) > MAX_MARKS_PER_CHAR * count
     ):
-        raise Mistake(f"{what} has at most {max_chars} characters")
+        raise Mistake(f"a name has at most {max_chars} characters")
     return text if VISIBLE.search(text) else ""
 
 

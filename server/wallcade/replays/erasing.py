@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from wallcade.data.rows import OLD
+from wallcade.kit.journal import StoredCall
 from wallcade.replays import replay_file
 from wallcade.replays.clips import with_players
 from wallcade.replays.replay_file import Holder, Replay, Tick, anonymous, named_seats, renamed
@@ -101,9 +102,19 @@ def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Part) -> Iterat
             for each in tick.seats
         ]
         tick.calls = renamed(
-            tick.calls, lambda seat, name: anonymous(seat) if part.includes(seat, name) else name
+            list(_without_typing(tick.calls, part)),
+            lambda seat, name: anonymous(seat) if part.includes(seat, name) else name,
         )
         yield tick
+
+
+def _without_typing(calls: list[StoredCall], part: Part) -> Iterator[StoredCall]:
+    """Leaves out the lines of all who had one of these seats, as a tick may hold two of them."""
+    for call in calls:
+        match call:
+            case ("move", [int() as seat, _, str()]) if seat in part.seats:
+                continue
+        yield call
 
 
 def _show_without(show: Show, part: Part, is_named: bool) -> Show:

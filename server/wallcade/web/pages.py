@@ -66,9 +66,8 @@ def choose_language(accept_language: str) -> str:
 
 def _translated(html: str, language: str, words: Phrasebook) -> str:
     """`ui/words.ts` reads the sentences. No game's text can end the element that they are in."""
-    sentences = (
-        msgspec.json.encode([words.built_in, words.of_games]).decode().replace("<", "\\u003c")
-    )
+    parts = [words.built_in, words.of_games, words.names]
+    sentences = msgspec.json.encode(parts).decode().replace("<", "\\u003c")
     head = (
         '<link rel="stylesheet" href="static/untranslated.css">'
         f'<script id="translation" type="application/json">{sentences}</script></head>'

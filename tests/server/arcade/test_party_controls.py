@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.support.scene import Scene
+from tests.support.scene import Race, Scene
 from wallcade import Game, Pen, Text
-from wallcade.arcade.events import Configure, Move
+from wallcade.arcade.events import Configure, Move, Switch
 from wallcade.arcade.typed_lines import LINES_AT_ONCE
 from wallcade.settings.model import OperatorSettings
 from wallcade_shared.protocol import Card, Input
@@ -112,3 +112,28 @@ def test_a_pen_lifts_when_its_phone_drops():
     scene.move(1, "pen", (2, 3))
     scene.drop(1)
     assert heard == [(2, 3), None]
+
+
+def test_a_station_cannot_join_a_round_that_needs_a_phone():
+    scene, _ = parlour()
+    scene.join(9, station=3)
+    assert (scene.seated(), scene.refusals[9]) == ([1, 2], ["this game needs a phone"])
+
+
+def test_a_station_gives_up_its_seat_when_such_a_game_begins():
+    scene = Scene(Race, Parlour)
+    scene.join(1)
+    scene.join(9, station=1)
+    scene.step(Switch("parlour"))
+    scene.wait(1)
+    assert (scene.seated(), scene.you[9].note) == ([1], "This game needs a phone")
+    assert [player.name for player in scene.players.values()] == ["Visitor 1"]
+
+
+def test_a_station_alone_gets_only_games_that_it_can_work():
+    scene = Scene(Parlour, Race)
+    scene.join(9, station=0)
+    assert (scene.show.game, scene.seated()) == ("race", [9])
+    scene.win(9)
+    scene.until("play")
+    assert (scene.show.game, scene.seated()) == ("race", [9])

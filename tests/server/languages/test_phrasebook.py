@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.sentences import wanted
 from wallcade.languages.phrasebook import TRANSLATED, Phrasebook, fill, read
+from wallcade.languages.rude_names import is_rude
+from wallcade.wall.given_names import ADJECTIVES, ANIMALS
 from wallcade_shared.mistakes import Mistake
 
 
@@ -50,3 +52,18 @@ def test_a_mistake_in_a_file_is_explained(tmp_path, line, cause):
     (path := tmp_path / "race.de.toml").write_text(line)
     with pytest.raises(Mistake, match=rf"race\.de\.toml.*{cause}"):
         read(path)
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_every_given_name_has_a_translation_of_its_own_that_is_not_rude(language):
+    words = Phrasebook(language)
+    assert [*words.names.adjectives, *words.names.animals] == (ADJECTIVES + ANIMALS).split()
+    names = {words.name(f"{a} {b}") for a in ADJECTIVES.split() for b in ANIMALS.split()}
+    assert len(names) == len(ADJECTIVES.split()) * len(ANIMALS.split())
+    assert not [name for name in names if is_rude(name)]
+
+
+def test_a_given_names_adjective_agrees_with_its_animal():
+    names = ["Bold Badger", "Bold Owl 12", "Bold Zebra", "Bold Betty"]
+    said = ["Kühner Dachs", "Kühne Eule 12", "Kühnes Zebra", "Bold Betty"]
+    assert [*map(Phrasebook("de").name, names)] == said

@@ -50,9 +50,9 @@ def test_a_name_that_is_too_long_or_too_tall_is_refused(typed):
 
 
 def test_another_text_may_have_another_length():
-    assert clean("x" * 40, 40, "an answer") == "x" * 40
-    with pytest.raises(Mistake, match="an answer has at most 40"):
-        clean("x" * 41, 40, "an answer")
+    assert clean("x" * 40, 40) == "x" * 40
+    with pytest.raises(Mistake, match="has at most 40"):
+        clean("x" * 41, 40)
 
 
 @pytest.mark.parametrize(

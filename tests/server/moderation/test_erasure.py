@@ -132,3 +132,36 @@ async def test_erasing_a_visitor_of_the_first_release_leaves_the_others_in_its_r
     others = before - {erased["given_name"], *erased["names"]}
     assert others
     assert names_in_replay() == others
+
+
+TYPING = """
+from wallcade import Game, Text
+
+
+class Typing(Game):
+    controls = {"say": Text("Say")}
+
+    def update(self, dt):
+        for player, (_, line) in self.inputs():
+            player.score += 1
+            self.card(player, f"Card for {line[::-1]}")
+        if sum(player.score for player in self.players) == 2:
+            self.finish()
+"""
+
+
+async def test_typed_lines_and_cards_are_not_public_and_are_erased(tmp_path, caplog):
+    (game := tmp_path / "typing_game.py").write_text(TYPING)
+    async with owned_wall(data := tmp_path / "data", game=str(game)) as owner:
+        kim, rudy = await owner.arrive("Kim"), await owner.arrive(NAME)
+        await until(lambda: rudy.heard["show"]["phase"] == "play" and rudy.heard["you"]["seat"])
+        kim.send("input", control="say", value="marmalade")
+        rudy.send("input", control="say", value="rhubarb")
+        await until(lambda: rudy.heard["you"]["replay"])
+        public = await owner.get(rudy.heard["you"]["replay"])
+        assert not [word for word in (b"rhubarb", b"brabuhr") if word in public]
+        assert "rhubarb" not in repr(kim.heard) + caplog.text
+
+        await owner.moderate("erase", visitor=await owner.key_of(rudy))
+    assert files_with(data, "rhubarb") == files_with(data, "brabuhr") == []
+    assert len(files_with(data, "marmalade")) == 1

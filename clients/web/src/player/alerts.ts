@@ -4,6 +4,7 @@ import type { You } from "../connection/protocol";
 import { animate, make } from "../ui/dom";
 import { say } from "../ui/words";
 import { Speaker } from "../wall/speaker";
+import { TurnReminder } from "./turn-reminder";
 
 const TURN_BUZZ_MS = [250, 100, 250, 100, 400];
 const WIN_BUZZ_MS = [60, 50, 60, 50, 60, 50, 300];
@@ -16,6 +17,7 @@ const CONFETTI = 48;
 export class Alerts {
   private readonly title = document.title;
   private timer: number | undefined;
+  private readonly reminder = new TurnReminder();
   private readonly flash = make("div", "flash");
   /** Made only once a game plays a sound here, as it would silence the visitor's own music. */
   private speaker: Speaker | undefined;
@@ -49,6 +51,15 @@ export class Alerts {
     document.title = `▶ ${say("Your turn!")}`;
     this.call.hidden = false;
     this.countDown();
+  }
+
+  /** A round that they are seated for is starting, which a dialog may be hiding. */
+  remind(): void {
+    if (this.reminder.show()) buzz(GAME_BUZZ_MS);
+  }
+
+  hideReminder(): void {
+    this.reminder.hide();
   }
 
   hideCall(): void {

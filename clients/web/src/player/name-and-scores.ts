@@ -19,7 +19,7 @@ export function showNameAndScores(connection: Connection) {
     (name) => connection.send("name", { name }),
   );
   const bestScores = new BestScores({ today: byId("today"), all: byId("all") }, BEST_SCORES);
-  const nameForm = new NameForm([byId("rename"), byId("add-name")], connection, (name) => {
+  new NameForm([byId("rename"), byId("add-name")], connection, (name) => {
     chosenName.accepted(name);
     byId("add-name").hidden = true;
     bestScores.refresh();
@@ -29,8 +29,6 @@ export function showNameAndScores(connection: Connection) {
   return {
     /** The server does not know this visitor: they are new, or it has restarted. */
     onNewToken: () => chosenName.forgotten(),
-    /** The visitor has been given a seat, or the round they are seated for is starting. */
-    onTurn: () => nameForm.putAside(),
     /** Called at each `show` and `you`, once this connection has had a `you`. */
     onUpdate(show: Show, you: You): void {
       chosenName.told(you.name, show.names);

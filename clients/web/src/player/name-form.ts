@@ -10,7 +10,7 @@ export class NameForm {
   private readonly dialog = byId("naming") as HTMLDialogElement;
   private readonly field = byId("new-name") as HTMLInputElement;
   private readonly problem = byId("name-problem");
-  /** What was being typed when a turn began. */
+  /** What has been typed, and neither saved nor cancelled. */
   private draft = "";
 
   constructor(
@@ -20,18 +20,14 @@ export class NameForm {
   ) {
     for (const button of buttons) button.addEventListener("click", () => this.open(button));
     this.dialog.addEventListener("keydown", (event) => event.stopPropagation());
+    this.field.addEventListener("input", () => {
+      this.draft = this.field.value;
+    });
     byId("cancel-name").addEventListener("click", () => this.close());
     this.dialog.addEventListener("submit", (event) => {
       event.preventDefault();
       this.submit();
     });
-  }
-
-  /** Uncovers the controls, and keeps what was typed for the next time. */
-  putAside(): void {
-    if (!this.dialog.open) return;
-    this.draft = this.field.value;
-    this.close();
   }
 
   private open(button: HTMLElement): void {
@@ -41,11 +37,11 @@ export class NameForm {
     button.blur();
     this.dialog.showModal();
     if (!this.draft) this.field.select();
-    this.draft = "";
   }
 
   /** The hidden field would otherwise keep the focus for a while, and with it the game's keys. */
   private close(): void {
+    this.draft = "";
     this.dialog.close();
     this.dialog.querySelector<HTMLElement>(":focus")?.blur();
   }

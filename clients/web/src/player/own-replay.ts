@@ -20,13 +20,13 @@ export class OwnReplay {
 
   update(show: Show, you: You): void {
     const isNeeded = you.seat !== null && show.phase !== "results" && show.phase !== "replay";
-    this.path = isNeeded || you.kept_out ? null : you.replay;
-    this.button.hidden = !this.path;
+    this.path = you.kept_out ? null : you.replay;
+    this.button.hidden = isNeeded || !this.path;
     const before = this.names;
     this.names = `${show.boards} ${show.names}`;
     if (!this.dialog?.open) return;
-    // It makes way for their turn, and starts afresh if the owner may have taken a name out of it.
-    if (isNeeded || you.kept_out || this.names !== before) this.dialog.close();
+    // It starts afresh if the owner may have taken a name out of it.
+    if (you.kept_out || this.names !== before) this.dialog.close();
     if (this.path && this.names !== before) void this.open();
   }
 

@@ -18,7 +18,7 @@ import { closure, isDark } from "../ui/closure";
 import { animate, byId, tint, write } from "../ui/dom";
 import { keep, recall } from "../ui/storage";
 import { widthEms } from "../ui/text-width";
-import { say } from "../ui/words";
+import { say, sayName } from "../ui/words";
 import { Alerts } from "./alerts";
 import { CardView } from "./card";
 import { Controller } from "./controls/controller";
@@ -152,9 +152,9 @@ export class PlayerScreen {
 
   private onYou(you: You): void {
     const isMoved = this.isIn() && you.seat !== null && you.seat !== this.you.seat;
+    if (you.seat !== null && you.seat !== this.you.seat) this.alerts.remind();
     // Alert a player who leaves the queue, and also one who changes seat and so colour.
     if (isMoved) this.alerts.yourTurn();
-    if (you.seat !== null && you.seat !== this.you.seat) this.nameAndScores.onTurn();
     if (this.isSeatKnown) this.alerts.follow(this.you, you);
     this.you = you;
     this.seatRequest.told(you);
@@ -172,9 +172,10 @@ export class PlayerScreen {
 
   private onShow(show: Show): void {
     const isNew = show.phase !== this.show?.phase || show.game !== this.show.game;
-    const isUnderWay = (phase?: string) => phase === "countdown" || phase === "play";
+    const isUnderWay = (phase = "") => ["lobby", "countdown", "play"].includes(phase);
     const isStart = isUnderWay(show.phase) && !isUnderWay(this.show?.phase);
-    if (isStart && this.you.seat !== null) this.nameAndScores.onTurn();
+    if (isStart && this.you.seat !== null) this.alerts.remind();
+    if (!isUnderWay(show.phase)) this.alerts.hideReminder();
     this.show = show;
     this.updateNameAndScores();
     if (isNew) this.render();
@@ -215,6 +216,7 @@ export class PlayerScreen {
     this.picker.offer(view === "replaced" || shut || you.kept_out ? [] : you.picks);
     this.alerts.celebrate(results !== undefined && (isWinner(results, you) || you.best !== null));
     if (view !== "seated") this.alerts.hideCall();
+    if (view !== "seated") this.alerts.hideReminder();
     this.card.show(view === "seated" ? you.card : null);
     if (show) this.ownReplay.update(show, you);
 
@@ -234,7 +236,7 @@ export class PlayerScreen {
     write(byId("closure-detail"), shut?.detail ?? "");
     write(byId("seats"), seatsCaption(show?.seats ?? 0));
     write(byId("badge"), you.seat === null ? "" : seatCaption(show, you.seat));
-    write(byId("name"), you.name);
+    write(byId("name"), sayName(you.name));
     const score = scoreOf(show, you);
     if (score > Number(byId("score").textContent)) animate(byId("score"));
     write(byId("score"), `${score}`);

@@ -6,7 +6,7 @@ import { headline } from "../ui/captions";
 import { browserClock } from "../ui/clock";
 import { make, makeName, tint, write } from "../ui/dom";
 import { type Row, Rows } from "../ui/rows";
-import { say } from "../ui/words";
+import { say, sayName } from "../ui/words";
 import { Speaker } from "../wall/speaker";
 import { WallView } from "../wall/wall";
 import { ClipPictures } from "./clip-pictures";
@@ -143,7 +143,7 @@ function scoreRow(): Row<Seated> {
   const [name, score] = [makeName(), make("b", "")];
   const element = make("li", "", name, score);
   const update = (player: Seated) => {
-    write(name, player.name);
+    write(name, sayName(player.name));
     write(score, `${player.score}`);
     tint(element, player.color);
   };

@@ -4,7 +4,7 @@ import type { Seated, Show } from "../connection/protocol";
 import { hasWon, seatCaption } from "../ui/captions";
 import { make, makeName, tint, write } from "../ui/dom";
 import { type Row, Rows } from "../ui/rows";
-import { say } from "../ui/words";
+import { say, sayName } from "../ui/words";
 
 /** More would not be legible from across a room. */
 const MAX_ROWS = 8;
@@ -43,7 +43,7 @@ export class Scoreboard {
     const element = make("li", "", badge, name, bot, score);
     const update = (player: Seated) => {
       write(badge, seatCaption(this.show, seat));
-      write(name, player.name);
+      write(name, sayName(player.name));
       write(bot, player.bot ? say("bot") : "");
       write(score, `${player.score}`);
       tint(element, player.color);

@@ -2,6 +2,7 @@
 
 import type { Show } from "../connection/protocol";
 import { make, makeName } from "./dom";
+import { sayName } from "./words";
 
 /** Thousands of pages hear of a result at the same instant, so each waits up to this long to ask. */
 const JITTER_MS = 2500;
@@ -63,5 +64,5 @@ export class BestScores {
 }
 
 function makeRow({ name, score }: Best): HTMLElement {
-  return make("li", "", makeName(name), make("b", "", `${score}`));
+  return make("li", "", makeName(sayName(name)), make("b", "", `${score}`));
 }

@@ -2,7 +2,7 @@
 
 import type { Show, TeamInfo, You } from "../connection/protocol";
 import { closure, isDark, isTakenAway } from "./closure";
-import { say } from "./words";
+import { say, sayName } from "./words";
 
 /** In a game with no more seats than this, the wall itself shows who is who, and who leads. */
 export const FEW_SEATS = 16;
@@ -34,7 +34,7 @@ function verdict(show: Show, seat: number | null): string {
   const [winner, ...others] = show.players.filter((player) => hasWon(show, player.seat));
   if (!winner) return say("Game over");
   if (others.length) return say("It’s a tie!");
-  return winner.seat === seat ? say("You win!") : say("{} wins!", isolated(winner.name));
+  return winner.seat === seat ? say("You win!") : say("{} wins!", isolated(sayName(winner.name)));
 }
 
 export function winningTeam(show: Show): TeamInfo | undefined {

@@ -4,6 +4,13 @@
 /** Translations by their English. `{}` stands for a number or a name; `{2}` is the second one. */
 export type Sentences = Record<string, string>;
 
+/** The two words of given names. An animal has its gender, as an index of an adjective's forms. */
+export interface NameWords {
+  adjectives: Record<string, string[]>;
+  animals: Record<string, [string, number]>;
+}
+
+const GIVEN_NAME = /^([A-Z]\w+) ([A-Z]\w+)( \d+)?$/;
 const GAP = /\{(\d?)\}/g;
 const ANYTHING = "(.+?)";
 /** All that the server puts in a gap. Or our "{} wins" would take a game's "The longest wins". */
@@ -14,7 +21,11 @@ export class Phrasebook {
   private readonly exact: Map<string, string>;
   private readonly patterns: [RegExp, string][];
 
-  constructor(builtIn: Sentences = {}, ofGames: Sentences = {}) {
+  constructor(
+    builtIn: Sentences = {},
+    ofGames: Sentences = {},
+    private readonly names?: NameWords,
+  ) {
     this.exact = new Map(Object.entries({ ...ofGames, ...builtIn }));
     // The longest goes first, or "You scored {}" would also take "You scored 3 and won by 1".
     this.patterns = [...this.exact]
@@ -30,17 +41,27 @@ export class Phrasebook {
     if (values.length) return fill(this.exact.get(english) ?? english, values);
     const exact = this.exact.get(english);
     if (exact) return exact;
+    if (english.includes("\n")) return english.replace(/.+/g, (line) => this.say(line));
     for (const [pattern, translated] of this.patterns) {
       const found = pattern.exec(english);
       if (found) return fill(translated, found.slice(1));
     }
     return english;
   }
+
+  name(name: string): string {
+    const [, first = "", second = "", number = ""] = GIVEN_NAME.exec(name) ?? [];
+    const [forms, animal] = [this.names?.adjectives[first], this.names?.animals[second]];
+    if (!forms || !animal) return name;
+    return fill(forms[animal[1] % forms.length] ?? "", animal) + number;
+  }
 }
 
 const page: Document | undefined = globalThis.document; // unit tests have none
 const phrasebook = new Phrasebook(
-  ...(JSON.parse(page?.getElementById("translation")?.textContent ?? "[]") as Sentences[]),
+  ...(JSON.parse(page?.getElementById("translation")?.textContent ?? "[]") as ConstructorParameters<
+    typeof Phrasebook
+  >),
 );
 
 /**
@@ -49,6 +70,11 @@ const phrasebook = new Phrasebook(
  */
 export function say(english: string, ...values: (string | number)[]): string {
   return phrasebook.say(english, values);
+}
+
+/** A given name such as "Bold Badger 2" in the page's language. A chosen one stays as it is. */
+export function sayName(name: string): string {
+  return phrasebook.name(name);
 }
 
 /** An element marked `data-say` has its own text and its labels translated, not its children's. */

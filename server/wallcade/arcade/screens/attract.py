@@ -118,8 +118,8 @@ class Attract:
 
     def _best(self, english: str, name: str, score: int) -> str:
         unnamed = self._say(english, score)
-        named = f"{unnamed} {name}"
-        return unnamed if wall_text.unwritable(self._wall, named) else named
+        named = (f"{unnamed} {each}" for each in (self.words.name(name), name))
+        return next((text for text in named if not wall_text.unwritable(self._wall, text)), unnamed)
 
     def _clock(self, seconds: float) -> Iterator[float]:
         return (tick * self._dt for tick in range(round(seconds / self._dt)))

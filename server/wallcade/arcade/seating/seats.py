@@ -83,6 +83,10 @@ class Seats:
     def is_crowd(self) -> bool:
         return len(self.seated) + len(self.queue) > MAX_LISTED_PLAYERS
 
+    @property
+    def joined_stations(self) -> list[Visitor]:
+        return [visitor for visitor in self._stations if self.has_joined(visitor)]
+
     def has_joined(self, visitor: Visitor) -> bool:
         return visitor in self.seated or visitor in self.queue
 

@@ -223,9 +223,14 @@ class Canvas:
         align: Align = "center",
         seconds: float = 0,
     ) -> None:
-        """Text that wraps, as large as fits its box. If none would, it scrolls with `seconds`."""
+        """Text that wraps, as large as fits its box.
+
+        If none would, it turns pages with `seconds`, or in a box too small for that, it scrolls.
+        """
         width, height = floor(width), floor(height)
         mask = lettering.fitted(str(text), width, height, align)
+        if mask is None:
+            mask = lettering.page_at(str(text), width, height, align, seconds)
         if mask is None:
             band = Canvas(max(width, 1), font.HEIGHT)
             band.scroll(text, seconds, 0)

@@ -1,6 +1,10 @@
 """The large face, and the fitting of text to a box."""
 
+import re
+from bisect import bisect_left
 from functools import lru_cache
+from itertools import accumulate
+from math import ceil
 from typing import Literal
 
 import numpy as np
@@ -10,6 +14,9 @@ from wallcade.kit.font import Letter, Mask
 
 LARGE_HEIGHT = 7
 ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
+# A page stays for a glance, and then for as long as it takes to read.
+GLANCE_S, READ_CHARS_PER_S = 1.5, 12
+MIN_PAGE_WIDTH = 28  # in a narrower box, words would be broken so often that scrolling reads better
 
 Align = Literal["left", "center", "right"]
 
@@ -61,19 +68,63 @@ def fitted(text: str, width: int, height: int, align: Align) -> Mask | None:
         for scale in range(1, min(height // tall, width) + 1)
     ]
     for tall, scale, large in sorted(faces, reverse=True):
-        lines = _wrap(text, width // scale, large)
+        lines = [render(line, 1, large) for line in _wrap(text, width // scale, large)]
         widest = max(line.shape[1] for line in lines)
         if widest * scale <= width and len(lines) * (tall + scale) - scale <= height:
-            pitch = tall // scale + 1
-            block = np.zeros((len(lines) * pitch - 1, widest), np.bool_)
-            for index, line in enumerate(lines):
-                left = int((widest - line.shape[1]) * ALIGNMENTS[align])
-                block[index * pitch : (index + 1) * pitch - 1, left : left + line.shape[1]] = line
-            return block.repeat(scale, axis=0).repeat(scale, axis=1)
+            return _stacked(lines, align).repeat(scale, axis=0).repeat(scale, axis=1)
     return None
 
 
-def _wrap(text: str, width: int, large: bool) -> list[Mask]:
+def page_at(text: str, width: int, height: int, align: Align, seconds: float) -> Mask | None:
+    """For text that is too long for its box. None if the box is too small for pages."""
+    if not (pages := _pages(text, width, height, align)):
+        return None
+    ends = [end for _, end in pages]
+    return pages[bisect_left(ends, seconds % ends[-1])][0]
+
+
+@lru_cache(maxsize=16)
+def _pages(text: str, width: int, height: int, align: Align) -> list[tuple[Mask, float]]:
+    """Each with the time at which it is turned. They are as nearly equal in length as can be."""
+    most = (height + 1) // (font.HEIGHT + 1)
+    has_long_word = any(_width(word) > width for word in text.split())
+    if most < 2 or (has_long_word and (width < MIN_PAGE_WIDTH or len(text.split()) == 1)):
+        return []
+    broken = re.sub(r"\S+", lambda word: _hyphenated(word[0], width), text)
+    lines = _wrap(broken, width, large=False)
+    each = ceil(len(lines) / ceil(len(lines) / most))
+    pages = [lines[first : first + each] for first in range(0, len(lines), each)]
+    masks = (_stacked([font.render(line) for line in page], align) for page in pages)
+    ends = accumulate(GLANCE_S + sum(map(len, page)) / READ_CHARS_PER_S for page in pages)
+    return list(zip(masks, ends, strict=True))
+
+
+def _hyphenated(word: str, width: int) -> str:
+    """A word that is wider than a line, as pieces that are not."""
+    if _width(word) <= width:
+        return word
+    pieces = [""]
+    for letter in word:
+        if pieces[-1] and _width(f"{pieces[-1]}{letter}-") > width:
+            pieces.append("")
+        pieces[-1] += letter
+    return "- ".join(pieces)
+
+
+def _width(text: str) -> int:
+    return int(font.render(text).shape[1])
+
+
+def _stacked(lines: list[Mask], align: Align) -> Mask:
+    pitch, widest = len(lines[0]) + 1, max(line.shape[1] for line in lines)
+    block = np.zeros((len(lines) * pitch - 1, widest), np.bool_)
+    for index, line in enumerate(lines):
+        left = int((widest - line.shape[1]) * ALIGNMENTS[align])
+        block[index * pitch : (index + 1) * pitch - 1, left : left + line.shape[1]] = line
+    return block
+
+
+def _wrap(text: str, width: int, large: bool) -> list[str]:
     lines = []
     for paragraph in text.splitlines() or [""]:
         line = ""
@@ -83,7 +134,7 @@ def _wrap(text: str, width: int, large: bool) -> list[Mask]:
                 line = ""
             line = f"{line} {word}".strip()
         lines.append(line)
-    return [render(line, 1, large) for line in lines]
+    return lines
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,7 @@
 """The canvas and sprites."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -257,6 +259,27 @@ def test_a_paragraph_breaks_at_spaces():
 @pytest.mark.parametrize(("side", "height"), [(8, 5), (11, 7), (15, 10), (22, 15)])
 def test_a_paragraph_takes_the_tallest_letters_that_fit(side, height):
     assert written("GO", side, side).pixels.any(axis=(1, 2)).sum() == height
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "pages"),
+    [
+        (
+            "What has many keys but cannot open a single lock, and is heavy to carry?",
+            (64, 17),
+            ["What has many keys but cannot open a single", "lock, and is heavy to carry?"],
+        ),
+        ("a hippopotamus sat", (32, 11), ["a hippopo-", "tamus sat"]),
+    ],
+)
+def test_a_long_paragraph_turns_pages_and_starts_again(text, size, pages):
+    def lit(words, seconds=0):
+        canvas = Canvas(*size)
+        canvas.paragraph(words, 0, 0, *size, seconds=seconds)
+        return canvas.pixels.tobytes()
+
+    shown = [picture for picture, _ in groupby(lit(text, step / 4) for step in range(48))]
+    assert shown[:3] == [*map(lit, pages), lit(pages[0])]
 
 
 def test_a_paragraph_that_cannot_fit_scrolls_inside_its_box():

@@ -152,7 +152,8 @@ export class Controller {
     const before = old.find((one) => one.control.name === field?.control.name);
     if (before instanceof TextWidget) field?.takeOver(before);
     const isAll = this.widgets.length === 1 && matchMedia("(pointer: fine)").matches;
-    if (wasTyping || isAll) field?.command();
+    // The page shows the controller only after this, and what is hidden cannot take the focus.
+    if (wasTyping || isAll) queueMicrotask(() => field?.command());
   }
 
   private followTilt(): void {

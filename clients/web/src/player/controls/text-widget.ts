@@ -66,7 +66,7 @@ export class TextWidget extends Widget {
     const line = this.field.value;
     if (!line.trim()) return;
     const isSent = this.throttle.send(this.control.name, line, ({ reason }) => {
-      this.tell(reason ? say(reason) : `✓ ${line}`, Boolean(reason));
+      this.tell(reason ? say(reason) : `“${line}”`, Boolean(reason));
       if (reason && !this.field.value) this.field.value = line;
     });
     if (isSent) this.field.value = "";
