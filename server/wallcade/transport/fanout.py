@@ -130,8 +130,9 @@ class Fanout:
 
     def forget(self) -> None:
         """Let no newcomer see what was showing."""
-        for stream in (self._pictures, self._led_pictures, self._shows):
-            stream.show(None)
+        self._pictures.forget()
+        self._led_pictures.forget()
+        self._shows.show(None)
         self._cues.clear()
 
     def flush(self) -> None:

@@ -77,6 +77,12 @@ class PictureStream:
         self._made.clear()
         self._encoded = 0
 
+    def forget(self) -> None:
+        """The next picture goes whole to all, since it may have as many pixels in another shape."""
+        self.show(None)
+        while self._kept:
+            self._kept.pop().drop()
+
     def message(self, held: Picture | None, coarse: bool = False) -> tuple[bytes, Picture | None]:
         """What brings a client from the picture that it holds to the newest, and what it then
         holds. With `coarse`, that may have fewer colours."""
