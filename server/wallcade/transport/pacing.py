@@ -19,7 +19,7 @@ import selectors
 import stat
 import sys
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from time import perf_counter
 from typing import Any
 
@@ -121,6 +121,11 @@ class PacedSelector(selectors.DefaultSelector):
             self._pipes.unregister(key.fd)
         return key
 
+    @property
+    def line(self) -> Collection[int]:
+        """The sockets whose first bytes have come, and wait to be read."""
+        return self._line.keys()
+
     def close(self) -> None:
         self._pipes.close()
         self.crowd.close()
@@ -171,7 +176,7 @@ class PacedSelector(selectors.DefaultSelector):
 class PacedLoop(asyncio.SelectorEventLoop):
     def __init__(self) -> None:
         super().__init__(selector := PacedSelector())
-        self.crowd = selector.crowd
+        self.crowd, self.line = selector.crowd, selector.line
 
 
 def run(main: Coroutine[None, None, None]) -> None:

@@ -9,7 +9,6 @@ import engineio
 import socketio
 from aiohttp import web
 
-from wallcade.runner.memory import garbage
 from wallcade.transport import messages
 from wallcade.transport.websocket import (
     DRIVER,
@@ -71,7 +70,6 @@ class SocketServer:
         if not upgrade or "sid" in request.query or request.transport is None:
             raise Mistake('connect with transports: ["websocket"].')
         request[TRANSPORT] = request.transport
-        garbage.suit(len(self._drivers))
         if not self._patrolling:
             self._patrolling = True
             asyncio.get_running_loop().call_later(PATROL_S, self._patrol)
@@ -106,7 +104,6 @@ class SocketServer:
                 if driver.missed_checks * PATROL_S >= PING_TIMEOUT_S:
                     loop.call_later(delay_s, driver.connection.abort)
                     delay_s += CUT_OFF_GAP_S
-        garbage.suit(len(self._drivers))
         self._patrolling = bool(self._drivers)
         if self._patrolling:
             loop.call_later(PATROL_S, self._patrol)

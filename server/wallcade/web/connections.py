@@ -3,6 +3,7 @@
 A connection is in use while it is an admitted WebSocket, or carries a request of the owner's. Any
 other is spare: it may be idle, in its TLS handshake, or halfway through a request that anyone can
 make. When there are too many, the address that has the most loses those that were used longest ago.
+None is closed while newcomers wait for us, or a crowd that arrives at once would push itself out.
 """
 
 import asyncio
@@ -21,7 +22,8 @@ from time import monotonic
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from wallcade.transport.pacing import ACCEPTS_PER_TURN
+from wallcade.runner.memory import CROWD, garbage
+from wallcade.transport.pacing import ACCEPTS_PER_TURN, PacedLoop
 from wallcade.web.api import PUBLIC_ROUTES, SILENCE_S
 
 MAX_SPARE = 1000
@@ -30,6 +32,7 @@ RESERVED_FILES = 64  # for the database, replays, pipes and all else that is not
 GRACE_S = 0.5  # in which a new connection is not closed, so that a crowd can arrive together
 CLOSED_AT_ONCE = 0.1  # of the limit
 RETRY_S = 0.01
+RECOUNT_S = 0.5  # while there is a crowd, to notice when it has gone
 SHUTDOWN_S = 0.3
 MAX_HEADERS = 64  # a browser behind a proxy sends about 30
 
@@ -85,10 +88,11 @@ class Connections:
 
     def __init__(self, is_in_use: Callable[[web.Request], bool]) -> None:
         self._is_in_use = is_in_use
-        # Both are by file descriptor. The spare ones are sorted out only when there seem too many.
+        # Both are by file descriptor. The spare ones are sorted out only when there seem many.
         self._spare: dict[int, Accepted] = {}
         self._in_use: dict[int, Accepted] = {}
         self._handshakes: set[asyncio.Task[None]] = set()
+        self._is_recounting = False
 
     async def accept(
         self, listener: socket.socket, tls: SSLContext | None, server: web.Server
@@ -109,6 +113,8 @@ class Connections:
             handshake = asyncio.create_task(_hand_over(new, tls, server))
             self._handshakes.add(handshake)
             handshake.add_done_callback(self._handshakes.discard)
+            if not self._is_recounting and len(self._spare) + len(self._in_use) >= CROWD:
+                self._recount()
             if number % ACCEPTS_PER_TURN == 0:
                 await asyncio.sleep(0)
 
@@ -133,16 +139,31 @@ class Connections:
         files_left = _max_files() - RESERVED_FILES - len(self._in_use)
         return max(MIN_SPARE, min(MAX_SPARE, files_left / 2))
 
-    def _make_room(self) -> bool:
-        """Whether there is room now. If not, some are closed, which takes the loop a few turns."""
+    def _recount(self) -> None:
+        """Tell the garbage policy of all connections, since spare ones have objects too."""
+        self._sort_out()
+        garbage.suit(total := len(self._spare) + len(self._in_use))
+        self._is_recounting = total > CROWD // 2
+        if self._is_recounting:
+            asyncio.get_running_loop().call_later(RECOUNT_S, self._recount)
+
+    def _sort_out(self) -> None:
         for fd, accepted in list(self._spare.items()):
             if accepted.socket.fileno() != fd:  # it has been closed
                 del self._spare[fd]
             elif accepted.request is not None and self._is_in_use(accepted.request):
                 self._in_use[fd] = self._spare.pop(fd)
+
+    def _make_room(self) -> bool:
+        """Whether there is room now. If not, some are closed, which takes the loop a few turns."""
+        self._sort_out()
         limit, now = self._limit(), monotonic()
         if len(self._spare) < limit:
             return True
+        if unread := self._unread():
+            for accepted in unread:
+                accepted.used_at = now
+            return False
         spare = sorted(self._spare.values(), key=lambda accepted: accepted.used_at)
         [(busiest, _)] = Counter(accepted.address for accepted in spare).most_common(1)
         old = [each for each in spare if each.address == busiest and now - each.used_at > GRACE_S]
@@ -151,6 +172,12 @@ class Connections:
             with suppress(OSError):
                 accepted.socket.shutdown(socket.SHUT_RDWR)  # asyncio sees the end, and closes it
         return False
+
+    def _unread(self) -> list[Accepted]:
+        """Those whose first bytes we have yet to read."""
+        loop = asyncio.get_running_loop()
+        line = loop.line if isinstance(loop, PacedLoop) else ()
+        return [each for fd in line if (each := self._spare.get(fd)) and each.request is None]
 
 
 async def _hand_over(new: socket.socket, tls: SSLContext | None, server: web.Server) -> None:

@@ -5,6 +5,7 @@ import socket
 import ssl
 import struct
 import sys
+import time
 import weakref
 from contextlib import AsyncExitStack, ExitStack
 
@@ -12,6 +13,8 @@ import pytest
 from aiohttp import web
 
 from tests.support.harness import until
+from wallcade.runner.memory import CROWD, GarbagePolicy
+from wallcade.transport import pacing
 from wallcade.web import api, connections
 
 pytestmark = pytest.mark.slow
@@ -136,6 +139,45 @@ async def test_the_address_with_the_most_connections_makes_way(dial):
     await crowd_out(dial)
     writer.write(GET)
     assert b"200 OK" in await reader.readuntil(b"<end>")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has asyncio's own loop")
+def test_a_crowd_that_waits_for_a_slow_server_does_not_make_way(monkeypatch):
+    monkeypatch.setattr(connections, "MAX_SPARE", 16)
+    monkeypatch.setattr(connections, "GRACE_S", 0.05)
+    answered = []
+
+    async def answer_slowly(request):
+        time.sleep(0.01)  # as a TLS handshake does on a Pi
+        await asyncio.sleep(0.01)
+        answered.append(request)
+        return web.Response()
+
+    async def crowd_arrives():
+        app, listener = web.Application(), socket.create_server(("127.0.0.1", 0))
+        app[api.PUBLIC_ROUTES] = set()
+        app.add_routes([web.get("/public", answer_slowly)])
+        with ExitStack() as stack:
+            address = listener.getsockname()
+            crowd = [stack.enter_context(socket.create_connection(address)) for _ in range(40)]
+            for phone in crowd:
+                phone.sendall(GET)
+            async with connections.serving(app, {listener: None}, lambda request: False):
+                await until(lambda: len(answered) == len(crowd), patience=10)
+            assert all(b"200 OK" in phone.recv(100) for phone in crowd)
+
+    pacing.run(crowd_arrives())
+
+
+async def test_spare_connections_put_off_a_full_garbage_collection(dial, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_SPARE", 1000)
+    monkeypatch.setattr(connections, "garbage", GarbagePolicy())
+    usual = gc.get_threshold()
+    idle = [await dial() for _ in range(CROWD + 10)]
+    await until(lambda: gc.get_threshold() != usual)
+    for _, writer in idle:
+        writer.close()
+    await until(lambda: gc.get_threshold() == usual)
 
 
 @pytest.mark.parametrize("start", [b"", GET])
