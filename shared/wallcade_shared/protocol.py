@@ -125,6 +125,7 @@ class ControlInfo(Struct, frozen=True, omit_defaults=True):
     options: tuple[Option, ...] = ()  # of a choice
     tilt: bool = False  # a dial that tilting the phone may turn
     max_length: int = 0  # of a text, in characters as a reader counts them
+    newest_only: bool = False  # a dial or stick of which the game needs only the last position
 
 
 class Card(Struct, frozen=True, gc=False):

@@ -38,13 +38,15 @@ class Button:
 class Dial:
     """A position from 0 to 1. One that `wraps` is a direction: 0 is up, and 0.25 is right.
 
-    With `tilt`, tilting the phone turns it too, where the browser allows that.
+    With `tilt`, tilting the phone turns it too, where the browser allows that. With `newest_only`,
+    a position may be left out if a newer one arrives in the same tick.
     """
 
     label: str
     _: KW_ONLY
     wraps: bool = False
     tilt: bool = False
+    newest_only: bool = False
     kind: ClassVar[str] = "dial"
     rest: ClassVar[Value] = 0.5
 
@@ -58,9 +60,11 @@ class Dial:
 
 @dataclass(frozen=True)
 class Stick:
-    """A direction (x, y), each from -1 to 1, with y down."""
+    """A direction (x, y), each from -1 to 1, with y down. `newest_only` is as for a `Dial`."""
 
     label: str
+    _: KW_ONLY
+    newest_only: bool = False
     kind: ClassVar[str] = "stick"
     rest: ClassVar[Value] = (0.0, 0.0)
 
@@ -173,6 +177,7 @@ def describe(controls: Controls) -> tuple[ControlInfo, ...]:
             tuple(map(_option, control.options)) if isinstance(control, Choice) else (),
             isinstance(control, Dial) and bool(control.tilt),
             control.max_length if isinstance(control, Text) else 0,
+            isinstance(control, Dial | Stick) and bool(control.newest_only),
         )
         for name, control in controls.items()
     )

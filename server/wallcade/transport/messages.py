@@ -7,7 +7,7 @@ import msgspec
 
 from wallcade.languages import typed_text
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import VERSION, Auth, Input, Name, Vote, Watch
+from wallcade_shared.protocol import VERSION, Auth, Input, Name, Vote, Watch, You
 
 MAX_REASON_CHARS = 200
 
@@ -58,6 +58,15 @@ def parse_input(payload: object) -> Input:
     if not (all(map(isfinite, given)) if isinstance(given, tuple) else isfinite(given)):
         raise Mistake("bad input: not a finite number")
     return move
+
+
+def is_replaceable(move: Input, you: You | None) -> bool:
+    """Whether this is a sound position of a control that the game has declared `newest_only`."""
+    for control in you.controls if you else ():
+        if control.name == move.control:
+            fits = (int, float) if control.kind == "dial" else (tuple,)
+            return control.newest_only and type(move.value) in fits
+    return False
 
 
 def parse_players(event: str, payload: object) -> PlayersMessage:

@@ -28,6 +28,7 @@ from wallcade.wall.clock import SystemClock, WallClock
 from wallcade.wall.event_queue import EventQueue, Posted
 from wallcade.wall.fault_log import FaultLog
 from wallcade.wall.gateway import Gateway
+from wallcade.wall.newest_moves import without_overtaken
 from wallcade.wall.records import VisitorRecords
 from wallcade.wall.rounds import Rounds
 from wallcade.wall.saved_games import SavedGames
@@ -191,6 +192,7 @@ class LiveWall:
         self.publisher.repeat()
 
     async def tick(self, posted: list[Posted]) -> None:
+        posted = without_overtaken(posted, self.visitors.by_number)
         if (opens := self.clock.opens()) != self._opens:
             self._opens, posted = opens, [Posted(events.Hours(opens)), *posted]
         happened = [each.event for each in posted]

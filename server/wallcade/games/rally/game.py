@@ -31,7 +31,7 @@ class Rally(Game):
 
     title = "Rally"
     title_card = RALLY
-    controls = {"bat": Dial("Bat")}
+    controls = {"bat": Dial("Bat", newest_only=True)}
     teams = Teams("Moon", "Sun")
     min_players = 2
     max_players = 10_000

@@ -1,0 +1,30 @@
+"""Spares the game's process the positions of a dial or stick that newer ones have overtaken.
+
+It is done only for a control that is declared `newest_only`. A phone that keeps to `input_hz`
+seldom has two moves in a tick, but Wi-Fi delivers them in bunches after a pause.
+"""
+
+from collections.abc import Mapping
+
+from wallcade.arcade.events import Move
+from wallcade.transport.messages import is_replaceable
+from wallcade.wall.event_queue import Posted
+from wallcade.wall.visitors import KnownVisitor
+
+
+def without_overtaken(posted: list[Posted], visitors: Mapping[int, KnownVisitor]) -> list[Posted]:
+    """The same events in the same order. One that asks for an acknowledgement is always kept."""
+    movers = [each.event.visitor for each in posted if type(each.event) is Move]
+    if len(set(movers)) == len(movers):
+        return posted
+    kept: list[Posted] = []
+    set_later: dict[int, str] = {}  # the control that each visitor's next move sets
+    for each in reversed(posted):
+        if type(event := each.event) is Move and (visitor := visitors.get(event.visitor)):
+            control, later = event.input.control, set_later.pop(event.visitor, None)
+            if is_replaceable(event.input, visitor.you):
+                set_later[event.visitor] = control
+                if control == later and each.ack is None:
+                    continue
+        kept.append(each)
+    return kept[::-1]
