@@ -28,7 +28,7 @@ def pictures_of(client):
                     pixel[:] = ((level + next(steps)) % 256 for level in pixel)
             assert next(steps, None) is None
         if event in ("state", "change"):
-            pictures[width, height, payload["tick"]] = [sum(row, []) for row in rows]
+            pictures[width, height, payload["tick"]] = [list(map(tuple, row)) for row in rows]
     return pictures
 
 

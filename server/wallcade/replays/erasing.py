@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,15 @@ class Part(NamedTuple):
 
     def includes(self, seat: int, name: str) -> bool:
         return seat in self.seats and name in self.names
+
+
+def mentioning(paths: list[Path], visitor: ErasedVisitor) -> list[Path]:
+    found = []
+    for path in paths:
+        with suppress(FileNotFoundError):  # it has made way for a newer one
+            if mentions(path, visitor):
+                found.append(path)
+    return found
 
 
 def mentions(path: Path, visitor: ErasedVisitor) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from wallcade_shared.mistakes import Mistake
 
 RENDERS, RENDERS_PER_S = 6, 1 / 5  # for the owner, and as many again for all players together
 SEARCHES, SEARCHES_PER_S = 10, 1  # of the folder, for a round's id that is not known
+SEARCHED_AT_ONCE = 100  # files, for a visitor who is being erased
 KEPT_BYTES = 40_000_000  # of those rendered last, since all of a round's players want the same
 
 
@@ -98,8 +100,11 @@ class ReplayLibrary:
         after_writes = self._recorder.after_writes
         try:
             paths = await after_writes(partial(replay_file.listing, self._wall.data.path))
-            for path in paths.values():  # one at a time, so that the recording goes on between
-                await after_writes(partial(self._erase_from, path, visitor))
+            left = iter(paths.values())
+            # A few are searched, or one is rewritten, at a time, so that the recording goes on.
+            while some := list(islice(left, SEARCHED_AT_ONCE)):
+                for path in await after_writes(partial(erasing.mentioning, some, visitor)):
+                    await after_writes(partial(self._erase_from, path, visitor))
         except OSError as error:
             reason = f"the disk will not rewrite a replay ({cause_of(error)})."
             raise Mistake(reason, code="not_stored") from None
@@ -137,9 +142,8 @@ class ReplayLibrary:
         return (job.censor, job.erasures) != (self._wall.censor, self._erasures)
 
     def _erase_from(self, path: Path, visitor: ErasedVisitor) -> None:
-        with suppress(FileNotFoundError):  # it has made way for a newer one
-            if erasing.mentions(path, visitor):
-                self._archive.replace(path, erasing.without(path, visitor))
+        if path.exists():  # or else it has made way for a newer one
+            self._archive.replace(path, erasing.without(path, visitor))
 
     def _trim(self) -> None:
         """Keep the newest that have been rendered, unless they have failed or are stale."""

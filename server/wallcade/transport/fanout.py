@@ -17,7 +17,7 @@ from typing import get_args
 
 from wallcade.transport.budget import Budget
 from wallcade.transport.connection import Connection
-from wallcade.transport.fields import ShowStream, changed_fields, you_message
+from wallcade.transport.fields import ShowStream, can_wait, you_message
 from wallcade.transport.link import ASK_EVERY_S
 from wallcade.transport.phone_rota import PhoneRota
 from wallcade.transport.pictures import Picture, PictureStream
@@ -33,7 +33,6 @@ PHONE_MEGABITS = 10.0
 BUDGET_WAIT_S = 0.01
 RECEIPTS_PER_S = 500  # from a whole crowd, since each costs as much as several frames
 LONGEST_ASK_EVERY_S = 2.0
-RIDING_FIELDS = frozenset({"score", "rank", "mark"})  # of `you`; they can wait for a picture
 
 
 class Fanout:
@@ -159,7 +158,7 @@ class Fanout:
             and phone.held_you is not None
             and phone.you is not None
             and phone.state_interval_s <= HEARTBEAT_S
-            and RIDING_FIELDS.issuperset(changed_fields(phone.held_you, phone.you))
+            and can_wait(phone.held_you, phone.you)
         )
         if not rides:
             self._phones.yous.join(phone)

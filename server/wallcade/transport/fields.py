@@ -1,5 +1,7 @@
 """Sends only the fields of `you` and `show` that differ from those which a client holds."""
 
+from itertools import compress
+from operator import ne
 from typing import TypeVar
 
 from msgspec.structs import astuple, replace
@@ -11,8 +13,13 @@ T = TypeVar("T", Show, You)
 
 
 def changed_fields(held: T, new: T) -> dict[str, object]:
-    fields = zip(new.__struct_fields__, astuple(held), astuple(new), strict=True)
-    return {name: value for name, before, value in fields if value != before}
+    names = compress(new.__struct_fields__, map(ne, astuple(held), astuple(new)))
+    return {name: getattr(new, name) for name in names}
+
+
+def can_wait(held: You, new: You) -> bool:
+    """Whether only fields have changed that may wait to go with a picture."""
+    return replace(held, score=new.score, rank=new.rank, mark=new.mark) == new
 
 
 def you_message(held: You | None, new: You) -> bytes:

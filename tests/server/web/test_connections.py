@@ -148,7 +148,7 @@ def test_a_crowd_that_waits_for_a_slow_server_does_not_make_way(monkeypatch):
     answered = []
 
     async def answer_slowly(request):
-        time.sleep(0.01)  # as a TLS handshake does on a Pi
+        time.sleep(0.01)  # noqa: ASYNC251 - since a TLS handshake holds up a Pi as long
         await asyncio.sleep(0.01)
         answered.append(request)
         return web.Response()

@@ -116,6 +116,7 @@ export interface ControlInfo {
   options?: Option[];
   tilt?: boolean;
   max_length?: number;
+  newest_only?: boolean;
 }
 
 export interface Card {
