@@ -133,7 +133,10 @@ MESSAGES = {
     ],
     "TeamInfo": ["color", "name", "score", "size"],
     "Option": ["color", "label"],
-    "ControlInfo": ["color", "kind", "label", "max_length", "name", "options", "tilt", "wraps"],
+    "ControlInfo": [
+        *("color", "kind", "label", "max_length", "name", "newest_only", "options", "tilt"),
+        "wraps",
+    ],
     "Card": ["secret", "text", "title"],
     "You": [
         "best", "buzzed", "card", "color", "controls", "cues", "input_hz", "kept_out", "mark",

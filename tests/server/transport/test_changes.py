@@ -198,3 +198,16 @@ async def test_only_the_changed_part_of_you_and_show_is_sent():
     new_row = {"seat": 1, "name": "Eel", "color": [4, 5, 6], "score": 0, "bot": False}
     assert phone.all("show")[1:] == [{"players": [new_row, [0, 7]]}]
     assert phone.all("you")[1:] == [{"score": 7}]
+
+
+@on_skipping_clock
+async def test_the_first_picture_of_a_session_is_whole_though_it_has_as_many_pixels():
+    fanout = Fanout()
+    wall, viewers = Painter(fanout), [Viewer(fanout, role) for role in ("watcher", "node")]
+    await wall.tick()
+    await wall.tick()
+    wall.publisher.restart(DT)
+    await wall.tick()
+    for viewer in viewers:
+        events = [event for _, event, _ in viewer.log if event != "show"]
+        assert events == ["state", "change", "state"]
