@@ -88,6 +88,7 @@ NODE_KEYS = [
     "station.ring.leds", "station.ring.top", "station.seat", "station.sensitivity", "volume",
 ]
 PICTURE_KEYS = [
+    "white_balance",
     "brightness", "gamma", "height", "max_fps", "max_milliamps", "mirror", "region", "rotation",
     "width",
 ]
@@ -97,10 +98,10 @@ STRIP_KEYS = [
 ]
 OUTPUT_KEYS = {
     "artnet": [
-        *STRIP_KEYS, "channels_per_universe", "color_order", "host", "port", "start_universe",
-        "sync",
+        *STRIP_KEYS, "channels_per_universe", "color_order", "host", "port", "start_channel",
+        "start_universe", "sync",
     ],
-    "ddp": [*STRIP_KEYS, "color_order", "host", "port"],
+    "ddp": [*STRIP_KEYS, "color_order", "host", "port", "start_channel"],
     "hub75": [
         *PICTURE_KEYS, "chain_length", "cols", "disable_hardware_pulsing", "gpio_slowdown",
         "hardware_mapping", "led_rgb_sequence", "limit_refresh_rate_hz", "multiplexing",
@@ -109,8 +110,8 @@ OUTPUT_KEYS = {
     ],
     "opc": [*STRIP_KEYS, "channel", "color_order", "host", "port"],
     "sacn": [
-        *STRIP_KEYS, "channels_per_universe", "color_order", "host", "port", "priority",
-        "start_universe", "sync",
+        *STRIP_KEYS, "channels_per_universe", "color_order", "host", "interface", "port",
+        "priority", "start_channel", "start_universe", "sync",
     ],
     "terminal": [*PICTURE_KEYS],
     "ws281x": [

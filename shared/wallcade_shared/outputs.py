@@ -4,6 +4,8 @@ Both ends need them: the server checks an owner's outputs even while their node 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, get_args
 from urllib.parse import urlsplit
@@ -24,6 +26,8 @@ UNIVERSE_CHANNELS = 512
 DMX_FPS = 44  # all that Art-Net allows, unless a receiver says that it takes more
 LAST_ARTNET_UNIVERSE = 32_767  # net, subnet and universe as one number
 LAST_SACN_UNIVERSE = 63_999
+MULTICAST = "multicast"  # as the `host` of sACN: each universe goes to its own group
+LAST_DDP_CHANNEL = 2**24
 HARMFUL_DMA = 5
 NOT_AN_ADDRESS = "give one device's name or address alone, such as 192.168.1.50"
 IDLE_MA = 1  # what a WS2812 draws while it is dark
@@ -45,6 +49,7 @@ Cells = Annotated[tuple[int, ...], Meta(min_length=1, max_length=MAX_LISTED_LEDS
 Gamma = Annotated[float, Meta(ge=0.1, le=5)]
 # At a lower rate, a receiver would forget the picture between frames.
 FrameRate = Annotated[float, Meta(ge=3, le=1000)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Port = Annotated[int, Meta(ge=1, le=65535)]
 Host = Annotated[str, Meta(max_length=300)]
 
@@ -58,7 +63,8 @@ class OutputSettings(Section, frozen=True, kw_only=True, omit_defaults=True):
     rotation: Literal[0, 90, 180, 270] = 0
     mirror: bool = False
     gamma: Gamma = 1.0
-    brightness: Annotated[float, Meta(ge=0, le=1)] = 1.0
+    brightness: Share = 1.0
+    white_balance: tuple[Share, Share, Share] | None = None  # of red, green and blue
     max_milliamps: Annotated[float, Meta(gt=0)] | None = None
     max_fps: FrameRate | None = None
 
@@ -137,8 +143,10 @@ class NetworkSettings(StripSettings, frozen=True, kw_only=True):
         if is_group(self.host):
             raise BadKey(
                 "host",
-                "`host` is one receiver's own address, not broadcast or multicast",
-                "give one receiver's own address, not broadcast or multicast",
+                "`host` is one receiver's own address, not broadcast or multicast. "
+                f'For sACN to many, write host = "{MULTICAST}"',
+                "give one receiver's own address, not broadcast or multicast. "
+                f"For sACN to many, type the word {MULTICAST}",
             )
 
 
@@ -146,23 +154,41 @@ class DmxSettings(NetworkSettings, frozen=True, kw_only=True):
     _LAST_UNIVERSE: ClassVar[int]
 
     start_universe: int
+    start_channel: Annotated[int, Meta(ge=1, le=UNIVERSE_CHANNELS)] = 1
     channels_per_universe: Annotated[int, Meta(ge=1, le=UNIVERSE_CHANNELS)] | None = None
     sync: bool = False
 
-    def _channels(self) -> int:
-        """How many of each universe are used. By default, no LED is split between two."""
-        whole_leds = UNIVERSE_CHANNELS - UNIVERSE_CHANNELS % len(self.color_order)
-        return self.channels_per_universe or whole_leds
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self._room(self.start_channel - 1) < 1:
+            raise BadKey(
+                "start_channel",
+                "`start_channel` leaves no room in its universe. Start at 1 in the next one",
+                "this leaves no room in the universe, so start at 1 in the next one",
+            )
 
-    def _universes(self, leds: int) -> range:
-        count = -(-leds * len(self.color_order) // self._channels())
-        return range(self.start_universe, self.start_universe + count)
+    def _room(self, skipped: int) -> int:
+        """How many more channels of a universe are used. By default, no LED is split in two."""
+        if self.channels_per_universe:
+            return self.channels_per_universe - skipped
+        return (UNIVERSE_CHANNELS - skipped) // len(self.color_order) * len(self.color_order)
+
+    def _universes(self, leds: int) -> dict[int, range]:
+        """The channels that the LEDs take in each universe, counted from 0."""
+        universes: dict[int, range] = {}
+        first, left = self.start_channel - 1, leds * len(self.color_order)
+        while left:
+            taken = min(left, self._room(first))
+            universes[self.start_universe + len(universes)] = range(first, first + taken)
+            first, left = 0, left - taken
+        return universes
 
 
 class DdpSettings(NetworkSettings, frozen=True, kw_only=True, tag="ddp"):
     """Any receiver of DDP, such as a WLED that is a plain strip."""
 
     port: Port = DDP_PORT
+    start_channel: Annotated[int, Meta(ge=1, le=LAST_DDP_CHANNEL)] = 1
 
 
 class ArtNetSettings(DmxSettings, frozen=True, kw_only=True, tag="artnet"):
@@ -179,6 +205,26 @@ class SacnSettings(DmxSettings, frozen=True, kw_only=True, tag="sacn"):
     port: Port = 5568
     start_universe: Annotated[int, Meta(ge=1, le=LAST_SACN_UNIVERSE)] = 1
     priority: Annotated[int, Meta(ge=0, le=200)] = 100
+    interface: Host | None = None  # the node's own address on the network to multicast to
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.interface is None:
+            return
+        if not is_multicast(self):
+            raise BadKey(
+                "interface",
+                f'`interface` goes with host = "{MULTICAST}"',
+                "this is only for multicast",
+            )
+        with suppress(ValueError):
+            if not is_group(str(IPv4Address(self.interface))):
+                return
+        raise BadKey(
+            "interface",
+            "`interface` is the node's own address, such as 192.168.1.20",
+            "give the node's own address, such as 192.168.1.20",
+        )
 
 
 class OpcSettings(NetworkSettings, frozen=True, kw_only=True, tag="opc"):
@@ -307,6 +353,10 @@ OutputTable = (
     | Hub75Settings
     | TerminalSettings
 )
+
+
+def is_multicast(settings: OutputSettings) -> bool:
+    return isinstance(settings, SacnSettings) and settings.host.lower() == MULTICAST
 
 
 def file_key(settings: OutputSettings) -> str | None:

@@ -182,6 +182,9 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
                 if other.id != display_id and ours.shares_leds(receivers[other.id]):
                     reason = f"These LEDs are on the wall already, as {name_of(other.output)}."
                     raise Mistake(reason, field=f"{field}.{ours.key}")
+                if ours.contests_universe(receivers[other.id]):
+                    reason = f"The node {other.node} sends this universe, so add these LEDs there."
+                    raise Mistake(reason, field=f"{field}.start_universe")
 
 
 def _first_limit(leds: int) -> float:

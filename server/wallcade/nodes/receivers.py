@@ -3,8 +3,13 @@
 from ipaddress import ip_address
 from typing import NamedTuple
 
+import numpy as np
+
 from wallcade_shared.outputs import (
+    DARK,
     DDP_PORT,
+    UNIVERSE_CHANNELS,
+    DdpSettings,
     DmxSettings,
     NetworkSettings,
     OpcSettings,
@@ -23,18 +28,25 @@ KINDS = {
     "terminal": "Terminal",
 }
 ALL_OPC_CHANNELS = range(256)  # which is what channel 0 means
+ALL_CHANNELS = range(2**32)
 
 
 class Receiver(NamedTuple):
-    """A device, and the channels or universes of it that an output takes."""
+    """A device, and the channels of it that an output takes."""
 
     device: tuple[object, ...]
-    channels: range = range(1)
+    channels: range = ALL_CHANNELS
     key: str = "host"  # the one to change in order to reach other LEDs
+    # A packet sets a whole universe, so only the outputs of one node can share one.
+    universes: range = range(0)
+    node: str = ""
 
     def shares_leds(self, other: "Receiver") -> bool:
-        ours, theirs = self.channels, other.channels
-        return self.device == other.device and ours.start < theirs.stop and theirs.start < ours.stop
+        return self.device == other.device and _overlap(self.channels, other.channels)
+
+    def contests_universe(self, other: "Receiver") -> bool:
+        is_rival = self.device == other.device and self.node != other.node
+        return is_rival and _overlap(self.universes, other.universes)
 
 
 def receiver(node: str, output: OutputTable, leds: int) -> Receiver:
@@ -43,8 +55,13 @@ def receiver(node: str, output: OutputTable, leds: int) -> Receiver:
             return Receiver((_machine(node, output.address()[0]), DDP_PORT))
         case NetworkSettings():
             device = (_machine(node, output.host), output.port)
+            leds = max(1, _on_wire(output, leds))
             if isinstance(output, DmxSettings):
-                return Receiver(device, output._universes(leds), "start_universe")
+                return _dmx_receiver(node, device, output, leds)
+            if isinstance(output, DdpSettings):
+                first = output.start_channel - 1
+                channels = range(first, first + leds * len(output.color_order))
+                return Receiver(device, channels, "start_channel" if first else "host")
             if isinstance(output, OpcSettings):
                 one = range(output.channel, output.channel + 1)
                 return Receiver(device, one if output.channel else ALL_OPC_CHANNELS, "channel")
@@ -60,6 +77,37 @@ def name_of(output: OutputTable) -> str:
         return f"Strip on GPIO {output.pin}"
     kind = KINDS[str(output.__struct_config__.tag)]
     return f"{kind} {output.host}" if isinstance(output, WledSettings | NetworkSettings) else kind
+
+
+def _on_wire(output: NetworkSettings, leds: int) -> int:
+    """How many LEDs take channels: those of the grid or list, less `holes`, plus `skip`."""
+    if output.holes and output.width and output.height:
+        is_hole = np.zeros((output.height, output.width), bool)
+        for x, y, width, height in output.holes:
+            is_hole[y : y + height, x : x + width] = True
+        cells = np.array(output.wiring) if isinstance(output.wiring, tuple) else np.arange(leds)
+        leds -= int(is_hole.ravel()[cells[cells != DARK]].sum())
+    counted = 0  # where the skipped LEDs so far end, since ranges may overlap
+    for first, last in sorted((n, n) if isinstance(n, int) else n for n in output.skip):
+        if first < leds and last >= counted:
+            leds, counted = leds + last + 1 - max(first, counted), last + 1
+    return leds
+
+
+def _dmx_receiver(
+    node: str, device: tuple[object, ...], output: DmxSettings, leds: int
+) -> Receiver:
+    taken = output._universes(leds)
+    first, last = output.start_universe, max(taken)
+    channels = range(
+        first * UNIVERSE_CHANNELS + taken[first].start, last * UNIVERSE_CHANNELS + taken[last].stop
+    )
+    key = "start_channel" if output.start_channel > 1 else "start_universe"
+    return Receiver(device, channels, key, range(first, last + 1), node)
+
+
+def _overlap(ours: range, theirs: range) -> bool:
+    return max(ours.start, theirs.start) < min(ours.stop, theirs.stop)
 
 
 def _machine(node: str, host: str) -> object:

@@ -82,3 +82,10 @@ def test_the_current_stays_under_the_limit_and_is_not_wasted(limit, seed):
     free_ma, limited_ma = (324 + int(leds.sum()) * 20 / 255 for leds in (free, limited))
     assert min(limit, free_ma) - 324 * 3 * 20 / 255 <= limited_ma <= limit
     assert free_ma > limit or np.array_equal(free, limited)
+
+
+@pytest.mark.parametrize("kind", [OutputSettings, StripSettings])
+def test_white_balance_scales_each_colour_after_gamma(kind):
+    frame = np.array([[[255, 255, 255], [51, 153, 255]]], np.uint8)
+    pixels = through(kind(gamma=2, brightness=0.8, white_balance=(1, 0.5, 0.25)), frame)
+    assert pixels.reshape(-1, 3).tolist() == [[204, 102, 51], [8, 37, 51]]

@@ -10,9 +10,11 @@ import pytest
 from tests.support.harness import OPERATOR_KEY, Client, free_port, until
 from tests.support.setup_owner import stand_in_wled
 from wallcade.nodes import tiles
+from wallcade.nodes.displays import Display, Equipment
 from wallcade_node.config.node_file import read_config
 from wallcade_node.discovery import find_wled
-from wallcade_shared.outputs import WledSettings
+from wallcade_shared.mistakes import Mistake
+from wallcade_shared.outputs import SacnSettings, WledSettings
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +132,27 @@ async def test_two_pages_change_one_display_without_undoing_each_other(rig, leds
             "start_universe",
             ddp(1, type="artnet", start_universe=4),
         ),
+        *(
+            (
+                ddp(1, type=kind, width=5, height=10),
+                ddp(1, type=kind, start_channel=150),
+                "start_channel",
+                ddp(1, type=kind, start_channel=151),
+            )
+            for kind in ("ddp", "artnet", "sacn")
+        ),
+        (
+            ddp(1, width=5, height=10, holes=[[3, 0, 9, 5]], skip=[0, [4, 6], [5, 7], 900]),
+            ddp(1, start_channel=135),
+            "start_channel",
+            ddp(1, start_channel=136),
+        ),
+        (
+            {"type": "wled", "host": "127.0.0.1:9"},
+            ddp(4048, start_channel=90_001),
+            "start_channel",
+            ddp(4049),
+        ),
         (
             ddp(1, type="opc", channel=1),
             ddp(1, type="opc"),
@@ -145,6 +168,19 @@ async def test_the_same_leds_cannot_be_added_twice(rig, first, same, field, othe
     assert (await rig.put("local", first, same, status=400))["field"] == f"output[1].{field}"
     second = await add(rig, other)
     await rig.call("PUT", f"setup/displays/{second}", {"output": same}, 400)
+
+
+def test_two_nodes_cannot_share_a_universe():
+    def add_to(node, **keys):
+        size = {"host": "192.0.2.1", "width": 5, "height": 10}
+        first = Display("a", "porch", SacnSettings(**size))
+        second = Display("b", node, SacnSettings(**size, **keys))
+        Equipment((first, second)).refuse_repeats(Equipment((first,)), {"b": "output"})
+
+    add_to("porch", start_channel=151)
+    add_to("shed", start_universe=2)
+    with pytest.raises(Mistake, match="porch sends this universe"):
+        add_to("shed", start_channel=151)
 
 
 async def test_one_supply_is_shared_with_whatever_is_added(open_rig, tmp_path):

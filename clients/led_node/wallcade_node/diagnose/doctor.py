@@ -21,7 +21,13 @@ from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.stations import pads
 from wallcade_node.stations.gpio import load_gpiozero
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.outputs import IDLE_MA, NetworkSettings, OpcSettings, StripSettings
+from wallcade_shared.outputs import (
+    IDLE_MA,
+    NetworkSettings,
+    OpcSettings,
+    StripSettings,
+    is_multicast,
+)
 from wallcade_shared.protocol import Hello
 
 DEFAULT_FPS = 60
@@ -71,7 +77,11 @@ async def examine(
             *_check_gamma(output),
         ):
             yield finding
-        if isinstance(output.settings, NetworkSettings):
+        if is_multicast(output.settings):
+            yield Finding(
+                "ok", f"{output.name}: sends by multicast. Only `test` shows what arrives."
+            )
+        elif isinstance(output.settings, NetworkSettings):
             yield await _look_up(output.name, output.settings.host)
     for finding in (*_check_regions(config, hello), *_check_sound(config), *_check_pins(config)):
         yield finding

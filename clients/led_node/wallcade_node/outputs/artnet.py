@@ -20,15 +20,13 @@ class ArtNet(Output):
         self._universes = Universes(settings, shape[0])
         self._universes.check()
         self._ending = [ART_SYNC] if settings.sync else []
-        self._sequence = 0
         self._sender = UdpSender(settings)
 
     def show(self, pixels: Pixels) -> None:
-        self._sequence = self._sequence % 255 + 1  # 0 would mean "not numbered"
         packets = []
-        for universe, data in self._universes.split(pixels):
+        for universe, serial, data in self._universes.write(pixels):
             even = data + bytes(len(data) % 2)
-            address = ADDRESS.pack(self._sequence, universe)
+            address = ADDRESS.pack((serial - 1) % 255 + 1, universe)  # 0 is "not numbered"
             packets.append(ART_DMX + address + len(even).to_bytes(2) + even)
         self._sender.send(packets + self._ending)
 
@@ -36,4 +34,5 @@ class ArtNet(Output):
         return self._sender.complaint()
 
     def close(self) -> None:
+        self._universes.leave()
         self._sender.close()

@@ -22,6 +22,7 @@ class Ddp(Output):
     def __init__(self, settings: DdpSettings, shape: tuple[int, ...]) -> None:
         self._order = settings.color_order
         self._type = RGBW8 if "W" in self._order else RGB8
+        self._start = settings.start_channel - 1
         self._sender = UdpSender(settings)
 
     def show(self, pixels: Pixels) -> None:
@@ -30,7 +31,8 @@ class Ddp(Output):
         for offset in range(0, len(data), MAX_DATA_BYTES):
             part = data[offset : offset + MAX_DATA_BYTES]
             flags = VERSION_1 | (PUSH if offset + len(part) == len(data) else 0)
-            header = HEADER.pack(flags, NO_SEQUENCE, self._type, DISPLAY, offset, len(part))
+            at = self._start + offset
+            header = HEADER.pack(flags, NO_SEQUENCE, self._type, DISPLAY, at, len(part))
             packets.append(header + part)
         self._sender.send(packets)
 

@@ -1,4 +1,4 @@
-"""What the network outputs share: a way to send datagrams to a host."""
+"""What the network outputs share: ways to send datagrams to a host or a multicast group."""
 
 import errno
 import os
@@ -102,3 +102,33 @@ class UdpSender:
     def _refresh(self) -> None:
         with suppress(OSError):  # the old address is still the best guess
             self._look_up()
+
+
+class MulticastSender:
+    """Sends UDP to groups on one network: that of the address `interface`, or the default one."""
+
+    def __init__(self, port: int, interface: str | None) -> None:
+        self._port = port
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._socket.settimeout(SEND_TIMEOUT_S)
+        try:
+            own_address = socket.inet_aton(interface or "0.0.0.0")
+            self._socket.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, own_address)
+        except OSError as error:  # no Mistake, since the network may yet come up
+            self._socket.close()
+            raise OSError(f"this machine has no address {interface}. Check `interface`.") from error
+
+    def send(self, group: str, packet: bytes) -> None:
+        try:
+            self._socket.sendto(packet, (group, self._port))
+        except OSError as error:
+            if error.errno == errno.ENETUNREACH:
+                raise OSError(
+                    "there is no route for multicast. "
+                    "Give this machine's address on the LEDs' network as `interface`."
+                ) from error
+            if error.errno != errno.ENOBUFS:  # dropped, as any packet may be
+                raise
+
+    def close(self) -> None:
+        self._socket.close()

@@ -5,10 +5,10 @@ import struct
 import uuid
 from contextlib import closing
 
-from wallcade_node.outputs.dmx import Universes, dmx_requirements
+from wallcade_node.outputs.dmx import Universes, Update, dmx_requirements
 from wallcade_node.outputs.interface import Output, Pixels
-from wallcade_node.outputs.network import UdpSender
-from wallcade_shared.outputs import SacnSettings
+from wallcade_node.outputs.network import MulticastSender, UdpSender
+from wallcade_shared.outputs import SacnSettings, is_multicast
 
 SOURCE_NAME = b"Wallcade"
 PREAMBLE = b"\x00\x10\x00\x00ASC-E1.17\0\0\0"
@@ -33,41 +33,54 @@ class Sacn(Output):
         self._universes.check()
         self._priority = settings.priority
         self._sync_universe = settings.start_universe if settings.sync else 0
-        # The same after a restart, or a receiver would see two sources competing.
-        name = f"wallcade://{socket.gethostname()}/{settings.host}/{settings.start_universe}"
+        # The same after a restart, or a receiver would see two sources competing. For that
+        # reason it is also the same for outputs that share a universe.
+        name = f"wallcade://{socket.gethostname()}/{settings.host.lower()}"
         self._source_id = uuid.uuid5(uuid.NAMESPACE_URL, name).bytes
-        self._sequence = 0
-        self._sent: list[tuple[int, bytes]] = []
-        self._sender = UdpSender(settings)
+        self._has_sent = False
+        self._sender = (
+            MulticastSender(settings.port, settings.interface)
+            if is_multicast(settings)
+            else UdpSender(settings)
+        )
 
     def show(self, pixels: Pixels) -> None:
-        universes = self._universes.split(pixels)
-        packets = self._packets(universes, options=0)
+        updates = self._universes.write(pixels)
+        packets = self._packets(updates, options=0)
         if self._sync_universe:
-            sync = SYNC.pack(FLAGS | SYNC.size, FRAMING_SYNC, self._sequence, self._sync_universe)
-            packets.append(self._rooted(ROOT_EXTENDED, sync))
-        self._sender.send(packets)
-        self._sent = universes
+            sequence = updates[0].serial % 256
+            sync = SYNC.pack(FLAGS | SYNC.size, FRAMING_SYNC, sequence, self._sync_universe)
+            packets.append((self._sync_universe, self._rooted(ROOT_EXTENDED, sync)))
+        self._send(packets)
+        self._has_sent = True
 
     def _complaint(self) -> str | None:
-        return self._sender.complaint()
+        return self._sender.complaint() if isinstance(self._sender, UdpSender) else None
 
     def close(self) -> None:
         # Zeros, because WLED shows even the packets that say that the stream has ended.
-        dark = [(universe, bytes(len(data))) for universe, data in self._sent]
+        dark = self._universes.leave()
         with closing(self._sender):
-            for _ in range(GOODBYES if dark else 0):
-                self._sender.send(self._packets(dark, TERMINATED))
+            for _ in range(GOODBYES if self._has_sent else 0):
+                dark = [update._replace(serial=update.serial + 1) for update in dark]
+                self._send(self._packets(dark, TERMINATED))
 
-    def _packets(self, universes: list[tuple[int, bytes]], options: int) -> list[bytes]:
-        self._sequence = (self._sequence + 1) % 256
-        source = (SOURCE_NAME, self._priority, self._sync_universe, self._sequence, options)
+    def _send(self, packets: list[tuple[int, bytes]]) -> None:
+        if isinstance(self._sender, MulticastSender):
+            for universe, packet in packets:
+                self._sender.send(f"239.255.{universe >> 8}.{universe & 255}", packet)
+        else:
+            self._sender.send([packet for _, packet in packets])
+
+    def _packets(self, updates: list[Update], options: int) -> list[tuple[int, bytes]]:
+        """Each universe's number, with its packet."""
         packets = []
-        for universe, data in universes:
+        for universe, serial, data in updates:
+            source = (SOURCE_NAME, self._priority, self._sync_universe, serial % 256, options)
             length = VALUES.size + len(data)
             values = VALUES.pack(FLAGS | length, SET_PROPERTY, BYTE_ADDRESSES, 0, 1, len(data) + 1)
             framing = FRAMING.pack(FLAGS | (FRAMING.size + length), FRAMING_DATA, *source, universe)
-            packets.append(self._rooted(ROOT_DATA, framing + values + data))
+            packets.append((universe, self._rooted(ROOT_DATA, framing + values + data)))
         return packets
 
     def _rooted(self, vector: int, body: bytes) -> bytes:

@@ -10,6 +10,8 @@ from wallcade_node.wiring.layout import Layout
 from wallcade_shared.frames import Frame
 from wallcade_shared.outputs import DARK, OutputSettings, StripSettings
 
+TABLE_STARTS = np.array([0, 256, 512], np.uint16)  # of the levels for red, green and blue
+
 
 class Pipeline:
     """Crops, turns, fits, wires, dims and limits the frames of a wall of one size."""
@@ -25,7 +27,12 @@ class Pipeline:
         self.limited_to = 1.0  # the share of the last frame's light that `max_milliamps` left
         self._canvas = canvas
         self._settings = settings
-        self._levels = level_table(settings.gamma, settings.brightness)
+        self._levels = np.concatenate(
+            [
+                level_table(settings.gamma, settings.brightness * share)
+                for share in settings.white_balance or (1,)
+            ]
+        )
         width, height = settings.region[2:] if settings.region else (wall_width, wall_height)
         if settings.rotation % 180:
             width, height = height, width
@@ -51,7 +58,7 @@ class Pipeline:
         if self._layout:
             pixels = pixels.reshape(-1, 3).take(self._layout.cells, axis=0)
             pixels[self._dark] = 0
-        pixels = self._levels.take(pixels)
+        pixels = self._levels.take(pixels + TABLE_STARTS if settings.white_balance else pixels)
         if settings.max_milliamps is not None:
             wanted, pixels = pixels, limit_current(pixels, settings.max_milliamps)
             self.limited_to = 1.0 if pixels is wanted else float(pixels.sum() / wanted.sum())

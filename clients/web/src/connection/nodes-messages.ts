@@ -28,6 +28,7 @@ export interface WledSettings {
   mirror?: boolean;
   gamma?: number | null;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   host: string;
@@ -43,6 +44,7 @@ export interface DdpSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   wiring?: string | number[];
@@ -57,6 +59,7 @@ export interface DdpSettings {
   host: string;
   port?: number;
   color_order?: "BGR" | "BGRW" | "BRG" | "BRGW" | "GBR" | "GBRW" | "GRB" | "GRBW" | "RBG" | "RBGW" | "RGB" | "RGBW";
+  start_channel?: number;
 }
 
 export interface ArtNetSettings {
@@ -68,6 +71,7 @@ export interface ArtNetSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number;
   wiring?: string | number[];
@@ -83,6 +87,7 @@ export interface ArtNetSettings {
   port?: number;
   color_order?: "BGR" | "BGRW" | "BRG" | "BRGW" | "GBR" | "GBRW" | "GRB" | "GRBW" | "RBG" | "RBGW" | "RGB" | "RGBW";
   start_universe?: number;
+  start_channel?: number;
   channels_per_universe?: number | null;
   sync?: boolean;
 }
@@ -96,6 +101,7 @@ export interface SacnSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   wiring?: string | number[];
@@ -111,9 +117,11 @@ export interface SacnSettings {
   port?: number;
   color_order?: "BGR" | "BGRW" | "BRG" | "BRGW" | "GBR" | "GBRW" | "GRB" | "GRBW" | "RBG" | "RBGW" | "RGB" | "RGBW";
   start_universe?: number;
+  start_channel?: number;
   channels_per_universe?: number | null;
   sync?: boolean;
   priority?: number;
+  interface?: string | null;
 }
 
 export interface OpcSettings {
@@ -125,6 +133,7 @@ export interface OpcSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   wiring?: string | number[];
@@ -152,6 +161,7 @@ export interface Ws281xSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   wiring?: string | number[];
@@ -180,6 +190,7 @@ export interface Hub75Settings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
   rows?: number;
@@ -209,6 +220,7 @@ export interface TerminalSettings {
   mirror?: boolean;
   gamma?: number;
   brightness?: number;
+  white_balance?: readonly [number, number, number] | null;
   max_milliamps?: number | null;
   max_fps?: number | null;
 }

@@ -70,6 +70,6 @@ function socket(node: string, output: OutputTable): string {
   if (output.type === "ws281x") return `${node} pin ${output.pin ?? 18}`;
   if (!("host" in output)) return `${node} ${output.type}`;
   const keys: Record<string, unknown> = { ...output };
-  const { port = PORTS[output.type], start_universe, channel } = keys;
-  return `${splitAddress(output.host).host} ${port} ${start_universe ?? channel ?? (output.type === "sacn" ? 1 : 0)}`;
+  const { port = PORTS[output.type], start_universe, channel, start_channel = 1 } = keys;
+  return `${splitAddress(output.host).host} ${port} ${start_universe ?? channel ?? (output.type === "sacn" ? 1 : 0)} ${start_channel}`;
 }

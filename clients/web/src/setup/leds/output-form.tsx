@@ -10,11 +10,17 @@ import { wholeNumber } from "../typed";
 type Field = [label: string, usual?: number | string[]];
 
 const HOST: Record<string, Field> = { host: ["Address"] };
+const START: Record<string, Field> = { start_channel: ["First channel", 1] };
 const FIELDS: Record<OutputTable["type"], Record<string, Field>> = {
   wled: HOST,
-  ddp: { ...HOST, port: ["Port", 4048] },
-  artnet: { ...HOST, start_universe: ["First universe", 0], port: ["Port", 6454] },
-  sacn: { ...HOST, start_universe: ["First universe", 1], port: ["Port", 5568] },
+  ddp: { ...HOST, ...START, port: ["Port", 4048] },
+  artnet: { ...HOST, start_universe: ["First universe", 0], ...START, port: ["Port", 6454] },
+  sacn: {
+    host: ["Address, or the word multicast"],
+    start_universe: ["First universe", 1],
+    ...START,
+    port: ["Port", 5568],
+  },
   opc: { ...HOST, channel: ["Channel", 0], port: ["Port", 7890] },
   ws281x: { pin: ["GPIO", 18], dma: ["DMA channel", 10] },
   hub75: {
