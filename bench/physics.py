@@ -11,7 +11,7 @@ from itertools import pairwise
 from math import cos, sin, sqrt, tau
 from random import Random
 
-from bench.rig.checks import report
+from bench.rig.checks import Check, report
 from wallcade.kit.physics import Ball, Box, Circle, Segment, World
 
 STILL, MOVING = 2000, 400
@@ -52,15 +52,15 @@ def build(times: int) -> World:
     return world
 
 
-def measure(times: int) -> float:
-    world, spent_ms, hits = build(times), [], 0
+def measure(times: int, copies: int = 1) -> float:
+    worlds, spent_ms, hits = [build(times) for _ in range(copies)], [], 0
     for _ in range(STEPS):
         began = time.process_time()
-        hits += len(world.step(1 / 60))
+        hits += sum(len(world.step(1 / 60)) for world in worlds)
         spent_ms.append((time.process_time() - began) * 1000)
     mean = statistics.mean(spent_ms)
     print(
-        f"{STILL * times} still, {MOVING * times} moving: {mean:.1f} ms of CPU a step, "
+        f"{copies} of {STILL * times} still, {MOVING * times} moving: {mean:.1f} ms of CPU a step, "
         f"worst {max(spent_ms):.1f} ms, {hits / STEPS:.0f} bounces a step"
     )
     return mean
@@ -68,13 +68,15 @@ def measure(times: int) -> float:
 
 def main() -> int:
     small, large = measure(1), measure(10)
+    apart = measure(1, copies=10)  # exactly ten times the work, so any more is the cache's doing
     growth = large / small
-    checks = [
+    checks: list[Check] = [
         (f"a step takes {small:.1f} ms (at most {TARGET_MS})", small <= TARGET_MS),
         (
             f"ten times the bodies cost {growth:.1f} times as much (at most {TARGET_GROWTH})",
             growth <= TARGET_GROWTH,
         ),
+        (f"ten separate small worlds cost {apart / small:.1f} times as much", None),
     ]
     return report("targets", checks)
 
