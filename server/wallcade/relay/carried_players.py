@@ -5,7 +5,7 @@ import secrets
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
@@ -18,11 +18,14 @@ from wallcade.relay.channel import STALE_S, RedisChannel
 from wallcade.transport import messages
 from wallcade.transport.connection import GOODBYE_S, Connection
 from wallcade.transport.peer import Peer
+from wallcade_shared.allowance import Allowance
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_MESSAGE_BYTES, Input, You
 
 RESUMED_PER_BATCH = 40  # phones that are announced again over a new link
 MAX_WAITING = 25 * batches.MAX_REPORTS  # beyond which phones are told that the wall is busy
+# Few messages are long, and a phone that sent many could fill the venue's link.
+LONG_BYTES, LONG_MESSAGES, LONG_MESSAGES_PER_S = 128, 10, 1
 
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -33,6 +36,9 @@ class CarriedPhone:
     connection: Connection
     token: str | None
     you: You | None = None
+    long_messages: Allowance = field(
+        default_factory=partial(Allowance, LONG_MESSAGES, LONG_MESSAGES_PER_S)
+    )
     is_greeted: bool = False  # the wall has let it in, over this link or an earlier one
     is_let_in: bool = False  # over this link
     is_told: bool = False  # its `you` has come over this link
@@ -99,6 +105,8 @@ class CarriedPlayers:
         said = Said(phone.number, event, _encode(message), ack)
         if len(said.payload) > MAX_MESSAGE_BYTES:
             raise Mistake(f"bad {event}: it is too long")
+        if len(said.payload) > LONG_BYTES and not phone.long_messages.take(self._now()):
+            raise Mistake("too many long messages: try again in a moment", code="busy")
         last, phone.last_turn = phone.last_turn, None
         if type(message) is Input and ack is None and _sets_a_dial(phone.you, message):
             if last and last[0] == self._serial and last[1] == message.control:

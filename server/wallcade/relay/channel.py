@@ -24,7 +24,7 @@ try:
 except ImportError:
     raise Mistake('--redis needs the redis package. In a clone: pip install ".[redis]"') from None
 
-FORMAT = 2
+FORMAT = 3
 BEAT_S = 0.5  # each end says something at least this often
 STALE_S = 3 * BEAT_S
 AHEAD_S = 0.3  # for which messages may go unanswered before the sender waits
@@ -33,6 +33,15 @@ TIMEOUT_S = 2.0
 RETRY_S = 0.25
 
 log = logging.getLogger(__name__)
+
+
+class SoundPart(Struct):
+    """Sounds go in parts, so that on a slow uplink none holds up the pictures or times out."""
+
+    name: str
+    start: int
+    content: bytes
+    is_last: bool
 
 
 class WallUpdate(Struct, omit_defaults=True):
@@ -46,7 +55,7 @@ class WallUpdate(Struct, omit_defaults=True):
     asleep: bool = False  # or has restarted since the last update: ticks count from 1 again
     takes_players: bool = False  # this and the games' translations come with `hello`
     translations: list[dict[str, Sentences]] = []
-    sound: tuple[str, bytes] | None = None  # a name and a file
+    sound: SoundPart | None = None
     ranks: dict[Period, list[Rank]] | None = None
     logo: bytes | None = None
     show: Show | None = None

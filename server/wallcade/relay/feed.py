@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import count
 
 from wallcade.feature import Feature, Finding
-from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, WallUpdate
+from wallcade.relay.channel import BEAT_S, RedisChannel, RelayStatus, SoundPart, WallUpdate
 from wallcade.scores.scorekeeper import Scorekeeper
 from wallcade.slides.library import SlideLibrary
 from wallcade.transport.fanout import CUE_LIFE_S
@@ -20,6 +20,8 @@ from wallcade_shared.protocol import Change, Show, State
 WATCHED_S = 3.0  # for which a relay's word that it has watchers keeps the wall awake
 MAX_CUES = 32
 SOUND_BYTES_PER_S = 4_000_000  # Redis drops a subscriber for which 32 MB are waiting
+SOUND_BYTES_PER_S_BESIDE_PLAYERS = 250_000  # since they may share a venue's uplink
+SOUND_PART_BYTES = 32_000
 
 
 class RelayFeed(Feature):
@@ -41,6 +43,7 @@ class RelayFeed(Feature):
         self._restarted = False
         self._lost = False  # whether a relay has asked for everything
         self._sounds_out = set[str]()  # that no relay is known to lack
+        self._sound_parts: deque[SoundPart] = deque()  # of the one that is being sent
         self._next_sound_at = 0.0
         wall.publisher.sinks.append(self)
 
@@ -121,7 +124,7 @@ class RelayFeed(Feature):
             await self._redis_channel.send(update)
 
     def _longest_wait_s(self) -> float:
-        if self._sounds_out.issuperset(self._wall.sounds):
+        if not self._sound_parts and self._sounds_out.issuperset(self._wall.sounds):
             return BEAT_S
         return min(self._next_sound_at - self._now(), BEAT_S)
 
@@ -137,12 +140,23 @@ class RelayFeed(Feature):
                 return
         update.state = State(picture.tick, picture.pixels)
 
-    def _next_sound(self) -> tuple[str, bytes] | None:
-        """One that a relay lacks, if it is time for another. Those of this game go first."""
-        missing = self._wall.sounds.keys() - self._sounds_out
-        if not missing or self._now() < self._next_sound_at:
+    def _next_sound(self) -> SoundPart | None:
+        """More of one that a relay lacks, if it is time for that. Those of this game go first."""
+        if self._now() < self._next_sound_at:
             return None
-        name = min(missing.intersection(self._show.sounds if self._show else ()) or missing)
-        self._sounds_out.add(name)
-        self._next_sound_at = self._now() + len(self._wall.sounds[name]) / SOUND_BYTES_PER_S
-        return name, self._wall.sounds[name]
+        if not self._sound_parts:
+            if not (missing := self._wall.sounds.keys() - self._sounds_out):
+                return None
+            name = min(missing.intersection(self._show.sounds if self._show else ()) or missing)
+            self._sounds_out.add(name)
+            self._sound_parts.extend(_parts(name, self._wall.sounds[name]))
+        part, has_players = self._sound_parts.popleft(), self._wall.settings.current.relay_players
+        rate = SOUND_BYTES_PER_S_BESIDE_PLAYERS if has_players else SOUND_BYTES_PER_S
+        self._next_sound_at = self._now() + len(part.content) / rate
+        return part
+
+
+def _parts(name: str, sound: bytes) -> Iterator[SoundPart]:
+    for start in range(0, len(sound), SOUND_PART_BYTES):
+        end = start + SOUND_PART_BYTES
+        yield SoundPart(name, start, sound[start:end], end >= len(sound))

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from wallcade.languages.phrasebook import Translations
 from wallcade.relay.carried_players import CarriedPhone, CarriedPlayers
-from wallcade.relay.channel import BEAT_S, STALE_S, RedisChannel, RelayStatus, WallUpdate
+from wallcade.relay.channel import BEAT_S, STALE_S, RedisChannel, RelayStatus, SoundPart, WallUpdate
+from wallcade.runner.memory import garbage
 from wallcade.scores.scorekeeper import Period, Rank
 from wallcade.transport import messages, wire
 from wallcade.transport.connection import Connection
@@ -33,6 +34,7 @@ class RelayHandler(WatcherHandler):
             Hello(VERSION, 1, 1, 0, "the wall's own address"), Fanout(megabits), max_connections
         )
         self.sounds: dict[str, bytes] = {}
+        self._sound = "", bytearray()  # the one that is arriving
         self.logo = b""
         self.source: str | None = None
         self.takes_players = False
@@ -129,13 +131,15 @@ class RelayHandler(WatcherHandler):
         if new_source and self.source and self._now() - self._heard_at < STALE_S:
             return  # a second server on our channel, or ours just restarted: wait for silence
         if update.sound:
-            self.sounds.update([update.sound])
+            self._take_sound(update.sound)
         if update.hello is None and (new_source or update.serial - 1 != self._serial):
             self._serial = None
             return
         self.source, self._serial, self._heard_at = update.source, update.serial, self._now()
         if update.hello:
             self.takes_players, self.translations = update.takes_players, update.translations
+            for connection in () if self.takes_players else list(self._players.phones):
+                connection.abort()  # it will be told where to play when it tries again
         restarted = new_source or (update.asleep and self._picture)  # the ticks count from 1 again
         if restarted:
             self._picture = self._show = None
@@ -153,11 +157,21 @@ class RelayHandler(WatcherHandler):
         for cue in update.cues:
             self.fanout.add_cue(cue)
         self.fanout.flush()
+        garbage.tick()
+
+    def _take_sound(self, part: SoundPart) -> None:
+        if part.start == 0:
+            self._sound = part.name, bytearray()
+        name, content = self._sound
+        if (part.name, part.start) == (name, len(content)):
+            content += part.content
+            if part.is_last:
+                self.sounds[name], self._sound = bytes(content), ("", bytearray())
 
     def _take_show(self, update: WallUpdate) -> None:
         """Pages fetch the sounds that a show lists, so it lists only those that have come."""
         self._show = show = update.show or self._show
-        if show and (update.show or update.sound):
+        if show and (update.show or (update.sound and update.sound.is_last)):
             sounds = tuple(name for name in show.sounds if name in self.sounds)
             loop = show.loop if show.loop in self.sounds else None
             self.fanout.set_show(replace(show, sounds=sounds, loop=loop))

@@ -10,6 +10,7 @@ from wallcade.feature import Feature
 from wallcade.relay import batches
 from wallcade.relay.batches import Arrived, RelayBatch, Said, Timed, WallBatch
 from wallcade.relay.channel import RedisChannel
+from wallcade.runner.memory import garbage
 from wallcade.transport import messages
 from wallcade.transport.fields import changed_fields
 from wallcade.transport.peer import Peer
@@ -228,3 +229,4 @@ class RelayedPlayers(Feature):
                     self._close(link)
             for _ in range(min(len(self._dropping), DROPS_PER_TICK)):
                 self._drop(self._dropping.popleft())
+            garbage.suit(self._phones + len(self._dropping), "at relays")

@@ -20,12 +20,16 @@ class GarbagePolicy:
 
     def __init__(self) -> None:
         self._usual = gc.get_threshold()
+        self._counts: dict[str, int] = {}
         self._largest_crowd = 0  # or 0 while there is none
         self._usual_blocks = 0  # of memory, or 0 if they are to be counted anew
         self._ticks = 0
         self._glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
-    def suit(self, people: int) -> None:
+    def suit(self, count: int, where: str = "here") -> None:
+        """Note how many people there are in one place. Those of all places count together."""
+        self._counts[where] = count
+        people = sum(self._counts.values())
         if people >= CROWD and people > self._largest_crowd:
             if not self._largest_crowd:
                 self._put_off_full_collection()

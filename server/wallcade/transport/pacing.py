@@ -20,6 +20,7 @@ import stat
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Coroutine
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -91,8 +92,9 @@ class CrowdSockets:
 class PacedSelector(selectors.DefaultSelector):
     """Owns the sockets that are ready but have yet to be handed to the loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_tls: bool = True) -> None:
         super().__init__()
+        self._has_tls = has_tls
         self._waiting: Ready = []
         self._share = FIRST_TURN  # of those, for the next turn
         self._newcomers: set[int] = set()  # sockets that have yet to be read
@@ -109,7 +111,7 @@ class PacedSelector(selectors.DefaultSelector):
             mode = os.fstat(key.fd).st_mode
             if stat.S_ISFIFO(mode):
                 self._pipes.register(key.fd, events)
-            elif stat.S_ISSOCK(mode):
+            elif stat.S_ISSOCK(mode) and self._has_tls:
                 self._newcomers.add(key.fd)
         return key
 
@@ -174,12 +176,16 @@ class PacedSelector(selectors.DefaultSelector):
 
 
 class PacedLoop(asyncio.SelectorEventLoop):
-    def __init__(self) -> None:
-        super().__init__(selector := PacedSelector())
+    def __init__(self, has_tls: bool = True) -> None:
+        super().__init__(selector := PacedSelector(has_tls))
         self.crowd, self.line = selector.crowd, selector.line
 
 
-def run(main: Coroutine[None, None, None]) -> None:
-    """Like `asyncio.run`. Windows keeps its own loop, since its selector takes only 512 sockets."""
-    with asyncio.Runner(loop_factory=None if sys.platform == "win32" else PacedLoop) as runner:
+def run(main: Coroutine[None, None, None], has_tls: bool = True) -> None:
+    """Like `asyncio.run`. Windows keeps its own loop, since its selector takes only 512 sockets.
+
+    A process that serves no TLS has no reason to keep newcomers in line.
+    """
+    make_loop = None if sys.platform == "win32" else partial(PacedLoop, has_tls)
+    with asyncio.Runner(loop_factory=make_loop) as runner:
         runner.run(main)
