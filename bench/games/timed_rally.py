@@ -3,7 +3,7 @@
 import os
 
 from bench.games.orbit import show_level
-from wallcade import Canvas
+from wallcade import Action, Canvas
 from wallcade.games.rally import game
 
 ROUND_S = float(os.environ.get("BENCH_ROUND_S", "60"))
@@ -13,10 +13,14 @@ SHOWN_SEATS = 8
 class TimedRally(game.Rally):
     __doc__ = game.Rally.__doc__
 
+    end = Action("End the round")
+    _is_ending = False
+
     def update(self, dt: float) -> None:
         for team in self.teams:
             team.score = min(team.score, game.GOALS - 2)
-        if self.time > ROUND_S:
+        self._is_ending |= bool(self.end)
+        if self.time > ROUND_S or self._is_ending:
             self.teams[0].score = game.GOALS
         super().update(dt)
 

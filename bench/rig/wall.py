@@ -136,6 +136,7 @@ def running_server(
     bin_dir: Path = BIN_DIR,
     env: dict[str, object] | None = None,
     stored: Path | None = None,
+    flags: Sequence[object] = (),
 ) -> Iterator[tuple[Server, ProcessTree]]:
     """The server as it ships, with the flash limiter and the recorder on.
 
@@ -147,7 +148,7 @@ def running_server(
             shutil.copytree(stored, folder / "data")
         games = f"playlist = {json.dumps([str(game) for game in playlist])}" if playlist else ""
         (folder / "wall.toml").write_text(games)
-        flags = ["--config", "wall.toml", "--https-port", 0, "--size", f"{side}x{side}"]
+        flags = ["--config", "wall.toml", "--https-port", 0, "--size", f"{side}x{side}", *flags]
         server = Server(*flags, data_dir=folder / "data", cwd=folder, bin_dir=bin_dir, env=env)
         with killed_after(server.process) as processes:
             yield server, processes
@@ -160,11 +161,12 @@ def running_wall(
     bin_dir: Path = BIN_DIR,
     env: dict[str, object] | None = None,
     stored: Path | None = None,
+    flags: Sequence[object] = (),
 ) -> Iterator[Wall]:
     """That server, with a node of the same build connected."""
     with ExitStack() as stack:
         server, processes = stack.enter_context(
-            running_server(playlist, side, bin_dir, env, stored)
+            running_server(playlist, side, bin_dir, env, stored, flags)
         )
         leds = stack.enter_context(closing(Leds()))
         (config := server.data_dir.with_name("node.toml")).write_text(
