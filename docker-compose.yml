@@ -80,7 +80,7 @@ services:
     depends_on:
       relay: { condition: service_healthy, restart: true }
 
-  caddy:
+  caddy: &caddy
     profiles: [hosted]
     image: caddy:2-alpine
     environment: { PUBLIC_URL: "${PUBLIC_URL:-}" }
@@ -90,6 +90,38 @@ services:
     restart: unless-stopped
     logging: { driver: local }
     depends_on: [server]
+
+  # The rented host of a wall that stays at its venue. See docs/hosted.md.
+  public-redis:
+    profiles: [relays]
+    image: redis:7-alpine
+    command:
+      - sh
+      - -ec
+      - >-
+        exec redis-server --save "" --port 6379 --tls-port 6380 --tls-auth-clients no
+        --tls-cert-file /tls/redis.crt --tls-key-file /tls/redis.key
+        --user default on ">$${REDIS_PASSWORD:?is not set}" "&wallcade:*" -@all +@pubsub +@connection
+    environment: { REDIS_PASSWORD: "${REDIS_PASSWORD:-}" }
+    user: redis
+    ports: ["6380:6380"] # only the port with TLS
+    volumes: ["./redis-tls/redis.crt:/tls/redis.crt:ro", "./redis-tls/redis.key:/tls/redis.key:ro"]
+    restart: unless-stopped
+    logging: { driver: local }
+
+  public-relay:
+    <<: *wallcade
+    profiles: [relays]
+    command: [wallcade, relay, "--redis=redis://:${REDIS_PASSWORD:-}@public-redis:6379"]
+    scale: ${RELAYS:-2}
+    healthcheck: *healthz
+    depends_on: [public-redis]
+
+  public-caddy:
+    <<: *caddy
+    profiles: [relays]
+    volumes: ["./deploy/relays.Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    depends_on: [public-relay]
 
 volumes:
   data:
