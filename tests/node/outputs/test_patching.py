@@ -3,6 +3,8 @@
 import socket
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
@@ -117,6 +119,24 @@ def test_sacn_outputs_that_share_a_universe_are_one_stream_which_the_last_one_en
     assert [each.sequence for each in packets] == [1, 2, 3, 4, 5, 6, 7]
     assert [each.option_StreamTerminated for each in packets] == [False] * 4 + [True] * 3
     assert len({each.cid for each in packets}) == 1
+
+
+def test_outputs_on_their_own_threads_send_a_shared_universe_in_order():
+    def send(start):
+        with closing(
+            ArtNet(ArtNet.Settings(host=host, port=port, start_channel=start), (1, 3))
+        ) as output:
+            for _ in range(40):
+                output.show(PIXELS[:1])
+                everyone.wait(20)
+
+    everyone = threading.Barrier(3)
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver, ThreadPoolExecutor(3) as threads:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(20)
+        host, port = receiver.getsockname()
+        list(threads.map(send, (1, 4, 7)))
+        assert [receiver.recv(2048)[12] for _ in range(120)] == [*range(1, 121)]
 
 
 @pytest.mark.parametrize("by_route", [False, True])

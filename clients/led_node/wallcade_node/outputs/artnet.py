@@ -24,11 +24,12 @@ class ArtNet(Output):
 
     def show(self, pixels: Pixels) -> None:
         packets = []
-        for universe, serial, data in self._universes.write(pixels):
-            even = data + bytes(len(data) % 2)
-            address = ADDRESS.pack((serial - 1) % 255 + 1, universe)  # 0 is "not numbered"
-            packets.append(ART_DMX + address + len(even).to_bytes(2) + even)
-        self._sender.send(packets + self._ending)
+        with self._universes.write(pixels) as updates:
+            for universe, serial, data in updates:
+                even = data + bytes(len(data) % 2)
+                address = ADDRESS.pack((serial - 1) % 255 + 1, universe)  # 0 is "not numbered"
+                packets.append(ART_DMX + address + len(even).to_bytes(2) + even)
+            self._sender.send(packets + self._ending)
 
     def _complaint(self) -> str | None:
         return self._sender.complaint()

@@ -1,6 +1,8 @@
 """What Art-Net and sACN share: pixels cut into numbered DMX universes."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,7 +43,7 @@ class _Stream:
 # A packet always begins at channel 1. So outputs that share a universe write into one copy of it,
 # or each would blank the other's LEDs.
 _streams: dict[tuple[object, ...], _Stream] = {}
-_lock = threading.Lock()
+_locks: dict[tuple[object, ...], threading.Lock] = {}  # one for each receiver
 
 
 class Universes:
@@ -53,6 +55,7 @@ class Universes:
         self._last = settings._LAST_UNIVERSE
         interface = getattr(settings, "interface", None)
         self._receiver = (type(settings), settings.host.lower(), settings.port, interface)
+        self._lock = _locks.setdefault(self._receiver, threading.Lock())
 
     @property
     def overrun(self) -> Problem | None:
@@ -65,10 +68,14 @@ class Universes:
         if self.overrun:
             raise Mistake(str(self.overrun))
 
-    def write(self, pixels: Pixels) -> list[Update]:
-        """Put the pixels in their channels, and return each whole universe that they are in."""
+    @contextmanager
+    def write(self, pixels: Pixels) -> Iterator[list[Update]]:
+        """Put the pixels in their channels, and give each whole universe that they are in.
+
+        Send those inside the block, so that another output's newer packet cannot overtake them.
+        """
         data, at, updates = in_order(pixels, self._order).tobytes(), 0, []
-        with _lock:
+        with self._lock:
             for number, channels in self.channels.items():
                 if (stream := _streams.get((self._receiver, number))) is None:
                     stream = _streams[self._receiver, number] = _Stream()
@@ -78,12 +85,12 @@ class Universes:
                 stream.data[channels.start : channels.stop] = data[at : (at := at + len(channels))]
                 stream.serial += 1
                 updates.append(Update(number, stream.serial, bytes(stream.data)))
-        return updates
+            yield updates
 
     def leave(self) -> list[Update]:
         """Darken our channels. Returns the universes that no output writes to any longer."""
         ended = []
-        with _lock:
+        with self._lock:
             for number, channels in self.channels.items():
                 stream = _streams.get((self._receiver, number))
                 if stream and self in stream.writers:

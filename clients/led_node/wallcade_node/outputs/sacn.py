@@ -45,13 +45,13 @@ class Sacn(Output):
         )
 
     def show(self, pixels: Pixels) -> None:
-        updates = self._universes.write(pixels)
-        packets = self._packets(updates, options=0)
-        if self._sync_universe:
-            sequence = updates[0].serial % 256
-            sync = SYNC.pack(FLAGS | SYNC.size, FRAMING_SYNC, sequence, self._sync_universe)
-            packets.append((self._sync_universe, self._rooted(ROOT_EXTENDED, sync)))
-        self._send(packets)
+        with self._universes.write(pixels) as updates:
+            packets = self._packets(updates, options=0)
+            if self._sync_universe:
+                sequence = updates[0].serial % 256
+                sync = SYNC.pack(FLAGS | SYNC.size, FRAMING_SYNC, sequence, self._sync_universe)
+                packets.append((self._sync_universe, self._rooted(ROOT_EXTENDED, sync)))
+            self._send(packets)
         self._has_sent = True
 
     def _complaint(self) -> str | None:
