@@ -54,4 +54,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     known = sorted(choices)
     if close := get_close_matches(word.lower(), known, n=1):
         return f"Did you mean `{close[0]}`?"
-    return f"Choose from: {', '.join(known)}."
+    return f"Choose from: {', '.join(known)}." if known else "There are none."

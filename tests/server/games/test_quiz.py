@@ -75,11 +75,12 @@ def test_kahoots_sheet_is_read_unchanged(tmp_path):
         ("Question,Answer 1,Answer 2,Correct\nSky?,Red,Blue,b", ["B · Blue"]),
         ("Question,Answer 1,Answer 2,Correct\nSky?,Red,Blue,blue", ["B · Blue"]),
         ("Question,Answer 1,Answer 2,Correct\nSum?,2,1,2", ["B · 1"]),
+        ("Question,Answer 1,Answer 2,Correct\nSky?,Red,Blue,\uff12", ["B · Blue"]),
         ("Question,Answer 1,Answer 2,Answer\nSum?,2,1,2", ["A · 2"]),
     ],
 )
 def test_a_plain_sheet_is_read(tmp_path, sheet, solutions):
-    (tmp_path / "plain.csv").write_text(sheet)
+    (tmp_path / "plain.csv").write_text(sheet, encoding="utf-8")
     assert questions_in(tmp_path / "plain.csv")[0].solutions == solutions
 
 

@@ -1,6 +1,7 @@
 """Makes questions of a table's rows, in Kahoot's form or a plain one, and chooses those to ask."""
 
 import re
+import unicodedata
 import zlib
 from dataclasses import dataclass, replace
 from random import Random
@@ -84,7 +85,7 @@ def _right_numbers(row: Row, numbered: dict[int, str]) -> set[int]:
     """From numbers such as 1,3, which a spreadsheet may have made 1.3; from letters; or in full."""
     given = row["correct"] or row["answer"]
     in_full = {number for number, text in numbered.items() if text.casefold() == given.casefold()}
-    marks = re.findall(r"[^\W_]+", given.upper().removesuffix(".0"))
+    marks = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", given).upper().removesuffix(".0"))
     by_mark = {mark: number for number in numbered for mark in (str(number), LETTERS[number - 1])}
     marked = {by_mark[mark] for mark in marks} if by_mark.keys() >= set(marks) else set()
     is_kahoots = row["correct"] and all(map(str.isdigit, marks))  # even among 2, 4, 6 and 8
