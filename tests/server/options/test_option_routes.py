@@ -8,6 +8,7 @@ from tests.support.harness import until
 from tests.support.owner import owned_wall
 from wallcade.replays import replay_file
 from wallcade.runner import catalog, loading
+from wallcade.wall.reloader import Reloader
 
 pytestmark = pytest.mark.slow
 
@@ -125,3 +126,17 @@ async def test_a_game_that_appears_in_the_folder_can_be_picked_at_once(tmp_path)
         await asyncio.to_thread(riddles.write, tmp_path / "code")
         await owner.ask("POST", "/api/playing", {"pick": "riddles"})
         await reads(phone, "First? 10 False")
+
+
+async def test_reload_watches_a_games_table(tmp_path, game):
+    async with owned_wall(tmp_path / "data", game) as owner:
+        phone, supervisor = await owner.arrive(), owner.wall.supervisor
+        reloader = Reloader(owner.wall.settings.current, supervisor.reload)
+        supervisor.on_files = reloader.watch
+        await supervisor.reload(supervisor.newest.sources[0])
+        watching = asyncio.create_task(reloader.run())
+        (tmp_path / "code/riddles.csv").write_bytes(MINE)
+        try:
+            await reads(phone, "Mine? 10 False")
+        finally:
+            watching.cancel()

@@ -79,7 +79,7 @@ async def test_a_volume_change_does_not_wait_for_a_session_that_is_being_built(t
     ("method", "route", "body", "words"),
     [
         ("POST", "playing", {"dance": 1}, "dance"),
-        ("POST", "playing", {}, "either “skip” or “pick”"),
+        ("POST", "playing", {}, "one of “skip”, “pick” and “action”"),
         ("POST", "playing", {"pick": "chess"}, "no game 'chess'"),
         ("DELETE", "saved/chess", None, "no game 'chess'"),
         ("PATCH", "settings", {"volume": 0.5, "brightness": 2}, "brightness"),
