@@ -46,6 +46,8 @@ async def test_a_quiz_is_hosted_from_an_uploaded_sheet(serve, browser):
     await host.get_by_role("link", name="Now").tap()
     await host.get_by_role("button", name="Next", exact=True).tap()
     await expect(phone.page.get_by_text("<b>Sky</b>?")).to_be_visible()
+    tv = await browser.screen(server, "/?tv&solid")
+    await expect(tv.locator("#message")).to_have_text("<b>Sky</b>?")
     await phone.page.get_by_role("radio", name="B · Blue").tap(force=True)  # its grid takes it
     await expect(phone.page.get_by_text("Right! +")).to_be_visible()
 

@@ -32,6 +32,6 @@ def show_of(phases: Phases) -> Show:
         winners=tuple(row.seat for row in players if row.seat in verdict.seats),
         playing=len(current.board.rows),
         teams=current.round.teams,
-        headline=verdict.headline,
+        headline=current.round.announcement if phases.phase is Phase.PLAY else verdict.headline,
         winning_team=verdict.team,
     )

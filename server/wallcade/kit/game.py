@@ -52,6 +52,7 @@ class RoundState:
     alerts: Alerts = field(default_factory=Alerts)
     open_seats: frozenset[int] | None = None
     cues: list[tuple[str, CueMode]] = field(default_factory=list)
+    announcement: str = ""
     finished: bool = False
     winner: Winner = None
     headline: str = ""
@@ -176,6 +177,10 @@ class Game:
         if state.cards.get(player) != card:
             state.cards[player] = card
             state.touched.add(player.seat)
+
+    def announce(self, text: str) -> None:
+        """Show a line of text to everyone who watches, as on a TV. Empty text removes it."""
+        self._round_state.announcement = "" if text is None else plain(text)
 
     def open_seats(self, seats: Iterable[int]) -> None:
         """From now on a newcomer may take only these seats, if they are free or a bot's.

@@ -59,6 +59,10 @@ class Playtest(Generic[G]):
         return self._round.winner
 
     @property
+    def announcement(self) -> str:
+        return self._round.announcement
+
+    @property
     def headline(self) -> str:
         return self._round.headline
 

@@ -76,6 +76,7 @@ class Round:
         self.music: str | None = None
         self.open_seats: frozenset[int] | None = None  # to newcomers, if the game has said
         self.teams: tuple[TeamInfo, ...] = ()
+        self.announcement = ""
         self.headline = ""
         self.saved = saved  # the game's `Saved` as JSON, when it was last looked at
         self.bots: Mapping[int, Player] = {}  # by seat
@@ -402,6 +403,7 @@ class Round:
             self.music = music
         state, roster, controls_for = self._state, self.roster, self.game.controls_for
         self.open_seats = state.open_seats
+        self.announcement = roster.fit_text("line for `announce`", state.announcement)
         self.headline = roster.fit_text("headline", state.headline) if state.headline else ""
         self.teams = tuple(
             TeamInfo(plain(t.name), plain_color(t.color), plain_score(t.score), len(t.players))

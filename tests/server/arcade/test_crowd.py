@@ -192,6 +192,25 @@ def test_a_tie_shows_both_teams_colours_and_a_win_only_one(winner, teams):
     assert announced(scene)[1] == [scene.show.teams[index].color for index in teams]
 
 
+def test_the_show_has_what_a_game_announces_in_play_alone_and_never_a_card():
+    class Asking(finishing(lambda game: None)):
+        def update(self, dt):
+            self.announce("Who is the spy?")
+            for player in self.players:
+                self.card(player, "You are", secret=True)
+            super().update(dt)
+
+    demo = Scene(Asking)
+    demo.wait(5)
+    assert (demo.show.phase, demo.show.headline) == ("attract", "")
+    scene = crowd(2, Asking)
+    assert scene.show.headline == "Who is the spy?"
+    assert b"You are" not in msgspec.json.encode(scene.show)
+    scene.step(Move(1, Input("end", True)))
+    scene.until("results")
+    assert scene.show.headline == ""
+
+
 def test_the_results_wait_for_a_long_headline_but_not_for_ever():
     def results_s(headline):
         scene = crowd(1, finishing(lambda game: None, headline))

@@ -243,3 +243,17 @@ def test_a_round_with_words_is_within_the_flash_limit(size):
     while not test.finished:
         test.run()
         assert limiter.limit(test._round.frame) is test._round.frame, test.game.time
+
+
+def test_watchers_get_the_question_and_only_afterwards_its_answer():
+    test = quiz()
+    test.run(0.2)
+    assert test.announcement == "Sky?"
+    run_until(test, Stage.SOLUTION)
+    assert test.announcement == "Blue"
+
+
+def test_a_question_that_is_too_long_to_announce_is_cut_without_a_complaint():
+    test = quiz([SKY | {"question": "Why? " * 60}])
+    test.run(0.2)
+    assert (len(test.announcement), test.announcement[-1]) == (200, "…")

@@ -17,6 +17,8 @@ import { Speaker } from "../wall/speaker";
 import { showWall } from "../wall/wall";
 
 const BEST_SCORES = 5;
+/** A longer line needs smaller type, to fit in the strip under a TV's wall. */
+const LONG_LINE_CHARS = 100;
 
 let show: Show | undefined;
 let speaker: Speaker | undefined;
@@ -38,6 +40,7 @@ function render(show: Show): void {
   write(byId("title"), shut?.title ?? say(show.title || "Wallcade"));
   write(byId("message"), announcement || say(show.instructions));
   byId("message").classList.toggle("urgent", announcement !== "");
+  byId("message").classList.toggle("long", announcement.length > LONG_LINE_CHARS);
   tint(byId("message"), winner?.color ?? null);
   write(byId("waiting"), show.waiting ? say("{} waiting", show.waiting) : "");
   showEvent(show);

@@ -38,6 +38,7 @@ TOLD_PER_S = 1200
 SLOWEST_TRIP_S = 1.0  # there and back, for which a question stays open after the clock runs out
 SOLUTION_S, LEADERS_S = 5.0, 3.5
 DOUBLE_TAP_S = 0.7
+MAX_ANNOUNCED_CHARS = 200  # the kit's limit
 HOST_PATIENCE_S = 600.0  # after which the quiz goes on without a host who has gone home
 BOT_SKILL, BOT_THINKS_S = 0.6, (1.5, 6.0)
 
@@ -117,22 +118,19 @@ class Quiz(Game):
         for player in list(islice(self._untold, ceil(TOLD_PER_S * dt))):
             del self._untold[player]
             self._tell(player)
+        self.announce(_shortened(self._public_words()))
 
     def draw(self, canvas: Canvas) -> None:
         small, seconds = drawing.blank(self.width, self.height), self.time - self._began
-        # A demo shows no words, or it would give away tonight's questions.
+        words = self._public_words()
         match self.stage:
             case Stage.WELCOME:
                 drawing.draw_welcome(small, self.time)
             case Stage.QUESTION:
                 left_s = min(max(self._closes - self.time, 0), self._limit_s)
                 answered = len(self._answers) / max(len(self.players), 1)
-                all_have_it = self.time >= self._closes - self._limit_s
-                words = self.question.text if self._people and all_have_it else ""
                 drawing.draw_clock(small, left_s, answered, words, seconds)
             case Stage.SOLUTION:
-                right = (self.question.answers[at] for at in sorted(self.question.right or {0}))
-                words = " / ".join(right) if self._people else ""
                 drawing.draw_split(small, self.question, self.votes, words, seconds)
             case Stage.LEADERS:
                 drawing.draw_leaders(small, self._leaders, seconds)
@@ -149,6 +147,17 @@ class Quiz(Game):
             return {"typed": question.answers[0] if knows else "pass"}
         guess = min(question.right) if knows else self.random.randrange(len(question.answers))
         return dict.fromkeys(self._controls, guess)
+
+    def _public_words(self) -> str:
+        """For the wall and a TV: the question once every phone has it, and then its answer."""
+        if not self._people:  # a demo would give away tonight's questions
+            return ""
+        if self.stage is Stage.QUESTION and self.time >= self._closes - self._limit_s:
+            return self.question.text
+        if self.stage is Stage.SOLUTION:
+            question = self.question
+            return " / ".join(question.answers[at] for at in sorted(question.right or {0}))
+        return ""
 
     def _is_stage_over(self) -> bool:
         if self.stage is Stage.QUESTION:
@@ -253,3 +262,7 @@ class Quiz(Game):
 
     def _heading(self) -> str:
         return f"Question {self.number} of {self._count}"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_ANNOUNCED_CHARS else f"{text[: MAX_ANNOUNCED_CHARS - 1]}…"
