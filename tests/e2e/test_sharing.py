@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.e2e.test_setup_page import open_setup
+from tests.e2e.test_setup_page import enter, open_setup
 from tests.support.harness import OPERATOR_KEY, SLIDER, Client, until, until_seen
 from tests.support.setup_owner import stand_in_wled
 from wallcade_node.render.driver import RESEND_S
@@ -88,6 +88,18 @@ async def test_the_set_up_offers_a_tv_and_asks_what_to_show_when_nobody_plays(se
     assert (settings["demos"], settings["wall"]["width"]) == (False, 64)
     [listed] = server.api("GET", "/api/slides")[1]["slides"]
     assert listed["slide"]["kind"] == "clock"
+
+
+async def test_the_set_ups_first_step_asks_as_soon_as_there_are_leds(serve, browser):
+    """An owner whose LEDs are lit may well skip the other steps."""
+    server = serve("--game", SLIDER)
+    async with stand_in_wled(16, 16) as wled:
+        page = await open_setup(browser, server)
+        await enter(page, "Or type an address", wled.address)
+        question = page.get_by_label("What should the LEDs do")
+        await expect(question).to_be_in_viewport()
+        await question.select_option("effects")
+        await until(lambda: server.api("GET", "/api/settings")[1]["share_leds"] == "idle")
 
 
 async def test_the_operator_shares_the_leds_and_words_the_banner(serve, browser):

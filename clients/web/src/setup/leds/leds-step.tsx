@@ -1,5 +1,7 @@
 // The first step: the displays that the wall has, and the ways to add more.
 
+import { state } from "../../owner/store";
+import { IdleQuestion } from "../idle-question";
 import { Sheet } from "../sheet";
 import { Step } from "../step";
 import { DisplayList } from "./display-list";
@@ -13,6 +15,7 @@ export function LedsStep() {
       <Step heading="Find your LEDs" lead="Switch them on, and add each controller.">
         <WaitingNodes />
         <DisplayList />
+        {state().setup.displays.length > 0 && <IdleQuestion />}
         <Finder />
         <OtherNodes />
         <Television />
