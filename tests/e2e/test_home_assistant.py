@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.harness import until
 from tests.support.mosquitto import PASSWORD, Mosquitto, Subscriber
+from tests.support.programs import redis_server
 
 RACE = '''
 from wallcade import Button, Game
@@ -129,6 +130,15 @@ async def test_the_device_is_announced_again_and_removed_when_asked(server, home
 
     server.api("PATCH", "/api/settings", {"mqtt": None})
     await until(lambda: all(home.heard[t][-1] == "" for t in ("config", "state", "availability")))
+
+
+async def test_the_devices_link_leads_to_the_server_and_not_to_a_relay(serve, broker, subscribe):
+    home = subscribe()
+    with redis_server() as redis:
+        relays = ("--redis", redis.url, "--relay-players", "--public-url", "http://relay.example")
+        server = serve("--game", "snake", "--mqtt", broker.url, *relays)
+        config = await until(lambda: home.last("config"))
+        assert config["device"]["configuration_url"].endswith(f":{server.port}/operator")
 
 
 async def test_the_wall_plays_on_while_the_broker_hangs_or_is_gone(

@@ -149,7 +149,7 @@ class HomeAssistant(Feature):
     def _report(self, link: "BrokerLink", topics: Topics) -> None:
         wall, encode = self._wall, msgspec.json.encode
         name = wall.settings.current.event_name or "Wallcade"
-        url = f"{wall.join_url.removesuffix('/play')}/operator"
+        url = f"{wall.server_url}/operator"
         games = device.game_options(wall.supervisor.titles).values()
         retained = {
             topics.discovery: encode(device.discovery(topics, name, url, games)),
