@@ -1,6 +1,6 @@
 """The paper that is drawn on, and what the wall shows around it."""
 
-from wallcade import Canvas, Color, dim, mix, pulse
+from wallcade import Canvas, Color, dim, pulse
 from wallcade.kit.colors import GOLD, WHITE
 
 ERASER = (0, 0, 0)
@@ -14,8 +14,7 @@ INKS = [
     (255, 70, 200),
     ERASER,
 ]
-RIGHT = (0, 255, 80)
-RIGHT_S = 0.6  # for which the clock lights up after a right guess
+SOLVED = (0, 255, 80)  # the clock, once somebody has guessed right
 WALL_PX_PER_NIB_PX = 32
 
 Cell = tuple[int, int]
@@ -56,12 +55,10 @@ class Paper:
         if self.pen:
             canvas.glow(self.pen[0] + 0.5, self.pen[1] + 0.5, 2 * self._nib, dim(color, 0.7))
 
-    def draw_clock(self, canvas: Canvas, left: float, color: Color, since_right_s: float) -> None:
+    def draw_clock(self, canvas: Canvas, left: float, color: Color) -> None:
         """A bar along the bottom, which leaves the picture's own pixels as they are."""
         bar = Canvas(canvas.width, self._nib)
-        bar.rect(0, 0, canvas.width * left, self._nib, dim(color, 0.6))
-        if since_right_s < RIGHT_S:
-            bar.fill(mix(RIGHT, dim(RIGHT, 0.3), since_right_s / RIGHT_S))
+        bar.rect(0, 0, canvas.width * left, self._nib, color)
         edge = canvas.pixels[-self._nib :]
         is_blank = ~edge.any(axis=-1)
         edge[is_blank] = bar.pixels[is_blank]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil, inf
+from math import ceil
 
 from wallcade import (
     Action,
@@ -19,10 +19,11 @@ from wallcade import (
     Saved,
     Table,
     Text,
+    dim,
 )
 from wallcade.games.cards import DOODLE
 from wallcade.games.doodle.bot import SKETCHES, sketch
-from wallcade.games.doodle.drawing import INKS, Paper
+from wallcade.games.doodle.drawing import INKS, SOLVED, Paper
 from wallcade.games.doodle.words import MAX_CHARS, Word, check_row
 
 BLANK_S = 20.0  # after which an artist who has not begun loses the turn
@@ -44,7 +45,7 @@ class Turn:
     ends: float
     bot_moves: Iterator[Moves]
     hint: str
-    solved_at: dict[int, float] = field(default_factory=dict)  # by seat, so that none scores twice
+    solvers: set[int] = field(default_factory=set)  # their seats, so that none scores twice
     is_over: bool = False
 
 
@@ -98,13 +99,12 @@ class Doodle(Game):
             turn.paper.draw_answer(canvas, turn.word.text, self.time - turn.ends + ANSWER_S)
         else:
             left, color = (turn.ends - self.time) / self.seconds, turn.artist.color
-            since_right_s = self.time - max(turn.solved_at.values(), default=-inf)
             turn.paper.draw(canvas, color, self.time)
-            turn.paper.draw_clock(canvas, left, color, since_right_s)
+            turn.paper.draw_clock(canvas, left, SOLVED if turn.solvers else dim(color, 0.6))
 
     def bot(self, player: Player) -> Moves:
         """A bot cannot see, so it is told the word once a picture has been there for a while."""
-        if (turn := self.turn) is None or turn.is_over or player.seat in turn.solved_at:
+        if (turn := self.turn) is None or turn.is_over or player.seat in turn.solvers:
             return {}
         if player is turn.artist:
             return next(turn.bot_moves, {})
@@ -118,10 +118,10 @@ class Doodle(Game):
                 turn.paper.move_pen(value, INKS[player.choice("ink") or 0])
             elif control == "clear" and value:
                 turn.paper.clear()
-            elif control == "guess" and player.seat not in turn.solved_at:
+            elif control == "guess" and player.seat not in turn.solvers:
                 self._guess(player, value, turn)
         guessers = [player for player in self.players if player is not turn.artist]
-        solvers = sum(player.seat in turn.solved_at for player in guessers)
+        solvers = sum(player.seat in turn.solvers for player in guessers)
         has_left = len(guessers) == len(self.players)
         if not turn.paper.is_used and (has_left or self.time - turn.began >= BLANK_S):
             self._next_turn()
@@ -139,7 +139,7 @@ class Doodle(Game):
         if turn.word.is_right(guess):
             share_left = 1 - (self.time - turn.began) / self.seconds
             player.score += LEAST_POINTS + round((MOST_POINTS - LEAST_POINTS) * share_left)
-            turn.solved_at[player.seat] = self.time
+            turn.solvers.add(player.seat)
             turn.ends = min(turn.ends, self.time + LAST_CALL_S)
             self.stats["right guesses"] += 1
             self.buzz(player)
@@ -183,7 +183,7 @@ class Doodle(Game):
             self._prompt(player, turn)
 
     def _prompt(self, player: Player, turn: Turn) -> None:
-        has_solved = player.seat in turn.solved_at
+        has_solved = player.seat in turn.solvers
         player.out = turn.is_over or has_solved
         if turn.is_over:
             self.card(player, turn.word.text, title="It was")
