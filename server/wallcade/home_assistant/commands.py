@@ -27,6 +27,10 @@ async def carry_out(wall: LiveWall, rounds: RoundCommands, command: str, text: s
         case "notification":
             if not text:
                 raise Mistake("give some words.")
+            if (
+                wall.settings.current.blackout or wall.clock.opens()
+            ):  # or it would scroll hours late
+                raise Mistake("the wall is switched off or closed.", code="not_now")
             if len(text) > MAX_MESSAGE_CHARS:  # an automation cannot be asked to shorten it
                 text = f"{text[: MAX_MESSAGE_CHARS - 3]}..."
             await wall.change_settings({"message": text, "message_once": True})
