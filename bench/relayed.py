@@ -144,7 +144,7 @@ def killed(flags: argparse.Namespace) -> Iterator[Check]:
         wall.invited.clear()
         wall.begin()
         dead.process.kill()
-        began = perf_counter()
+        began, cpu_before_s = perf_counter(), sum(wall.relays[r].cpu_s() for r in others)
         due = {token: began + random.uniform(*RETRY_S) for token in seats}
         while len(back) < len(seats) and (now := perf_counter()) < began + 3 * BACK_WITHIN_S:
             for token in [token for token, at in due.items() if at <= now]:
@@ -159,11 +159,13 @@ def killed(flags: argparse.Namespace) -> Iterator[Check]:
                     due[phone.token] = now + random.uniform(*RETRY_S)
                     wall.invited.remove(phone)
         took, spell = perf_counter() - began, wall.spell()
+        cpu_s = sum(wall.relays[relay].cpu_s() for relay in others) - cpu_before_s
     yield (
         f"{len(back)} of {len(seats)} played again in their own seats, "
         f"within {took:.1f} s (at most {BACK_WITHIN_S})",
         len(back) == len(seats) and took <= BACK_WITHIN_S,
     )
+    yield f"the other relay used {cpu_s:.1f} s of CPU meanwhile", None
     yield f"frames a second at the LEDs meanwhile: {spell.felt.led_fps:.1f}", None
     yield spell.cpu()
 

@@ -45,6 +45,7 @@ ADDRESS_CHECK_S = 3
 
 class Addresses(NamedTuple):
     visitors: str
+    camera: str  # which relays do not serve
     owner: str
     sign_in_link: str
     advice: tuple[str, ...]  # lines on what a browser will make of the owner's address
@@ -161,7 +162,9 @@ async def serve(
             wall.gateway.sockets,
             {server.listener: None, **https.listeners},
             work(),
-            lambda: on_ready(Addresses(url, owners, server.owner.access.link(), advice)),
+            lambda: on_ready(
+                Addresses(url, wall.server_url, owners, server.owner.access.link(), advice)
+            ),
         )
 
 

@@ -29,4 +29,6 @@ def relay(
     def ready(url: str) -> None:
         print(f"Watch at {url}/", flush=True)
 
-    pacing.run(relay(redis, host, port or 0, max_connections, phone_megabits, ready), has_tls=False)
+    pacing.run(
+        relay(redis, host, port or 0, max_connections, phone_megabits, ready), has_tick=False
+    )

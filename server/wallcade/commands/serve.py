@@ -97,7 +97,7 @@ def _welcome(data_dir: Path, addresses: "Addresses") -> None:
         print()
         _print_qr(f"{url}/play")
         print(f"\n  Play     {url}/play")
-        print(f"  Camera   {url}/ar")
+        print(f"  Camera   {addresses.camera}/ar")
         print(f"  Watch    {url}/")
         print(f"  Operate  {addresses.owner}/operator  (the key is in {key_place})")
         if sys.stdout.isatty():  # anything else may be a log

@@ -92,9 +92,10 @@ class CrowdSockets:
 class PacedSelector(selectors.DefaultSelector):
     """Owns the sockets that are ready but have yet to be handed to the loop."""
 
-    def __init__(self, has_tls: bool = True) -> None:
+    def __init__(self, has_tick: bool = True) -> None:
         super().__init__()
-        self._has_tls = has_tls
+        self._has_tick = has_tick
+        self._least_turn = LEAST_TURN if has_tick else FIRST_TURN
         self._waiting: Ready = []
         self._share = FIRST_TURN  # of those, for the next turn
         self._newcomers: set[int] = set()  # sockets that have yet to be read
@@ -111,7 +112,7 @@ class PacedSelector(selectors.DefaultSelector):
             mode = os.fstat(key.fd).st_mode
             if stat.S_ISFIFO(mode):
                 self._pipes.register(key.fd, events)
-            elif stat.S_ISSOCK(mode) and self._has_tls:
+            elif stat.S_ISSOCK(mode) and self._has_tick:
                 self._newcomers.add(key.fd)
         return key
 
@@ -135,7 +136,7 @@ class PacedSelector(selectors.DefaultSelector):
 
     def select(self, timeout: float | None = None) -> Ready:
         if (took_s := perf_counter() - self._turn_began) > TURN_S:
-            self._share = max(LEAST_TURN, int(self._share * TURN_S / took_s))
+            self._share = max(self._least_turn, int(self._share * TURN_S / took_s))
         else:
             self._share += 1
         if self._waiting or (self._line and perf_counter() < self._looked_at + LOOK_AGAIN_S):
@@ -176,16 +177,16 @@ class PacedSelector(selectors.DefaultSelector):
 
 
 class PacedLoop(asyncio.SelectorEventLoop):
-    def __init__(self, has_tls: bool = True) -> None:
-        super().__init__(selector := PacedSelector(has_tls))
+    def __init__(self, has_tick: bool = True) -> None:
+        super().__init__(selector := PacedSelector(has_tick))
         self.crowd, self.line = selector.crowd, selector.line
 
 
-def run(main: Coroutine[None, None, None], has_tls: bool = True) -> None:
+def run(main: Coroutine[None, None, None], has_tick: bool = True) -> None:
     """Like `asyncio.run`. Windows keeps its own loop, since its selector takes only 512 sockets.
 
-    A process that serves no TLS has no reason to keep newcomers in line.
+    A relay has no tick to protect, so it lets newcomers in sooner, as it must when another dies.
     """
-    make_loop = None if sys.platform == "win32" else partial(PacedLoop, has_tls)
+    make_loop = None if sys.platform == "win32" else partial(PacedLoop, has_tick)
     with asyncio.Runner(loop_factory=make_loop) as runner:
         runner.run(main)

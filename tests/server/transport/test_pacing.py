@@ -98,6 +98,15 @@ def test_newcomers_are_taken_one_at_a_time_and_after_the_loops_own_work(busy, wa
     assert len(turn(selector)) == 3  # by now all have been read once
 
 
+def test_a_loop_with_no_tick_takes_many_newcomers_even_after_a_slow_turn(busy, closing, clock):
+    selector = closing(PacedSelector(has_tick=False))
+    for newcomer in busy(100):
+        selector.register(newcomer, EVENT_READ)
+    for _ in range(3):
+        clock.now += 10 * TURN_S
+        assert len(turn(selector)) == FIRST_TURN
+
+
 def test_a_node_does_not_wait_behind_newcomers(busy, watching, clock):
     [node] = busy(1)
     selector = watching([node])
