@@ -204,6 +204,12 @@ def test_a_host_sets_the_pace():
     assert test.card(0).text == "Hamlet?"
 
 
+def test_a_host_can_begin_at_once():
+    test = quiz(hosted=True)
+    test.act("next")
+    assert test.game.stage is Stage.QUESTION
+
+
 def test_no_question_comes_again_until_all_are_used():
     rows = [{"question": f"Number {number}?", "answer": number} for number in range(10)]
     saved, asked = {}, []

@@ -82,7 +82,7 @@ async def test_brightness_dims_the_leds_alone(tmp_path):
 async def test_the_playlist_the_picked_game_and_staying_on_one_outlast_a_restart(tmp_path):
     async with local_wall(tmp_path) as wall:
         await wall.change_settings({"playlist": ["pong", "snake"]})
-        RoundCommands(wall).pick("snake")
+        await RoundCommands(wall).pick("snake")
     async with local_wall(tmp_path) as wall:
         assert list(wall.supervisor.titles) == ["pong", "snake"]
         assert wall.game == (await shown(wall))["game"] == "snake"

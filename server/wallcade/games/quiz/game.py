@@ -112,7 +112,9 @@ class Quiz(Game):
         if self.stage is Stage.QUESTION:
             for player, (_, value) in self.inputs():
                 self._mark(player, value)
-        self._is_called |= self.next and self.time - self._began >= DOUBLE_TAP_S
+        # A press just after a stage has begun was meant for the one before it.
+        is_settled = self.stage is Stage.WELCOME or self.time - self._began >= DOUBLE_TAP_S
+        self._is_called |= self.next and is_settled
         if self._is_stage_over():
             self._go_on()
         for player in list(islice(self._untold, ceil(TOLD_PER_S * dt))):
