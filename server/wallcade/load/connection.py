@@ -15,6 +15,7 @@ from wallcade_shared.protocol import MAX_MESSAGES_PER_S, VERSION, Value
 
 PHONE_FPS = 20  # what /play asks for
 INPUT_HZ = 10  # or less, if the server asks
+TYPING_S = 2.0  # for a line, which keeps within the wall's limit
 TIMED_SEATS = 8  # the others send and ask for only what a phone does
 PICTURE_MARK = re.compile(rb"\xa5state|\xa6change")  # the event's name in msgpack
 PICTURE_MARK_WITHIN = 32  # bytes from the start
@@ -55,6 +56,7 @@ class Connection:
         self.you: dict[str, Any] = {}
         self._wall = (1, 1)
         self._moves = 0
+        self._types_at = 0.0
         self._sent_at: dict[int, float] = {}
 
     def path(self, address: Address) -> str:
@@ -76,6 +78,10 @@ class Connection:
 
     def move(self, random: Random) -> None:
         control = random.choice(self.controls)
+        if control["kind"] == "text":
+            if perf_counter() < self._types_at:
+                return
+            self._types_at = perf_counter() + TYPING_S
         move = {"control": control["name"], "value": self._position(control, random)}
         self._moves += 1
         if self.timed:
