@@ -14,7 +14,7 @@ from wallcade.load.report import Report
 from wallcade_shared.mistakes import Mistake
 
 MAX_WATCHERS = 10_000
-MAX_PLAYERS = 1000
+MAX_PLAYERS = 10_000
 MAX_SECONDS = 3600
 BUSY_SHARE = 0.8  # of a core, beyond which the crowd measures itself
 

@@ -1,7 +1,9 @@
 """A relay's end of carrying players: it merges what they send, and passes on what the wall says."""
 
 import asyncio
+import logging
 import secrets
+import zlib
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +31,8 @@ LONG_BYTES, LONG_MESSAGES, LONG_MESSAGES_PER_S = 128, 10, 1
 
 _encode = msgspec.msgpack.Encoder().encode
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(eq=False, slots=True)
 class CarriedPhone:
@@ -42,7 +46,8 @@ class CarriedPhone:
     is_greeted: bool = False  # the wall has let it in, over this link or an earlier one
     is_let_in: bool = False  # over this link
     is_told: bool = False  # its `you` has come over this link
-    last_turn: tuple[int, str, Said] | None = None  # of a dial: the batch's serial, and the control
+    # The last report, if a newer position may replace it, with its batch's serial and its control.
+    last_turn: tuple[int, str, Said] | None = None
 
 
 class CarriedPlayers:
@@ -108,7 +113,7 @@ class CarriedPlayers:
         if len(said.payload) > LONG_BYTES and not phone.long_messages.take(self._now()):
             raise Mistake("too many long messages: try again in a moment", code="busy")
         last, phone.last_turn = phone.last_turn, None
-        if type(message) is Input and ack is None and _sets_a_dial(phone.you, message):
+        if type(message) is Input and ack is None and messages.is_replaceable(message, phone.you):
             if last and last[0] == self._serial and last[1] == message.control:
                 last[2].payload, phone.last_turn = said.payload, last  # only the newest counts
                 return
@@ -162,6 +167,13 @@ class CarriedPlayers:
         if self._heard is None:
             self._news.set()
         self._heard, self._heard_at, self._heard_sent_at = batch.serial, self._now(), batch.sent_at
+        try:
+            self._pass_on(batch)
+        except (ValueError, RecursionError, zlib.error) as error:
+            log.warning("A batch from the wall could not be read: %s", error)
+            self._begin_again()
+
+    def _pass_on(self, batch: WallBatch) -> None:
         phones = self._announced
         for number, token in batch.tokens.items():
             if phone := phones.get(number):
@@ -208,12 +220,6 @@ class CarriedPlayers:
         self._announced.clear()
         self._news.set()
         self._on_break()
-
-
-def _sets_a_dial(you: You | None, move: Input) -> bool:
-    if you is None or type(move.value) is not float:
-        return False
-    return any(each.name == move.control and each.kind == "dial" for each in you.controls)
 
 
 def _has_joined(you: You | None) -> bool:

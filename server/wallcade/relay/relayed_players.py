@@ -23,7 +23,9 @@ MAX_RELAYS = 256
 MAX_PHONES = 20_000  # at all relays together: twice the most seats, and fewer than are remembered
 SILENCE_S = 3.0  # after which a relay's phones count as dropped
 LATE_S = 0.5  # beyond the link's quickest round trip, after which input is dropped
-TIMED_BATCHES = 64  # the latest, of which the quickest gives the link's round trip
+# The quickest batch of the latest beats gives a link's round trip. They last longer than a silence
+# can, so that a backlog of any length is still judged by the time before it.
+TIMED_BEATS = 16
 DROPS_PER_TICK = 100
 YOUS_PER_BATCH = 1000
 NOTHING_HELD = You()
@@ -69,7 +71,16 @@ class RelayLink:
         self.heard = 0  # the serial of its last batch
         self.heard_at = now
         self.sent_at = 0.0
-        self.trips_s: deque[float] = deque(maxlen=TIMED_BATCHES)
+        self._trips_s: deque[float] = deque(maxlen=TIMED_BEATS)  # the quickest of each
+        self._beat_ends_at = now
+
+    def time_trip(self, trip_s: float) -> float:
+        """Note the round trip of the batch that was just heard, and return the quickest of late."""
+        if self.heard_at >= self._beat_ends_at:
+            self._beat_ends_at = self.heard_at + batches.BEAT_S
+            self._trips_s.append(trip_s)
+        self._trips_s[-1] = min(self._trips_s[-1], trip_s)
+        return min(self._trips_s)
 
     def take_batch(self, now: float) -> WallBatch | None:
         """The next, if there is anything to say or it is time for a beat."""
@@ -136,8 +147,8 @@ class RelayedPlayers(Feature):
 
     def _take_reports(self, link: RelayLink, batch: RelayBatch) -> None:
         now, phones = link.heard_at, link.phones
-        link.trips_s.append(trip_s := max(now - batch.echo, 0))
-        quickest_s = min(link.trips_s)
+        trip_s = max(now - batch.echo, 0)
+        quickest_s = link.time_trip(trip_s)
         is_late = trip_s - quickest_s + batch.waited_s > LATE_S
         let_go: set[RelayedPhone] = set()
         for report in batch.reports:

@@ -5,6 +5,7 @@ owner has removed, or a replay that they have deleted, is never served from an o
 """
 
 import asyncio
+import logging
 import secrets
 from collections import OrderedDict
 from itertools import count
@@ -27,6 +28,9 @@ MAX_ANSWERING = 64
 PATIENCE_S = 60.0  # for each part, the first of which waits for the rendering
 KEPT_BYTES = 40_000_000
 BUSY = "too many requests for replays. Try again in a moment."
+FAILED = "this replay could not be made. Try again in a moment."
+
+log = logging.getLogger(__name__)
 
 
 class ReplayWanted(Struct):
@@ -74,6 +78,11 @@ class ReplaySender(Feature):
             content = await self._render(wanted.round_id, wanted.kind)
         except Mistake as mistake:
             refusal = ReplayPart(wanted.number, refusal=(mistake.code, mistake.on_page))
+            await self._channel.send(refusal, to=wanted.relay)
+            return
+        except Exception:  # as at the public route, this fails one request and not the server
+            log.exception("A replay could not be made for a relay.")
+            refusal = ReplayPart(wanted.number, refusal=("unavailable", FAILED))
             await self._channel.send(refusal, to=wanted.relay)
             return
         version = hash(content)  # which bytes work out only once

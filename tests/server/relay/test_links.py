@@ -14,12 +14,14 @@ import pytest
 from tests.support.local_wall import local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import now, on_skipping_clock, until
-from wallcade.relay import relayed_players
-from wallcade.relay.batches import Arrived, RelayBatch, Said, WallBatch
+from wallcade.relay import batches, relayed_players
+from wallcade.relay.batches import Arrived, RelayBatch, Said, WallBatch, pack_yous
 from wallcade.relay.carried_players import LONG_MESSAGES
 from wallcade.relay.channel import RedisChannel
 from wallcade.relay.relay_handler import RelayHandler
+from wallcade.relay.replay_copies import ReplayCopies, ReplaySender
 from wallcade.runner.memory import CROWD, GarbagePolicy
+from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_MESSAGES_PER_S
 
 GAME = """
@@ -28,13 +30,20 @@ from wallcade import Button, Dial, Game, Text
 
 class Echo(Game):
     max_players = 100
-    controls = {"tap": Button("Tap"), "dial": Dial("Dial"), "say": Text("Say")}
+    controls = {
+        "tap": Button("Tap"),
+        "dial": Dial("Dial"),
+        "bat": Dial("Bat", newest_only=True),
+        "say": Text("Say"),
+    }
 
     def update(self, dt):
         for player, (control, value) in self.inputs():
             player.score += control == "dial" or value is True
             if control == "say":
                 self.card(player, value)
+                self.buzz(player)
+                self.play("blip", to=player)
         for player in self.players:
             player.note = f"{player.held('tap')} {player.dial('dial')} {self.link_delay(player)}"
 """
@@ -116,22 +125,31 @@ async def test_a_crowds_messages_go_in_one_batch_a_tick(tmp_path):
 
 
 @on_skipping_clock
-async def test_only_the_newest_position_of_a_dial_in_a_batch_is_passed_on(tmp_path):
+async def test_overtaken_positions_are_left_out_only_of_a_dial_that_is_newest_only(tmp_path):
     async with relayed(tmp_path) as rig:
         phone = await playing(rig.relay)
-        for value in (0.1, 0.2, 0.3):
-            phone.send("input", control="dial", value=value)
+        rig.bus.sent.clear()
+        for control in ("bat", "dial"):
+            for value in (0.1, 0.2, 0.3):
+                phone.send("input", control=control, value=value)
         await until(lambda: note(phone).dial == 0.3)
-        assert you(phone)["score"] == 1
+        reports = [each for b in rig.bus.sent if type(b) is RelayBatch for each in b.reports]
+        moves = [tuple(msgspec.msgpack.decode(each.payload).values()) for each in reports]
+        assert moves == [("bat", 0.3), ("dial", 0.1), ("dial", 0.2), ("dial", 0.3)]
 
 
 @on_skipping_clock
-async def test_typed_text_goes_up_and_a_card_comes_down(tmp_path):
+async def test_typed_text_goes_up_and_a_card_a_buzz_and_a_sound_come_down_to_one_phone(tmp_path):
     async with relayed(tmp_path) as rig:
-        phone = await playing(rig.relay)
+        phone, other = await playing(rig.relay), await playing(rig.relay)
         assert "tick" in await phone.call("input", control="say", value="Grüß dich")
         await until(lambda: you(phone)["card"])
         assert you(phone)["card"]["text"] == "Grüß dich"
+        assert you(phone)["buzzed"]
+        assert [cue["sound"].split("-")[0] for cue in you(phone)["cues"]] == ["blip"]
+        await asyncio.sleep(1)
+        assert "Grüß" not in str(other.log)
+        assert (you(other)["buzzed"], you(other)["cues"]) == (None, [])
 
 
 @on_skipping_clock
@@ -178,6 +196,51 @@ async def test_input_that_a_short_stall_has_held_up_is_dropped_and_no_button_sti
         answer = await phone.call("input", control="tap", value=True)
         await until(lambda: not note(phone).held)
         assert (answer["code"], you(phone)["score"], phone.times("stale")) == ("busy", 1, [])
+
+
+@on_skipping_clock
+async def test_no_input_counts_of_a_backlog_that_arrives_just_before_the_wall_gives_up(tmp_path):
+    async with relayed(tmp_path) as rig:
+        phone = await playing(rig.relay)
+        rig.bus.held_until = now() + relayed_players.SILENCE_S - 0.5
+        while now() < rig.bus.held_until - relayed_players.LATE_S - 0.1:
+            phone.send("input", control="dial", value=0.9)
+            await asyncio.sleep(rig.wall.dt)
+        await back_in_touch(phone)
+        assert (you(phone)["score"], note(phone).dial) == (0, 0.5)
+
+
+@pytest.mark.parametrize(
+    "yous", [b"not zlib", pack_yous({0: {"seat": "first"}})], ids=["bytes", "field"]
+)
+@on_skipping_clock
+async def test_a_relay_asks_for_a_new_link_after_a_batch_that_it_cannot_read(tmp_path, yous):
+    async with relayed(tmp_path) as rig:
+        phone = await playing(rig.relay)
+        with patch.object(batches, "pack_yous", lambda _: yous):
+            await until(lambda: phone.heard["stale"])
+        await back_in_touch(phone)
+        assert "tick" in await phone.call("input", control="tap", value=True)
+
+
+@on_skipping_clock
+async def test_a_fault_in_making_a_replay_for_a_relay_does_not_end_the_server(caplog):
+    async def render(round_id, kind):
+        raise OSError("out of files")
+
+    bus, url = Bus(), "redis://127.0.0.1:1"
+    with (
+        patch.object(RedisChannel, "send", bus.send),
+        patch.object(RedisChannel, "listen", lambda *args: bus.listen(*args)),
+    ):
+        copies = ReplayCopies(url)
+        ends = asyncio.gather(ReplaySender(url, render).run(), copies.run())
+        with pytest.raises(Mistake, match="could not be made"):
+            await copies.get("a1", "gif")
+        assert not ends.done()
+        assert "out of files" in caplog.text
+        ends.cancel()
+        await asyncio.gather(ends, return_exceptions=True)
 
 
 @on_skipping_clock
