@@ -18,7 +18,7 @@ ORDINARY = frozenset(
     inferno infierno kimme lolita mama martillo meuf mf mufti pau pinto pipi pis ramoner rosette
     saco santorum schiesser shota skeet snatch tanche teuf torneira trio trique twinkie veuve xana
     xx sm girlon tiedup bigblack bissexual heterosexual homosexual homemgay lésbica byk
-    cumming marica orina péter porras therapist zizi
+    cumming marica orina péter porras therapist uranus zizi
     カント フック なめ グロ スリット ラバー ローター ディック ファンタジー いたずら エスコート
     ウェブカメラ ラティーナ 支配 幼児 人種 噴出 挿入 成人 祖宗 激情 九游 刚度 幹
     """.split()

@@ -121,6 +121,8 @@ def test_a_few_players_draw_equally_often_and_no_word_comes_twice():
 def test_a_word_that_nobody_could_type_is_refused_by_its_row():
     with pytest.raises(Mistake, match="row 2: a word needs a letter"):
         doodle(words=[{"word": "cat"}, {"word": "🐈"}])
+    with pytest.raises(Mistake, match=r"row 1: .*the filter for rude words"):
+        doodle(words=[{"word": "blue tit"}])
 
 
 @pytest.mark.parametrize(("size", "bots"), [((12, 12), 2), ((64, 32), 100)])

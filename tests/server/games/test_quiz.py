@@ -94,6 +94,7 @@ def test_a_plain_sheet_is_read(tmp_path, sheet, solutions):
         ({"question": "Sky?"}, "has no answer"),
         ({"question": "Sky?", "correct": 2}, "has no “Answer 1”"),
         (POET | {"answer": "x" * 61}, "at most 60"),
+        (POET | {"answer": "Sex Pistols"}, "the filter for rude words"),
     ],
 )
 def test_a_row_that_makes_no_question_is_named(row, reason):
@@ -113,6 +114,11 @@ def test_a_row_that_makes_no_question_is_named(row, reason):
         ("eight", "8", True),
         ("1,000", "1000", True),
         ("3,14", "3.14", True),
+        ("Lodz", "Łódź", True),
+        ("Tom and Jerry", "Tom & Jerry", True),
+        ("forty two", "Forty-two", True),
+        ("vitaminc", "Vitamin C", True),
+        ("Vitamin D", "Vitamin C", False),
         ("Iraq", "Iran", False),
         ("Austria", "Australia", False),
         ("Zambia", "Gambia", False),
@@ -142,6 +148,11 @@ def test_the_sooner_of_two_right_answers_scores_more_and_wins():
     assert (test.card(0).title, test.card(2).text) == ("Right! +950", "B · Blue")
     test.run(10)
     assert test.winner is test.game.players[0]
+
+
+@pytest.mark.parametrize("answer", ["Uranus", "Hitler|The dictator"])
+def test_a_question_is_kept_if_one_of_its_answers_passes_the_filter(answer):
+    assert quiz([POET | {"answer": answer}]).game.question.is_typed
 
 
 def test_only_the_first_answer_counts():

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from difflib import SequenceMatcher
 from random import Random
 
+from wallcade.languages.rude_names import is_rude
+
 MAX_CHARS = 40  # of a word, as of a guess
 CLOSE = 0.75  # of the letters in common. A slip is not forgiven, or "horse" would pass for "house".
 HINTS_AT = (0.5, 0.75)  # shares of the time, at each of which one more letter is shown
@@ -19,6 +21,10 @@ def check_row(row: Mapping[str, str]) -> None:
         raise ValueError(f"a word has at most {MAX_CHARS} characters.")
     if row["word"] and not _bare(row["word"]):
         raise ValueError("a word needs a letter or a digit, or nobody could type it.")
+    if is_rude(row["word"]):
+        raise ValueError(
+            f"nobody could send “{row['word']}”, since the filter for rude words stops it."
+        )
 
 
 class Word:

@@ -6,6 +6,8 @@ import zlib
 from dataclasses import dataclass, replace
 from random import Random
 
+from wallcade.languages.rude_names import is_rude
+
 LETTERS = "ABCDEF"
 WRONG = ("wrong 1", "wrong 2", "wrong 3")
 NUMBERED = tuple(f"answer {number}" for number in range(1, len(LETTERS) + 1))
@@ -55,6 +57,11 @@ def check_row(row: Row) -> bool:
     if max(map(len, question.answers)) > most:
         kind = "typed" if question.is_typed else "chosen"
         raise ValueError(f"an answer that is {kind} has at most {most} characters.")
+    if question.is_typed and all(map(is_rude, question.answers)):
+        raise ValueError(
+            f"nobody could send “{question.answers[0]}”, since the filter for rude words stops it. "
+            "Add wrong answers, so that players choose it."
+        )
     return True
 
 
