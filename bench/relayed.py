@@ -5,7 +5,7 @@ than a small machine holds, so `--recorded` measures the wall's own share: 100 p
 sockets, their batches are recorded, and copies of those stand for the rest of the crowd. Input to
 LED is always timed on real phones, through a real relay.
 
-Each row takes under 90 s, needs Linux and redis-server, and exits with 1 if a target is missed.
+On a quiet machine, each row takes under 90 s. It needs Linux and redis-server, and exits with 1 if a target is missed.
 """
 
 import argparse
@@ -27,6 +27,8 @@ from wallcade.load import target
 
 REAL_WHEN_RECORDED = 100
 SETTLE_S = 3
+GATHER_S = 35  # after which a row goes on with those who have got in
+GATHERED_AT_ONCE = 250
 THREE_PERIODS_MS = 50
 BACK_WITHIN_S = 10
 RETRY_S = (0.3, 1.3)  # as a page waits
@@ -40,7 +42,10 @@ def crowded(
     real = min(REAL_WHEN_RECORDED, flags.players) if flags.recorded else flags.players
     with relayed_wall(real, hz, flags.phone_megabits) as wall:
         wall.crowd.moving = False
-        wall.seat(real)
+        give_up_at = perf_counter() + GATHER_S
+        while (missing := real - len(wall.phones)) and perf_counter() < give_up_at:
+            wall.crowd.gather("player", min(missing, GATHERED_AT_ONCE))
+        wall.wait_for(lambda: wall.playing() == len(wall.phones), 2 * SETTLE_S)
         wall.crowd.moving = True
         copies = []
         if flags.recorded:
