@@ -5,7 +5,8 @@ than a small machine holds, so `--recorded` measures the wall's own share: 100 p
 sockets, their batches are recorded, and copies of those stand for the rest of the crowd. Input to
 LED is always timed on real phones, through a real relay.
 
-On a quiet machine, each row takes under 90 s. It needs Linux and redis-server, and exits with 1 if a target is missed.
+On a quiet machine, each row takes under 90 s. It needs Linux and redis-server, and exits with 1 if
+a target is missed.
 """
 
 import argparse
