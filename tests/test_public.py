@@ -23,10 +23,10 @@ from wallcade_shared import protocol
 # fmt: off
 NAMES = {
     "wallcade": [
-        "Action", "Animation", "Button", "Canvas", "Choice", "Color", "Controls", "Dial", "Effects",
-        "Game", "Moves", "Number", "Pen", "Player", "Playtest", "Point", "Saved", "Sprite", "Stick",
-        "Switch", "Table", "Team", "Teams", "Text", "TileMap", "TitleCard", "dim", "ease", "mix",
-        "pulse",
+        "Action", "Animation", "Answers", "Button", "Canvas", "Choice", "Color", "Controls", "Dial",
+        "Effects", "Game", "Moves", "Number", "Pen", "Player", "Playtest", "Point", "Saved",
+        "Sprite", "Stick", "Switch", "Table", "Team", "Teams", "Text", "TileMap", "TitleCard",
+        "dim", "ease", "mix", "pulse",
     ],
     "wallcade.kit.physics": [
         "Ball", "Body", "Box", "Circle", "Hit", "Leg", "Material", "Segment", "World",

@@ -1,5 +1,6 @@
 """Everything that a game's author imports. docs/reference.md and drawing.md describe each name."""
 
+from wallcade.kit.answers import Answers
 from wallcade.kit.colors import Color, dim, mix
 from wallcade.kit.controls import Button, Choice, Controls, Dial, Moves, Pen, Point, Stick, Text
 from wallcade.kit.drawing.animation import Animation, TitleCard
@@ -18,6 +19,7 @@ from wallcade.kit.teams import Teams
 __all__ = [
     "Action",
     "Animation",
+    "Answers",
     "Button",
     "Canvas",
     "Choice",

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from wallcade import Playtest
+from wallcade import Answers, Playtest
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.arcade.player_updates import CHANGED_PER_S
-from wallcade.games.quiz import Quiz, marking
+from wallcade.games.quiz import Quiz
 from wallcade.games.quiz.game import HOST_PATIENCE_S, TOLD_PER_S, Stage
 from wallcade.games.quiz.questions import parse
 from wallcade_shared.mistakes import Mistake
@@ -103,35 +103,15 @@ def test_a_row_that_makes_no_question_is_named(row, reason):
 
 
 @pytest.mark.parametrize(
-    ("typed", "answer", "counts"),
-    [
-        ("shakespear", "Shakespeare", True),
-        ("Sahkespeer", "Shakespeare", False),
-        ("Shakesepare!", "Shakespeare", True),
-        ("sao paulo", "São Paulo", True),
-        ("nile", "The Nile", True),
-        ("newyork", "New York", True),
-        ("eight", "8", True),
-        ("1,000", "1000", True),
-        ("3,14", "3.14", True),
-        ("Lodz", "Łódź", True),
-        ("Tom and Jerry", "Tom & Jerry", True),
-        ("forty two", "Forty-two", True),
-        ("vitaminc", "Vitamin C", True),
-        ("Vitamin D", "Vitamin C", False),
-        ("Iraq", "Iran", False),
-        ("Austria", "Australia", False),
-        ("Zambia", "Gambia", False),
-        ("Henry VII", "Henry VIII", False),
-        ("Apollo 12", "Apollo 11", False),
-        ("40", "-40", False),
-        ("314", "3.14", False),
-        ("C", "C++", False),
-        ("!", "?", False),
-    ],
+    "other", [{"answer": "Iceland"}, {"answer": "Iceland", "wrong 1": "Ireland"}]
 )
-def test_small_slips_are_forgiven_but_not_another_answer(typed, answer, counts):
-    assert marking.counts(typed, [answer]) is counts
+def test_a_slip_is_forgiven_unless_it_is_another_questions_answer(other):
+    rows = [{"question": "Dublin?", "answer": "Ireland"}, {"question": "Reykjavik?", **other}]
+    test = quiz(rows, people=3)
+    for seat, typed in enumerate(["ireland", "Irelnad", "iceland!"]):
+        test.input(seat, "typed", typed)
+    test.run()
+    assert [score > 0 for score in scores(test)] == [True, True, False]
 
 
 def test_the_sooner_of_two_right_answers_scores_more_and_wins():
@@ -238,7 +218,7 @@ def test_no_question_comes_again_until_all_are_used():
 def test_it_comes_with_a_hundred_questions_whose_answers_count():
     questions = [parse(row) for row in Playtest(Quiz).game.questions]
     assert len({question.text for question in questions}) == 100
-    assert all(marking.counts(q.answers[0].upper(), q.answers) for q in questions if q.is_typed)
+    assert all(q.answers[0].upper() in Answers(q.answers) for q in questions if q.is_typed)
 
 
 def test_a_demo_waits_for_no_host_and_gives_away_no_words():

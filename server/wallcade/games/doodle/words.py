@@ -1,25 +1,22 @@
 """The word that is being drawn: which guesses match it, and the hint that guessers see."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
-from difflib import SequenceMatcher
 from random import Random
 
+from wallcade import Answers
 from wallcade.languages.rude_names import is_rude
 
 MAX_CHARS = 40  # of a word, as of a guess
 CLOSE = 0.75  # of the letters in common. A slip is not forgiven, or "horse" would pass for "house".
 HINTS_AT = (0.5, 0.75)  # shares of the time, at each of which one more letter is shown
 LETTERS_PER_HINT = 3  # so that hints never spell out a short word
-ARTICLE = re.compile(r"^(a|an|the) ", re.IGNORECASE)
-ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def check_row(row: Mapping[str, str]) -> None:
     if len(row["word"]) > MAX_CHARS:
         raise ValueError(f"a word has at most {MAX_CHARS} characters.")
-    if row["word"] and not _bare(row["word"]):
+    if row["word"] and not any(map(str.isalnum, row["word"])):
         raise ValueError("a word needs a letter or a digit, or nobody could type it.")
     if is_rude(row["word"]):
         raise ValueError(
@@ -30,18 +27,19 @@ def check_row(row: Mapping[str, str]) -> None:
 class Word:
     def __init__(self, row: Mapping[str, str], random: Random) -> None:
         self.text = row["word"]
-        self._answers = {*map(_bare, [self.text, *re.split("[;,/]", row["also"])])} - {""}
+        texts = [
+            text for each in [self.text, *re.split("[;,/]", row["also"])] if (text := each.strip())
+        ]
+        self._answers = Answers(texts)
+        self._plurals = Answers(f"{text}s" for text in texts)
         letters = [at for at, letter in enumerate(self.text) if letter.isalnum()]
         self._hinted = random.sample(letters, min(len(letters) // LETTERS_PER_HINT, len(HINTS_AT)))
 
     def is_right(self, guess: str) -> bool:
-        """Case, accents, spaces and signs do not count, nor an English article or plural."""
-        bare = _bare(guess)
-        return bare in self._answers or bare.removesuffix("s") in self._answers
+        return guess in self._answers or guess in self._plurals
 
     def is_close(self, guess: str) -> bool:
-        bare = _bare(guess)
-        return any(SequenceMatcher(None, bare, each).ratio() >= CLOSE for each in self._answers)
+        return self._answers.likeness(guess) >= CLOSE
 
     def hint(self, share_of_time: float) -> str:
         """A gap for each letter that is still hidden, such as "_ c _ · _ _ _ _ _"."""
@@ -50,8 +48,3 @@ class Word:
             "_" if letter.isalnum() and at not in shown else letter.replace(" ", "·")
             for at, letter in enumerate(self.text)
         )
-
-
-def _bare(text: str) -> str:
-    letters = ACCENT.sub("", unicodedata.normalize("NFKD", ARTICLE.sub("", text)).casefold())
-    return "".join(c for c in letters if unicodedata.category(c)[0] in "LMN")

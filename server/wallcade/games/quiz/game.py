@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wallcade import (
     Action,
+    Answers,
     Canvas,
     Choice,
     Controls,
@@ -84,6 +85,7 @@ class Quiz(Game):
         self.stats = {"answers": 0, "right": 0}
         shuffler = None if self.in_order else self.random
         self._deck = Deck(self.questions, self.saved.get("asked", []), shuffler)
+        self._in_table = marking.right_answers([parse(row) for row in self.questions])
         self._count = min(self.length, len(self._deck))
         self._began = 0.0  # this stage
         self._is_called = False  # the host has pressed Next in this stage
@@ -189,6 +191,7 @@ class Quiz(Game):
         self.stage, self.number = Stage.QUESTION, self.number + 1
         self.question = question = parse(self._deck.deal()).shuffled(self.random)
         self.saved["asked"] = self._deck.asked
+        self._accepted = Answers(question.right_answers)
         self.votes = [0] * (2 if question.is_typed else len(question.answers))
         self._limit_s = question.seconds or self.seconds
         self._closes = self.time + len(self.players) / TOLD_PER_S + self._limit_s
@@ -210,7 +213,7 @@ class Quiz(Game):
         if isinstance(value, int):
             text, is_right, vote = question.options[value], value in question.right, value
         else:
-            is_right = marking.counts(text := str(value), question.answers)
+            is_right = marking.counts(text := str(value), self._accepted, self._in_table)
             vote = 0 if is_right else 1
         points = marking.points(sent - self._asked_at[player], self._limit_s)
         self._answers[player] = Answer(text, points if is_right else 0)

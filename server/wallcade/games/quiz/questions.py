@@ -37,6 +37,10 @@ class Question:
         return [f"{letter} · {text}" for letter, text in zip(LETTERS, self.answers, strict=False)]
 
     @property
+    def right_answers(self) -> list[str]:
+        return [self.answers[index] for index in sorted(self.right)] or [*self.answers]
+
+    @property
     def solutions(self) -> list[str]:
         return [self.options[index] for index in sorted(self.right)] or [self.answers[0]]
 
