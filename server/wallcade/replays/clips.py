@@ -23,6 +23,7 @@ from wallcade.replays.replay_file import (
     Replay,
     Tick,
     anonymous,
+    has_skip,
     named_seats,
     renamed,
 )
@@ -36,6 +37,7 @@ FRAME_S = 1 / 30  # the least between two frames of a clip
 SHOW_S = 0.2  # and between two shows of one phase
 HOLD_S = 1.5  # on the last picture
 MAX_CLIP_BYTES = 30_000_000  # of pictures; a longer round loses its start
+ONLY_FOR_OWNER = "this replay is not public, since the owner skipped a part of the round."
 
 Kind = Literal["clip", "clip of changes", "gif"]
 
@@ -45,6 +47,7 @@ class Job(Struct, frozen=True):
     kind: Kind
     censor: Censor
     erasures: int = 0  # how many there had been, since each one rewrites files
+    for_owner: bool = False
 
 
 class CensoredSeats:
@@ -188,6 +191,8 @@ def with_players(show: Show, players: tuple[Seated, ...]) -> Show:
 def _render(job: Job) -> bytes:
     try:
         replay = Replay(Path(job.path))
+        if not job.for_owner and any(has_skip(tick.calls) for tick in replay.undecoded_ticks()):
+            raise Mistake(ONLY_FOR_OWNER)
         if job.kind == "gif":
             return ending_as_gif(replay, job.censor)
         made = clip(replay, job.censor)

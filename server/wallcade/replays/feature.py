@@ -10,13 +10,13 @@ from aiohttp import web
 from wallcade.arcade import events
 from wallcade.feature import Feature, Finding, disk_problems
 from wallcade.replays.archive import Archive
-from wallcade.replays.clips import Kind
+from wallcade.replays.clips import ONLY_FOR_OWNER, Kind
 from wallcade.replays.erasing import ErasedVisitor
 from wallcade.replays.library import ReplayLibrary, Stored
 from wallcade.replays.messages import ListedReplay, ReplayClip, ReplaysState
 from wallcade.replays.playback import ReplayPlayback
 from wallcade.replays.recorder import Recorder
-from wallcade.replays.replay_file import Holder
+from wallcade.replays.replay_file import Holder, has_skip
 from wallcade.replays.round_route import ENDING, kind_asked_for, replay_response, round_route
 from wallcade.runner.messages import TickResult
 from wallcade.settings.model import Settings
@@ -42,6 +42,8 @@ class Replays(Feature):
         self._recorder = Recorder(self._archive, wall.sounds)
         self.library = ReplayLibrary(wall, self._recorder, self._archive)
         self._offers: deque[tuple[int, str]] = deque()  # visitors, and the rounds that they played
+        # Rounds that are only for the owner. After a restart, rendering finds that in the file.
+        self._with_skips: set[str] = set()
         wall.ticked.subscribe(self._record)
         wall.ticked.subscribe(self._advance_playback)
         wall.rounds.ended.subscribe(self._offer_to_players)
@@ -66,6 +68,8 @@ class Replays(Feature):
         return [round_route(self.for_players)]
 
     async def for_players(self, round_id: str, kind: Kind) -> bytes:
+        if round_id in self._with_skips:
+            raise Mistake(ONLY_FOR_OWNER, code="not_now")
         if (stored := await self.library.of_round(round_id)) is None:
             raise Mistake(GONE, code="not_found")
         return await self.library.render(stored, kind, for_owner=False)
@@ -105,6 +109,7 @@ class Replays(Feature):
     def _record(self, result: TickResult) -> None:
         wall = self._wall
         known, taken = wall.visitors.by_number, result.rounds[-1].seated if result.rounds else ()
+        self._with_skips.update(report.id for report in result.rounds if has_skip(report.calls))
         self._offer_some()
         if wall.settings.current.replay_megabytes:
             seats = [Holder(seat, known[n].key, known[n].names.given) for n, seat in taken]
@@ -113,8 +118,9 @@ class Replays(Feature):
     def _offer_to_players(self, ended: LiveRound) -> None:
         if self._wall.settings.current.replay_megabytes:
             self._recorder.flush()
-            self._offers.extend(zip(ended.players, repeat(ended.id)))
-            self._offer_some()
+            if ended.id not in self._with_skips:
+                self._offers.extend(zip(ended.players, repeat(ended.id)))
+                self._offer_some()
 
     def _offer_some(self) -> None:
         for _ in range(min(len(self._offers), OFFERS_PER_TICK)):

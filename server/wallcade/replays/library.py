@@ -72,7 +72,7 @@ class ReplayLibrary:
             and not self._wall.rounds.current.is_over
         ):
             raise Mistake("this round is still being played.", code="not_now")
-        job = Job(str(stored.path), kind, self._wall.censor, self._erasures)
+        job = Job(str(stored.path), kind, self._wall.censor, self._erasures, for_owner)
         if job not in self._cache:
             if not self._renders[for_owner].take(self._loop.time()):
                 raise Mistake(

@@ -186,6 +186,11 @@ def renamed(
     ]
 
 
+def has_skip(calls: list[journal.StoredCall]) -> bool:
+    """Whether the owner pressed a game's action `skip`, to take something off the wall."""
+    return ("act", ["skip"]) in calls
+
+
 def _names_a_visitor(call: journal.StoredCall) -> bool:
     match call:
         case ("seat", [int(), str(), False]) | ("rename", [int(), str()]):  # True is a bot

@@ -49,6 +49,30 @@ async def test_a_player_gets_their_own_round_with_no_key_less_whoever_is_removed
         assert await owner.get(path) == content
 
 
+async def test_a_round_with_a_skipped_drawing_is_only_for_the_owner(tmp_path):
+    async def assert_only_for_owner(owner):
+        for ending in ("", ".gif"):
+            assert await owner.get(f"/api/replays/1{ending}")  # which must not fill their cache
+            refused = await owner.get(f"/replays/{round_id}{ending}", headers={}, status=409)
+            assert "not public" in refused["reason"]
+
+    async with owned_wall(tmp_path, game="doodle") as owner:
+        phones = [await owner.arrive("Kim"), await owner.arrive("Rudy")]
+        await until(lambda: phones[0].heard["show"]["phase"] == "play")
+        played = owner.wall.rounds.current
+        round_id = played.id
+        for _ in phones:  # after which nobody is left to draw
+            await owner.ask("POST", "/api/playing", {"action": "skip"})
+            later = played.seconds + 0.2
+            await until(lambda later=later: played.is_over or played.seconds > later)
+        await until(lambda: played.is_over)
+        await assert_only_for_owner(owner)
+        assert played.players
+        assert [phone.heard["you"]["replay"] for phone in phones] == [None, None]
+    async with owned_wall(tmp_path, game="doodle") as owner:
+        await assert_only_for_owner(owner)
+
+
 async def test_rendering_is_limited_but_the_cache_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr(library, "RENDERS", 1)
     monkeypatch.setattr(library, "RENDERS_PER_S", 1e-6)
