@@ -13,6 +13,7 @@ const RECEIPT_MS = 15_000;
 const lastMadeHere = signal<Ruling | undefined>(undefined);
 
 export async function rule(action: Action): Promise<void> {
+  lastMadeHere.value = undefined; // or a quick Undo would take back the ruling before this one
   lastMadeHere.value = await send<Ruling>("POST", "moderation", action);
 }
 
