@@ -46,6 +46,8 @@ async def seated(browser, server):
     phone = await browser.phone(server)
     await phone.join()
     await heard(phone.page, "ready")
+    # When the page hears that play has begun, it sends again whatever has been moved.
+    await expect(phone.page.locator("body")).to_have_attribute("data-phase", "play")
     return phone
 
 

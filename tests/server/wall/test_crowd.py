@@ -10,8 +10,7 @@ from tests.support.local_wall import local_wall, seat
 from tests.support.phone import Phone
 from tests.support.skipping_clock import now, on_skipping_clock
 
-# At which second each phone does what. The first round seats them all. 7 and 9 lock after it,
-# and 1 has a stall in its seat.
+# At which second each phone does what. 7 and 9 lock for long, and 1 has a stall in its seat.
 SCRIPT = {
     10: [(1, "lock")],
     20: [(0, "leave"), (1, "wake")],
@@ -30,7 +29,12 @@ SCRIPT = {
 
 def do(wall, phone, deed):
     if deed == "wake":
-        return Phone(wall.gateway, token=phone.heard["hello"]["token"])
+        woken = Phone(wall.gateway, token=phone.heard["hello"]["token"])
+        if (
+            phone.heard["you"]["seat"] is not None
+        ):  # as the page does, since a seat is held for 20 s
+            woken.send("join")
+        return woken
     if deed == "lock":
         phone.drop()
     else:
@@ -42,13 +46,17 @@ def play(phone, random):
     for control in phone.heard["you"]["controls"]:
         x, y = random.random(), random.random()
         values = {"button": x < 0.5, "dial": x, "stick": [x * 2 - 1, y * 2 - 1]}
+        values |= {"choice": 0, "text": "seven"}
         phone.send("input", control=control["name"], value=values[control["kind"]])
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "playlist", [None, ["starlords", "ricochet"]], ids=["default", "few seats"]
+)
 @on_skipping_clock
-async def test_twelve_phones_that_come_and_go_each_get_a_whole_round_in_turn(tmp_path):
-    async with local_wall(tmp_path, seed=1, tick_ms=200) as wall:
+async def test_twelve_phones_that_come_and_go_each_get_a_whole_round_in_turn(tmp_path, playlist):
+    async with local_wall(tmp_path, seed=1, tick_ms=200, playlist=playlist) as wall:
         phones, watcher, random = await seat(wall, 12), Phone(wall.gateway, "watcher"), Random(1)
         began, starters, phase, gone = now(), set(), None, set()
         turns, waited = Counter(), [Counter() for _ in phones]  # others' turns since one's own
