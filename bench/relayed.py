@@ -183,7 +183,10 @@ def main() -> None:
     parser.add_argument("--recorded", action="store_true", help="not for the row `kill`")
     parser.add_argument("--seconds", type=float, default=15, help="for a steady figure")
     parser.add_argument(
-        "--phone-megabits", type=int, default=5, help="of each relay; pictures cost most of its CPU"
+        "--phone-megabits",
+        type=int,
+        default=25,
+        help="of each relay; pictures cost most of its CPU",
     )
     flags = parser.parse_args()
     if flags.recorded and flags.row == "kill":
