@@ -140,6 +140,8 @@ async def test_a_pad_that_is_pulled_out_lets_go_and_plays_again_when_it_is_back(
     await booth.becomes("free")
     pad = plug(GAMEPAD)
     pad.send(BTN_START=1)
+    await booth.becomes("seated")
+    await until(lambda: booth.watcher.show["phase"] == "play")
     await booth.shows(dial=12, presses=0)
     pad.send(BTN_START=0, BTN_SOUTH=1, ABS_HAT0X=1)
     await booth.shows(dial=24, held=1, stick=10)

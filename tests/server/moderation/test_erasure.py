@@ -3,6 +3,7 @@
 import asyncio
 import io
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -21,8 +22,12 @@ SLIDER_SOURCE = Path(SLIDER).read_text()
 
 
 def files_with(folder, name=NAME):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return [path.name for path in files if name.encode() in path.read_bytes()]
+    found = []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with suppress(FileNotFoundError):  # the snapshot's journal comes and goes
+            if name.encode() in path.read_bytes():
+                found.append(path.name)
+    return found
 
 
 def first_replay(folder):

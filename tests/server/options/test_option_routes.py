@@ -99,7 +99,7 @@ async def test_a_game_can_be_got_ready_before_it_is_played(tmp_path, game):
         assert (await owner.ask("PUT", TABLE, data=MINE))["columns"] == ["riddle", "answer"]
 
 
-async def test_a_replay_holds_its_options_but_the_public_one_gives_none_away(owner, tmp_path, game):
+async def test_a_replay_holds_its_options_but_its_clip_gives_none_away(owner, tmp_path, game):
     await owner.ask("PATCH", OPTIONS, {"points": 5})
     await owner.ask("PUT", TABLE, data=MINE)
     phone = await owner.arrive()
@@ -110,7 +110,8 @@ async def test_a_replay_holds_its_options_but_the_public_one_gives_none_away(own
     await next_round(owner)
     await until(lambda: replay_file.listing(tmp_path / "data"))
     await reads(phone, "First? 5 False")
-    assert b"secret" not in await owner.get(f"/replays/{round_id}", headers={})
+    await owner.get(f"/replays/{round_id}", headers={}, status=409)  # since a part was skipped
+    assert b"secret" not in await owner.get("/api/replays/1")  # the clip that players would get
     replay = replay_file.Replay(replay_file.listing(tmp_path / "data")[1])
     kind = loading.game_class(catalog.find(game, {}))
     assert [*replay.rerun(kind)][-1][0, 0].tolist() == [5, 50, len("A great secret")]
