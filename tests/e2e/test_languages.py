@@ -88,6 +88,8 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
         await connect(server, "operator"),
         await browser.phone(server, locale=language),
     )
+    # The given name is dealt at random and is no label. A long one is meant to wrap anywhere.
+    await phone.page.locator("#name").evaluate("name => { name.style.display = 'none'; }")
     found = await broken_words(phone.page)
     await phone.page.locator("#join").tap()
     for game in ("blocks", "ricochet", "starlords", "pulse", "rally", "snake", "pong"):

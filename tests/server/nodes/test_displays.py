@@ -283,6 +283,8 @@ async def test_a_wled_is_followed_to_its_new_address(monkeypatch, rig, quick_wle
             old.mac = new.mac = "a0b1c2d3e4f5"
             display = await add(rig, {"type": "wled", "host": old.address})
             await until(lambda: rig.nodes.equipment.display(display).mac)
+            seen = len(old.frames)
+            await until(lambda: len(old.frames) > seen)
             assert not new.frames
         await until(lambda: new.frames)
         (shown,) = (await rig.state(_is("lit")))["displays"]
