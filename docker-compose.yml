@@ -1,4 +1,4 @@
-# By default: the server, and a node that draws in its terminal. See docs/docker.md.
+# By default: the server, and a node that draws in its terminal. See docs/owners/docker.md.
 #   PUBLIC_URL=http://192.168.1.20:8080 docker compose up
 name: wallcade
 
@@ -91,7 +91,7 @@ services:
     logging: { driver: local }
     depends_on: [server]
 
-  # The rented host of a wall that stays at its venue. See docs/hosted.md.
+  # The rented host of a wall that stays at its venue. See docs/owners/hosted.md.
   public-redis:
     profiles: [relays]
     image: redis:7-alpine

@@ -10,7 +10,7 @@ from wallcade.settings import sources
 from wallcade.settings.model import Settings
 from wallcade_node.config.node_file import read_config
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 CONFIGS = [
     pytest.param(text, id=f"{page.name}-{number}")

@@ -227,7 +227,7 @@ def test_the_fields_of_the_messages_are_these():
 
 
 def test_the_manual_names_every_key():
-    manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`+[^`]+`+", manual))))
     every = [*WALL_KEYS, *NODE_KEYS, *(key for listed in OUTPUT_KEYS.values() for key in listed)]
     assert {key.rpartition(".")[2] for key in every} - words == set()

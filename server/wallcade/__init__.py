@@ -1,4 +1,4 @@
-"""Everything that a game's author imports. docs/reference.md and drawing.md describe each name."""
+"""Everything that a game's author imports. The pages in docs/authors describe each name."""
 
 from wallcade.kit.answers import Answers
 from wallcade.kit.colors import Color, dim, mix

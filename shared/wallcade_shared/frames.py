@@ -1,4 +1,4 @@
-"""The frame codec, as docs/protocol.md describes it.
+"""The frame codec, as docs/contributors/protocol.md describes it.
 
 A whole picture is zlib of RGB bytes, row by row from the top left. A change from one picture to
 another is raw deflate of a bit for each pixel, and then of what to add to each pixel that differs.

@@ -1,4 +1,4 @@
-"""The messages of the Socket.IO protocol, as docs/protocol.md describes them.
+"""The messages of the Socket.IO protocol, as docs/contributors/protocol.md describes them.
 
 Each struct is the one map that its event carries. Unknown fields are ignored, and phases and
 control kinds are plain strings, so that an older client can follow a newer server.

@@ -54,7 +54,7 @@ class RelayNames(asyncio.DatagramProtocol):
 
 def start_redis(folder, plain_port, tls_port):
     """With the certificate that the manual makes."""
-    manual = (ROOT / "docs/hosted.md").read_text()
+    manual = (ROOT / "docs/owners/hosted.md").read_text()
     make = re.search(r"^mkdir -m 700 redis-tls.*?^chmod .*?$", manual, re.M | re.S)[0]
     subprocess.run(["sh", "-ec", make.replace("wall.example", "localhost")], cwd=folder, check=True)
     *shell, line = SERVICES["public-redis"]["command"]

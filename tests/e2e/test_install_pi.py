@@ -238,5 +238,5 @@ def test_a_pi_with_no_radio_is_refused_an_access_point(pi):
 
 def test_the_guide_has_every_option(pi):
     options = set(re.findall(r"(?m)^  (--[\w-]+)", pi.install("--help")))
-    guide = set(re.findall(r"`(--[\w-]+)", (ROOT / "docs/pi.md").read_text()))
+    guide = set(re.findall(r"`(--[\w-]+)", (ROOT / "docs/owners/pi.md").read_text()))
     assert options and options == guide

@@ -1,4 +1,4 @@
-"""A stock client, with a decoder that knows only docs/protocol.md, follows a real server."""
+"""A stock client, whose decoder knows only the manual's protocol, follows a real server."""
 
 import zlib
 

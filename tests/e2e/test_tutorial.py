@@ -1,4 +1,4 @@
-"""docs/tutorial.md is followed as printed, and docs/reference.md is held to the kit."""
+"""The tutorial is followed as printed, and the authors' reference is held to the kit."""
 
 import ast
 import inspect
@@ -18,9 +18,9 @@ from wallcade.kit.sounds import STOCK_SOUNDS, stock_wav
 from wallcade.runner import catalog, loading
 from wallcade.runner.sound_library import CONTENT_TYPES, MAX_SOUND_BYTES
 
-TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-REFERENCE = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-DRAWING = (ROOT / "docs" / "drawing.md").read_text(encoding="utf-8")
+TUTORIAL = (ROOT / "docs/authors/tutorial.md").read_text(encoding="utf-8")
+REFERENCE = (ROOT / "docs/authors/reference.md").read_text(encoding="utf-8")
+DRAWING = (ROOT / "docs/authors/drawing.md").read_text(encoding="utf-8")
 GOLD = [255, 190, 0]
 
 

@@ -23,7 +23,7 @@ SHOW = Show("rally", "play")
 
 
 def as_documented(before, diff):
-    """Applies a change as docs/protocol.md says, with none of our own code."""
+    """Applies a change as docs/contributors/protocol.md says, with none of our own code."""
     if not diff:
         return before
     plain, after, count = zlib.decompress(diff, -15), bytearray(before), len(before) // 3

@@ -1,4 +1,4 @@
-// Which message each Socket.IO event carries, as docs/protocol.md describes. Nil arrives as null.
+// Which message each Socket.IO event carries, as docs/contributors/protocol.md describes. Nil arrives as null.
 
 import type { Picture } from "./held";
 import type { OwnerState } from "./owner-state";

@@ -1,5 +1,5 @@
 // What a connection holds of the wall, and how the server's changes apply to it.
-// docs/protocol.md describes the format.
+// docs/contributors/protocol.md describes the format.
 
 import { inflateSync, unzlibSync } from "fflate";
 import type { Change, Seated, Show, State, You } from "./protocol";

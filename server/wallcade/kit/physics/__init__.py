@@ -1,4 +1,4 @@
-"""Swept collisions, ricochets, line of sight and blasts. docs/physics.md describes each name."""
+"""Swept collisions, ricochets, line of sight and blasts, as in docs/authors/physics.md."""
 
 from wallcade.kit.physics.bodies import Ball, Body, Box, Circle, Hit, Segment
 from wallcade.kit.physics.material import Material

@@ -1,4 +1,4 @@
-"""The rules of seating in docs/server.md, held against a random crowd in every built-in game."""
+"""The manual's rules of seating, held against a random crowd in every built-in game."""
 
 from collections import Counter
 from random import Random

@@ -6,7 +6,7 @@ from tests.support.harness import ROOT
 from wallcade import Playtest
 from wallcade.kit import physics
 
-PAGE = (ROOT / "docs" / "physics.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/authors/physics.md").read_text(encoding="utf-8")
 
 
 def blocks(language):
