@@ -192,8 +192,8 @@ async def test_released_leds_can_be_identified_and_are_then_left_alone_again(rig
     await rig.post("nodes/local/card", {"output": leds.table})
     await until(lambda: leds.frames and leds.frames[-1].any())
     await rig.post("resume")
+    await until(lambda: not leds.frames[-1].any())
     await rig.node("local", lambda node: node["report"]["outputs"][0]["state"] == "waiting")
-    assert not leds.frames[-1].any()
 
 
 async def test_a_change_too_large_to_read_back_changes_nothing(open_rig, monkeypatch):
