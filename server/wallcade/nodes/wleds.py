@@ -39,11 +39,14 @@ class WledFollower:
             for wled, report in self._wleds():
                 if _is_lost(wled, report):
                     self._lost.set()
-                elif report.size and (report.size, report.mac) != (wled.told_size, wled.mac):
+                elif report.size:
                     self._note(self._nodes.equipment.display(wled.id), report)
 
     def _note(self, wled: Display, report: OutputReport) -> None:
-        told = replace(wled, told_size=report.size, mac=report.mac)
+        # A WLED that has just gone silent is reported with no MAC, and is then searched for by it.
+        told = replace(wled, told_size=report.size, mac=report.mac or wled.mac)
+        if told == wled:
+            return
         # The region that a program gave may differ from the size on purpose.
         is_resized = told.size != wled.size and bool(wled.size or wled.cautious)
         try:

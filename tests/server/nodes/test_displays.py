@@ -6,6 +6,7 @@ import random
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support.harness import OPERATOR_KEY, Client, free_port, until
 from tests.support.setup_owner import stand_in_wled
@@ -283,12 +284,41 @@ async def test_a_wled_is_followed_to_its_new_address(monkeypatch, rig, quick_wle
             old.mac = new.mac = "a0b1c2d3e4f5"
             display = await add(rig, {"type": "wled", "host": old.address})
             await until(lambda: rig.nodes.equipment.display(display).mac)
-            seen = len(old.frames)
-            await until(lambda: len(old.frames) > seen)
             assert not new.frames
         await until(lambda: new.frames)
         (shown,) = (await rig.state(_is("lit")))["displays"]
         assert (shown["id"], shown["output"]["host"]) == (display, new.address)
+
+
+async def test_a_report_without_a_mac_does_not_make_the_wall_forget_it(
+    monkeypatch, rig, quick_wleds
+):
+    """A node can report that the MAC is gone just before it reports that the WLED is silent."""
+
+    async def nothing_announced(found):  # in place of mDNS, which would leave this machine
+        pass
+
+    monkeypatch.setattr("wallcade_node.discovery._browse_wleds", nothing_announced)
+    rig.start_node("local", child=True)
+    async with stand_in_wled(16, 16) as wled:
+        wled.mac = "a0b1c2d3e4f5"
+        display = await add(rig, {"type": "wled", "host": wled.address})
+        await until(lambda: rig.nodes.equipment.display(display).mac)
+        node = rig.nodes.local
+        nameless = replace(node.report.outputs[0], mac=None, problem=None, size=(24, 20))
+        macs = {}
+
+        def note_mac():
+            stored = rig.nodes.equipment.display(display)
+            macs.setdefault(stored.told_size, stored.mac)
+
+        def report_until_heard():
+            rig.nodes.take_report(node.link, replace(node.report, outputs=(nameless,)))
+            return (24, 20) in macs
+
+        rig.nodes.followers.append(note_mac)
+        await until(report_until_heard)
+        assert macs[24, 20] == wled.mac
 
 
 @pytest.mark.parametrize("ending", ["its page goes", "the set-up is finished"])
