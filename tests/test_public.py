@@ -25,8 +25,8 @@ NAMES = {
     "wallcade": [
         "Action", "Animation", "Answers", "Button", "Canvas", "Choice", "Color", "Controls", "Dial",
         "Effects", "Game", "Moves", "Number", "Pen", "Player", "Playtest", "Point", "Saved",
-        "Sprite", "Stick", "Switch", "Table", "Team", "Teams", "Text", "TileMap", "TitleCard",
-        "dim", "ease", "mix", "pulse",
+        "Shape", "Sprite", "Stick", "Switch", "Table", "Team", "Teams", "Text", "TileMap",
+        "TitleCard", "dim", "ease", "mix", "pulse",
     ],
     "wallcade.kit.physics": [
         "Ball", "Body", "Box", "Circle", "Hit", "Leg", "Material", "Segment", "World",

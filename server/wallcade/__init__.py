@@ -14,6 +14,7 @@ from wallcade.kit.options import Action, Number, Switch, Table
 from wallcade.kit.player import Player, Team
 from wallcade.kit.playtest import Playtest
 from wallcade.kit.saved import Saved
+from wallcade.kit.shape import Shape
 from wallcade.kit.teams import Teams
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "Playtest",
     "Point",
     "Saved",
+    "Shape",
     "Sprite",
     "Stick",
     "Switch",

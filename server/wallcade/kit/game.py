@@ -16,9 +16,9 @@ from wallcade.kit.options import Option, options_of
 from wallcade.kit.plain import plain
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.saved import Saved
+from wallcade.kit.shape import Cell, Shape
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.kit.teams import Teams
-from wallcade.kit.wall import Cell
 from wallcade_shared.mistakes import suggest
 from wallcade_shared.protocol import Card, CueMode
 
@@ -43,6 +43,7 @@ class Alerts:
 class RoundState:
     """What passes between a game and its round, by way of the methods that a game calls."""
 
+    shape: Shape
     touched: set[int] = field(default_factory=set)  # seats whose players are to be read
     players: list[Player] = field(default_factory=list)  # in order of seat
     inputs: list[tuple[Player, Event]] = field(default_factory=list)
@@ -109,6 +110,14 @@ class Game:
         """How many can play on a wall of this size, which is at least `min_size`."""
         return cls.max_players
 
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        """A sentence that says why the game cannot be played on this shape, or None if it can.
+
+        It is asked only about a wall that is at least `min_size`.
+        """
+        return None
+
     def controls_for(self, player: Player) -> Controls:
         """The controls that this player has now."""
         return self.controls
@@ -145,6 +154,10 @@ class Game:
     def bot(self, player: Player) -> Moves:
         """Where a bot puts its controls. They stay there until its next look."""
         return {}
+
+    def wall_shape(self) -> Shape:
+        """Where the wall has LEDs. It has this game's `width`, `height` and `blocked`."""
+        return self._round_state.shape
 
     def play(self, sound: str, mode: CueMode = "mix", *, to: Player | None = None) -> None:
         """Play a stock sound or one of `sounds`: over the others, after them, or instead.

@@ -9,7 +9,8 @@ from wallcade.kit.colors import Color
 from wallcade.kit.game import Game, Winner
 from wallcade.kit.options import Action, encode, options_of
 from wallcade.kit.round import Round
-from wallcade.kit.wall import Cell, Rect, Wall
+from wallcade.kit.shape import Cell, Rect, Shape
+from wallcade.kit.wall import Wall
 from wallcade_shared.protocol import Card, Value
 
 G = TypeVar("G", bound=Game)
@@ -29,6 +30,7 @@ class Playtest(Generic[G]):
         *,
         size: tuple[int, int] = (32, 32),
         blocked: Iterable[Rect] = (),
+        shape: Shape | None = None,
         people: int = 1,
         bots: int = 0,
         seed: int = 0,
@@ -39,7 +41,9 @@ class Playtest(Generic[G]):
         self.sounds: list[str] = []  # all that have been played
         self.phone_sounds: list[tuple[int, str]] = []  # those for one phone, each with its seat
         self.buzzes: list[int] = []  # the seat of each phone that has been buzzed
-        wall, stored = Wall(*size, tuple(blocked)), saving.dump(dict(saved or {}))
+        wall = Wall.of_shape(shape or Shape(*size))
+        wall = Wall(wall.width, wall.height, (*wall.blocked, *blocked))
+        stored = saving.dump(dict(saved or {}))
         values = encode(game, options or {})
         self._round = Round(game, wall, tick_ms / 1000, seed, saved=stored, options=values)
         self.game = cast(G, self._round.game)

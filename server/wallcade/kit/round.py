@@ -82,7 +82,7 @@ class Round:
         self.bots: Mapping[int, Player] = {}  # by seat
         self._ticks = 0
         self._time = self.seconds
-        self._state = RoundState(self.roster.touched, self.roster.in_order)
+        self._state = RoundState(wall.shape, self.roster.touched, self.roster.in_order)
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
