@@ -425,5 +425,5 @@ class Phases:
         if failure is None:
             self.playlist.passed(name, self.current.demo)
         else:
-            self._report.faults.append(Fault(name, failure))
+            self._report.faults.append(Fault(name, failure, self.current.round.has_typed_text))
             self.playlist.failed(name, self.current.demo)

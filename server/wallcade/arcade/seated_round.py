@@ -61,6 +61,7 @@ class RoundReport(Struct):
 class Fault:
     game: str
     error: BaseException
+    may_quote_players: bool  # someone had typed a line in this round
 
 
 @dataclass

@@ -71,6 +71,7 @@ class Round:
         self.roster = Roster()
         self.players = self.roster.players
         self.failure: BaseException | None = None
+        self.has_typed_text = False  # from a person, so the failure's message may quote it
         self.game = Game()  # stands in if the game's own constructor fails
         self.frame: Frame = Canvas(wall.width, wall.height).pixels
         self.music: str | None = None
@@ -180,6 +181,8 @@ class Round:
         control = copy.offered.get(name) if copy else None
         if control is None:
             raise BadInput(f"there is no control {str(name)[:40]!r}")
+        if isinstance(control, Text) and seat not in self.bots:
+            self.has_typed_text = True
         if delta is None:
             if isinstance(control, (Point, Pen)):
                 cell = control.fit(value)

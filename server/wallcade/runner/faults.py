@@ -7,12 +7,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from wallcade.arcade.seated_round import Fault
 from wallcade.kit import round as guard
 from wallcade.kit.bots import BotError
 from wallcade.kit.game import Game
 from wallcade.kit.plain import plain
 
 MAX_TRACE_FRAMES = 12  # the innermost
+MESSAGE_WITHHELD = (
+    "(The message is not logged, because it may quote what a player typed. "
+    "To see it, give the number of its replay to `wallcade replay --rerun`.)"
+)
 
 # A line of the stack that faulthandler writes for a process that is stuck or has crashed.
 DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in ', re.MULTILINE)
@@ -25,16 +30,21 @@ class GameFault(Struct, frozen=True):
     trace: str = ""
 
 
-def raised(game: str, kind: type[Game], error: BaseException, files: list[str]) -> GameFault:
+def raised(fault: Fault, kind: type[Game], files: list[str]) -> GameFault:
     """The fault for an exception. `files` are the game's, the main one first."""
+    error, name = fault.error, type(fault.error).__name__
     trace = traceback.TracebackException.from_exception(error)
     trace.stack[:] = [frame for frame in trace.stack if frame.filename != guard.__file__]
     places = [(frame.filename, frame.lineno or 0) for frame in reversed(trace.stack)]
     if isinstance(error, BotError) and (code := getattr(kind.bot, "__code__", None)):
         places.append((code.co_filename, code.co_firstlineno))
     del trace.stack[:-MAX_TRACE_FRAMES]
-    text = plain("".join(trace.format()).rstrip())
-    return GameFault(game, f"failed with {type(error).__name__}", _where(places, files), text)
+    lines: Iterable[str] = trace.format()
+    if fault.may_quote_players:
+        heading = "Traceback (most recent call last):\n"
+        lines = [heading, *trace.stack.format(), f"{name} {MESSAGE_WITHHELD}"]
+    text = plain("".join(lines).rstrip())
+    return GameFault(fault.game, f"failed with {name}", _where(places, files), text)
 
 
 def stopped(game: str, what: str, dump: str, files: list[str]) -> GameFault:

@@ -115,8 +115,8 @@ class Worker:
             saved=step.report.saved,
             complaints=step.report.complaints,
             faults=[
-                faults.raised(f.game, self._games[f.game].kind, f.error, self._code[f.game])
-                for f in step.report.faults
+                faults.raised(fault, self._games[fault.game].kind, self._code[fault.game])
+                for fault in step.report.faults
             ],
             rounds=step.report.rounds,
             line_up=step.line_up,

@@ -175,3 +175,40 @@ class G(Game):
     [fault] = tick(*JOIN).faults
     assert fault.where in (f"{path}, line 4", f"{path}, line 6")
     assert len(fault.trace.splitlines()) < 45
+
+
+NUMBER_GAME = """
+class G(Game):
+    controls = {{"say": Text("Say"), "go": Button("Go")}}
+    def update(self, dt):
+        for player, (_, line) in self.inputs():
+            try:
+                float(str(line))
+            except ValueError:
+                {failure}
+"""
+
+
+@pytest.mark.parametrize(
+    "failure",
+    ["raise", "{}[line.upper()]", "raise ExceptionGroup('', [OSError(line)])", "eval(line)"],
+)
+def test_a_fault_never_quotes_what_a_player_typed(play, path, failure):
+    tick = play(NUMBER_GAME.format(failure=failure))
+    tick(*JOIN)
+    while tick().show.phase != "play":
+        pass
+    [fault] = tick(Move(1, Input("say", "rhubarb pie"))).faults
+    assert "rhubarb" not in repr(fault).lower()
+    assert fault.where.startswith(f"{path}, line ")
+    assert f'File "{path}"' in fault.trace
+    assert "--rerun" in fault.trace
+
+
+def test_a_fault_keeps_its_message_if_nobody_has_typed(play):
+    tick = play(NUMBER_GAME.format(failure="raise"))
+    tick(*JOIN)
+    while tick().show.phase != "play":
+        pass
+    [fault] = tick(Move(1, Input("go", True))).faults
+    assert "could not convert string to float: 'True'" in fault.trace
