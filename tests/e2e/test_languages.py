@@ -9,6 +9,7 @@ from tests.support.browser import broken_words, rename_in_play
 from tests.support.harness import OPERATOR_KEY
 from wallcade.languages.phrasebook import Phrasebook
 from wallcade.runner import catalog, loading
+from wallcade.wall.given_names import ADJECTIVES, ANIMALS, NUMBERS
 
 GAME = '''
 from wallcade import Button, Game
@@ -81,6 +82,57 @@ async def test_the_owner_sets_the_language_and_bans_words_in_english(serve, brow
     await expect(page.locator("#people-tab .lock")).to_contain_text("wall.toml sets this")
 
 
+async def longest_given_names(page, language):
+    """In English, the widest name and the one with the widest word, as this language says them."""
+    book = Phrasebook(language)
+    names = [f"{a} {b} {NUMBERS[-1]}" for a in ADJECTIVES.split() for b in ANIMALS.split()]
+    widths = await page.evaluate(
+        """names => {
+          const ruler = document.createElement("canvas").getContext("2d");
+          ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
+          const width = (text) => ruler.measureText(text).width;
+          return names.map((name) => [width(name), Math.max(...name.split(" ").map(width))]);
+        }""",
+        [book.name(name) for name in names],
+    )
+    return [names[widths.index(max(widths, key=key))] for key in (tuple, lambda pair: pair[::-1])]
+
+
+async def take_given_name(page, language, name):
+    """The server gives a returning visitor the name in their old token, if it is free."""
+    token = f"{name.replace(' ', '-')}.old"
+    await page.evaluate("token => localStorage.setItem('wallcade.token', token)", token)
+    await page.reload()
+    await expect(page.locator("#name")).to_have_text(Phrasebook(language).name(name))
+
+
+async def is_name_whole(page):
+    """Whether it lies inside the header with nothing cut off, once the page has been drawn."""
+    return await page.locator("#name").evaluate(
+        """async name => {
+          for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+          const header = name.closest("header").getBoundingClientRect();
+          const box = name.getBoundingClientRect();
+          return box.width > 0 && box.top >= header.top && box.bottom <= header.bottom &&
+            name.scrollWidth <= name.clientWidth && !name.classList.contains("too-long");
+        }"""
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es", "fr", "ja", "pt", "zh"])
+async def test_the_longest_given_names_fit_a_narrow_phone(serve, browser, language):
+    page = (await browser.phone(serve(), locale=language)).page
+    for name in dict.fromkeys(await longest_given_names(page, language)):
+        await take_given_name(page, language, name)
+        for button in ("#join", "#leave"):
+            await expect(page.locator(button)).to_be_visible()
+            await expect(page.locator("#pick")).to_be_visible()  # which leaves the least room
+            assert await is_name_whole(page), (name, button)
+            assert await broken_words(page) == []
+            await page.locator(button).tap()
+        await expect(page.locator("#join")).to_be_visible()
+
+
 @pytest.mark.parametrize("language", ["de", "es", "fr", "pt"])
 async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, connect, language):
     server = serve("--size", "32x32")
@@ -88,13 +140,15 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
         await connect(server, "operator"),
         await browser.phone(server, locale=language),
     )
-    # The given name is dealt at random and is no label. A long one is meant to wrap anywhere.
-    await phone.page.locator("#name").evaluate("name => { name.style.display = 'none'; }")
+    *_, name = await longest_given_names(phone.page, language)
+    await take_given_name(phone.page, language, name)
+    assert await is_name_whole(phone.page)
     found = await broken_words(phone.page)
     await phone.page.locator("#join").tap()
     for game in ("blocks", "ricochet", "starlords", "pulse", "rally", "snake", "pong"):
         await operator.pick(game)
         controls = loading.game_class(catalog.installed()[game]).controls
         await expect(phone.control([*controls][-1])).to_be_visible()
+        assert await is_name_whole(phone.page), game
         found += await broken_words(phone.page)
     assert found == []

@@ -1,6 +1,7 @@
 // The phone's page: one tap joins, and the game's controls fill the screen.
 
 import { Connection } from "../connection/connection";
+import { keepNameFitted } from "../player/fit-name";
 import { PlayerScreen, playerCredentials } from "../player/player-screen";
 import { showConnectionStatus } from "../ui/connection-notice";
 import { byId } from "../ui/dom";
@@ -17,5 +18,6 @@ connection.on("you", ({ side }) => {
   if (dataset.side !== side) dataset.side = side;
 });
 
+keepNameFitted(byId("name"), byId("name-room"));
 showConnectionStatus(byId("notice"), connection);
 connection.connect();
