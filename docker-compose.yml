@@ -24,10 +24,12 @@ services:
       - --data-dir=/data
       - --public-url=${PUBLIC_URL:-http://localhost:8080}
       - --size=${SIZE:-32x32}
-      - --redis=${REDIS_URL:-}
     ports: ["${LISTEN_ON:-}:8080:8080", "${LISTEN_ON:-}:8443:8443"]
-    # The machine's zone. Mounted on /etc/localtime, which is a link, it would replace UTC's file.
-    environment: { TZ: "${TZ:-:/etc/host-localtime}" }
+    environment:
+      WALLCADE_REDIS: ${REDIS_URL:-}
+      # The machine's zone is mounted under another name. /etc/localtime is a link in the image,
+      # so a mount there would replace UTC's own file.
+      TZ: "${TZ:-:/etc/host-localtime}"
     volumes: ["data:/data", "/etc/localtime:/etc/host-localtime:ro"]
     healthcheck: *healthz
 
@@ -95,13 +97,21 @@ services:
   public-redis:
     profiles: [relays]
     image: redis:7-alpine
+    # Redis reads its config from standard input, because any user can read a command line.
     command:
       - sh
       - -ec
-      - >-
-        exec redis-server --save "" --port 6379 --tls-port 6380 --tls-auth-clients no
-        --tls-cert-file /tls/redis.crt --tls-key-file /tls/redis.key
-        --user default on ">$${REDIS_PASSWORD:?is not set}" "&wallcade:*" -@all +@pubsub +@connection
+      - |
+        : "$${REDIS_PASSWORD:?is not set}"
+        exec redis-server - <<END
+        save ""
+        port 6379
+        tls-port 6380
+        tls-auth-clients no
+        tls-cert-file /tls/redis.crt
+        tls-key-file /tls/redis.key
+        user default on ">$$REDIS_PASSWORD" "&wallcade:*" -@all +@pubsub +@connection
+        END
     environment: { REDIS_PASSWORD: "${REDIS_PASSWORD:-}" }
     user: redis
     ports: ["6380:6380"] # only the port with TLS
@@ -112,7 +122,8 @@ services:
   public-relay:
     <<: *wallcade
     profiles: [relays]
-    command: [wallcade, relay, "--redis=redis://:${REDIS_PASSWORD:-}@public-redis:6379"]
+    command: [wallcade, relay]
+    environment: { WALLCADE_REDIS: "redis://:${REDIS_PASSWORD:-}@public-redis:6379" }
     scale: ${RELAYS:-2}
     healthcheck: *healthz
     depends_on: [public-redis]

@@ -8,6 +8,8 @@ from typing import Literal
 from platformdirs import user_data_path
 
 KeyName = Literal["node", "operator"]
+# Stands in for --redis. The address may hold a password, and any user can read a command line.
+REDIS_VARIABLE = "WALLCADE_REDIS"
 
 
 def default_data_dir() -> Path:

@@ -60,7 +60,8 @@ def start_redis(folder, plain_port, tls_port):
     *shell, line = SERVICES["public-redis"]["command"]
     swaps = {"$$": "$", "6379": plain_port, "6380": tls_port, "/tls/": "redis-tls/"}
     line = re.sub("|".join(map(re.escape, swaps)), lambda found: str(swaps[found[0]]), line)
-    command = (f"REDIS_PASSWORD={PASSWORD}", *shell, f"{line} --bind 127.0.0.1")
+    line = line.replace("<<END\n", "<<END\nbind 127.0.0.1\n")
+    command = (f"REDIS_PASSWORD={PASSWORD}", *shell, line)
     return Program(tls_port, "env", *command, cwd=folder)
 
 
@@ -79,13 +80,14 @@ async def host(serve, spawn, tmp_path):
     far = Conditions(round_trip_s=ROUND_TRIP_S)
     async with AsyncExitStack() as stack:
         stack.enter_context(start_redis(tmp_path, plain_port, tls_port))
-        command = [
-            word.replace("${REDIS_PASSWORD:-}", PASSWORD).replace(
+        command = SERVICES["public-relay"]["command"]
+        env = {
+            name: value.replace("${REDIS_PASSWORD:-}", PASSWORD).replace(
                 "public-redis:6379", f"127.0.0.1:{plain_port}"
             )
-            for word in SERVICES["public-relay"]["command"]
-        ]
-        relays = [spawn(*command, "--host", each, "--port", relay_port) for each in RELAYS]
+            for name, value in SERVICES["public-relay"]["environment"].items()
+        }
+        relays = [spawn(*command, "--host", each, "--port", relay_port, env=env) for each in RELAYS]
         dns, _ = await asyncio.get_running_loop().create_datagram_endpoint(
             RelayNames, ("127.0.0.1", 0)
         )
@@ -97,8 +99,8 @@ async def host(serve, spawn, tmp_path):
         url, certificate = f"https://localhost:{mobile.port}", tmp_path / "redis-tls/redis.crt"
         redis_url = f"rediss://:{PASSWORD}@localhost:{uplink.port}?ssl_ca_certs={certificate}"
         (tmp_path / "timer.py").write_text(GAME)
-        flags = ("--redis", redis_url, "--relay-players", "--public-url", url)
-        server = await asyncio.to_thread(serve, "--game", tmp_path / "timer.py", *flags)
+        flags = ("--game", tmp_path / "timer.py", "--relay-players", "--public-url", url)
+        server = await asyncio.to_thread(serve, *flags, env={"WALLCADE_REDIS": redis_url})
         await until(lambda: any(tmp_path.glob("caddy/certificates/**/localhost.json")))
         trust = ssl.create_default_context(cafile=tmp_path / "caddy/pki/authorities/local/root.crt")
 
@@ -141,6 +143,14 @@ async def test_a_phone_plays_at_a_wall_that_connects_out_and_outlives_its_relay(
     for _ in range(4):  # whichever relay Caddy tries first
         again = await host.connect("player", token=phone.hello["token"])
         assert again.you | {"note": ""} == phone.you | {"note": "", "score": 1}
+
+
+def test_no_service_has_a_secret_on_its_command_line():
+    """Compose fills in `$NAME` itself. A shell's `$$NAME` may be passed on only as input."""
+    for service in SERVICES.values():
+        command = " ".join(service.get("command", ()))
+        assert not re.search(r"(?<!\$)\$\{?REDIS_", command)
+        assert "REDIS_" not in command.partition("exec ")[2].partition("<<END")[0]
 
 
 async def test_only_what_visitors_need_faces_the_internet(host):

@@ -197,9 +197,7 @@ async def test_the_compose_files_commands_and_proxy_work_as_plain_processes(
     ]
 
     def command(service, **swaps):
-        line = "\n".join(services[service]["command"]).replace(
-            "${REDIS_URL:-}", "redis://redis:6379"
-        )
+        line = "\n".join(services[service]["command"])
         line = re.sub(r"\$\{\w+:-(.*?)\}", r"\1", line).replace("=/data", f"={tmp_path}/data")
         for host, url in swaps.items():
             line = re.sub(rf"\w+://{host}:\d+", url, line)
@@ -207,7 +205,9 @@ async def test_the_compose_files_commands_and_proxy_work_as_plain_processes(
 
     no_keys = {"env": {"WALLCADE_NODE_KEY": None}}
     with redis_server(*command("redis")[1:]) as redis:
-        server = serve(*command("server", redis=redis.url)[2:], data_dir=None, **no_keys)
+        (variable,) = (k for k, v in services["server"]["environment"].items() if "REDIS_URL" in v)
+        env = no_keys["env"] | {variable: redis.url}
+        server = serve(*command("server")[2:], data_dir=None, env=env)
         node = spawn(*command("node", server=server.url), **no_keys)
         relays = [
             serve(*command("relay", redis=redis.url)[2:], verb="relay", data_dir=None) for _ in "ab"

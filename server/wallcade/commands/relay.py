@@ -6,13 +6,16 @@ from typer import Option
 
 from wallcade.commands import options
 from wallcade.settings.model import Settings
+from wallcade_shared.keys import REDIS_VARIABLE
 
 DEFAULTS = Settings()
 PHONE_MEGABITS = 50  # more than a venue's Wi-Fi has, and about what half a core can write
 
 
 def relay(
-    redis: Annotated[str, Option(metavar="URL", help="The same as the server's --redis.")],
+    redis: Annotated[
+        str, Option(metavar="URL", envvar=REDIS_VARIABLE, help="The same as the server's --redis.")
+    ],
     host: options.Host = None,
     port: options.Port = DEFAULTS.port,
     max_connections: Annotated[

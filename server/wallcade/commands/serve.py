@@ -12,7 +12,7 @@ from typer import Option
 
 from wallcade.commands import options
 from wallcade.settings import sources
-from wallcade_shared.keys import key_path, key_variable
+from wallcade_shared.keys import REDIS_VARIABLE, key_path, key_variable
 from wallcade_shared.launch import importing
 from wallcade_shared.outputs import wled_flags
 
@@ -39,7 +39,10 @@ def serve(
     config: options.Config = None,
     public_url: options.PublicUrl = None,
     redis: Annotated[
-        str | None, Option(metavar="URL", help="Publish the wall on this Redis, for relays.")
+        str | None,
+        Option(
+            metavar="URL", envvar=REDIS_VARIABLE, help="Publish the wall on this Redis, for relays."
+        ),
     ] = None,
     relay_players: Annotated[
         bool, Option("--relay-players", help="Let the relays serve /play and carry players.")
