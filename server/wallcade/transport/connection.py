@@ -30,6 +30,8 @@ class Connection(Peer):
     link: Link = field(default_factory=Link)
     headers: Mapping[str, str] = field(default_factory=dict)  # of the request that opened it
 
+    fd: int | None = None  # of its socket, if that may be written to without the transport
+
     # Given by the fan-out.
     budget: Budget | None = None  # if it is a phone
     on_you: Callable[["Connection"], None] | None = None
@@ -56,11 +58,27 @@ class Connection(Peer):
         if you and self.on_you:
             self.on_you(self)
 
+    @property
+    def wants_every_picture(self) -> bool:
+        """Whether it has had its first picture, and is to be sent each new one and no `you`."""
+        has_picture = self.held_picture is not None if self.takes_changes else self.state_sent > 0
+        return has_picture and not self.state_interval_s and not self.station
+
+    @property
+    def is_drained(self) -> bool:
+        """Whether it is open, and the system has taken all that was written to it."""
+        return not (self.transport.is_closing() or self.transport.get_write_buffer_size())
+
     def is_free(self, now: float) -> bool:
         """Whether what is written now would arrive in good time."""
-        transport = self.transport
-        busy = transport.is_closing() or transport.get_write_buffer_size()
-        return not busy and self.link.has_room(now)
+        return self.is_drained and self.link.has_room(now)
+
+    def finish_write(self, rest: bytes) -> None:
+        """Give the transport the part of a counted message that was not written to `fd`."""
+        if not self.transport.is_closing():
+            self.transport.write(rest)
+        if not self.is_drained:
+            self.link.clear_until = 0.0
 
     def send(self, data: bytes) -> None:
         """Send what may not be skipped. A connection that reads none of it is cut off."""

@@ -10,6 +10,7 @@ by their `PhoneRota`, and then the rest, in a ring. So a crowd too large for one
 """
 
 import asyncio
+import os
 from collections import deque
 from itertools import islice
 from math import inf
@@ -24,7 +25,7 @@ from wallcade.transport.pictures import Picture, PictureStream
 from wallcade_shared.protocol import HEARTBEAT_S, Role, Show
 
 SLICE_S = 0.001
-BATCH = 16  # connections, between looks at the clock
+BATCH, WATCHERS_BATCH = 16, 32  # phones and watchers that are served between looks at the clock
 SHOW_INTERVAL_S = 0.21  # at most five in any second
 CUE_LIFE_S = 0.5  # a later sound would be worse than none
 MIN_FPS = 0.01
@@ -101,6 +102,7 @@ class Fanout:
         """Send this connection at most `fps` states a second."""
         connection.state_interval_s = 1 / max(fps, MIN_FPS)
         connection.state_due = 0.0 if fps > 0 else inf
+        connection.link.clear_until = 0.0
         if connection.budget:
             self._phones.states.join(connection)
             self._phones.yous.join(connection)  # in case one was waiting for a picture
@@ -174,8 +176,7 @@ class Fanout:
         until = clock() + SLICE_S
         while (more_phones := self._phones.serve_batch(BATCH, clock())) and clock() < until:
             pass
-        while self._serve_ring_batch() and clock() < until:  # one at least, whatever phones took
-            pass
+        self._serve_ring(until)
         self._slicing = False
         if self._budget_wait:
             self._budget_wait.cancel()
@@ -184,52 +185,59 @@ class Fanout:
         elif self._phones.waiting:
             self._budget_wait = self._loop.call_later(BUDGET_WAIT_S, self._schedule)
 
-    def _serve_ring_batch(self) -> bool:
-        """Serve the next few, and say whether to go on."""
-        ring, now = self._ring, self._loop.time()
-        self._owed = min(self._owed, len(ring))
-        batch = min(self._owed, BATCH)
-        self._owed -= batch
-        self._serve_watchers(list(islice(ring, batch)), now)
-        ring.rotate(-batch)
-        # A crowd may be leaving, and each write that finds a socket gone makes more work.
-        return self._owed > 0 and not ring[-1].transport.is_closing()
+    def _serve_ring(self, until: float) -> None:
+        """Serve watchers until the slice ends, and one batch at least, whatever phones took."""
+        ring, clock = self._ring, self._loop.time
+        self._owed, now = min(self._owed, len(ring)), clock()
+        while self._owed:
+            batch = min(self._owed, WATCHERS_BATCH)
+            self._owed -= batch
+            self._serve_watchers(list(islice(ring, batch)), now)
+            ring.rotate(-batch)
+            # A crowd may be leaving, and each write that finds a socket gone makes more work.
+            if (now := clock()) >= until or ring[-1].transport.is_closing():
+                return
 
     def _serve_watchers(self, watchers: list[Connection], now: float) -> None:
         """Nearly all lack only the newest picture, and are spared the checks of `_serve`.
 
-        This loop is most of the CPU that a crowd costs outside the kernel, so it calls little.
+        This loop is most of the CPU that a crowd costs outside the kernel. So for a watcher whose
+        link has clearance, and whose transport is therefore empty, it calls nothing but the system.
         """
         serial, show, cue = self._state_serial, self._show_serial, self._cue_serial
-        pictures = self._pictures
-        state = pictures.newest.state if pictures.newest else b""
-        base = target = None  # of the change that was made last
-        change = b""
+        newest, previous, write = self._pictures.newest, serial - 1, os.write
+        base: Picture | None = None  # from which `data` leads to `target`
+        target, data, size = None, b"", 0
         for watcher in watchers:
-            transport = watcher.transport
-            if transport.is_closing() or transport.get_write_buffer_size():
-                continue
+            link = watcher.link
             if (
-                state
-                and 0 < watcher.state_sent < serial
+                now < link.clear_until
+                and watcher.state_sent != serial
                 and watcher.cue_sent == cue
                 and (watcher.show_sent == show or now < watcher.show_due)
-                and not watcher.state_interval_s
-                and not watcher.station
+                and newest is not None
             ):
-                if not watcher.takes_changes:
-                    data, held = state, None
-                else:
-                    if not change or watcher.held_picture is not base:
-                        change, target = pictures.message(base := watcher.held_picture)
-                    data, held = change, target
-                if watcher.link.count_if_clear(len(data), now):
-                    self.skipped += serial - watcher.state_sent - 1
-                    watcher.state_sent, watcher.held_picture = serial, held
-                    transport.write(data)
+                if watcher.held_picture is not base or not size:
+                    base = watcher.held_picture
+                    data, target = self._pictures.message(base) if base else (newest.state, None)
+                    size = len(data)
+                if (sent := link.sent + size) < link.clear_to:
+                    if watcher.state_sent != previous:
+                        self.skipped += previous - watcher.state_sent
+                    link.sent = sent
+                    watcher.state_sent = serial
+                    watcher.held_picture = target
+                    try:
+                        written = 0 if watcher.fd is None else write(watcher.fd, data)
+                    except OSError:  # the socket is full or gone, and the transport deals with both
+                        written = 0
+                    if written != size:
+                        watcher.finish_write(data[written:])
                     continue
-            if watcher.link.has_room(now):
+            if watcher.is_free(now):
                 self._serve(watcher, now)
+                if watcher.wants_every_picture and watcher.is_drained:
+                    link.grant_clearance()
 
     def _offer(self, connection: Connection) -> None:
         if connection.is_free(now := self._loop.time()):

@@ -55,6 +55,8 @@ class Link:
         "_usual_s",
         "arrived",
         "ask_every_s",
+        "clear_to",
+        "clear_until",
         "poor",
         "sent",
         "wary",
@@ -66,6 +68,7 @@ class Link:
         self.window = inf
         self.ask_every_s = ASK_EVERY_S
         self.poor = self.wary = False
+        self.clear_until = self.clear_to = 0.0  # see `grant_clearance`
         self._last_ask: Ask | None = None
         self._asks: list[Ask] = []
         self._ask_at = self._ask_beyond = self._quickest_s = inf
@@ -91,20 +94,22 @@ class Link:
     def count(self, data: bytes, now: float) -> bytes:
         """Note that this is being written. Returns it, with a ping at its end if one is due."""
         self.sent += len(data)
+        self.clear_until = 0.0
         is_due = self.sent >= self._ask_beyond or now >= self._ask_at
         if is_due or (self.wary and self._is_wary_ask_due(now)):
             return data + self.ask(now)
         return data
 
-    def count_if_clear(self, size: int, now: float) -> bool:
-        """`has_room` and `count` in one, for the usual write, with which no ping is due."""
-        sent = self.sent + size
-        if sent >= self._ask_beyond or now >= self._ask_at:
-            return False
-        if self._asks and not self.has_room(now):
-            return False
-        self.sent = sent
-        return True
+    def grant_clearance(self) -> None:
+        """Work out in advance for how long there will be room, with no ping due.
+
+        Before the time `clear_until`, a writer may add to `sent` itself, in place of `has_room` and
+        `count`, as long as the sum stays below `clear_to`. The next `count` or receipt ends this.
+        """
+        self.clear_until, self.clear_to = self._ask_at, self._ask_beyond
+        if self._asks:
+            self.clear_until = min(self._ask_at, self._asks[0].at + self._quickest_s + OVERDUE_S)
+            self.clear_to = min(self._ask_beyond, self.arrived + self.window)
 
     def ask(self, now: float) -> bytes:
         """The ping to write. The first goes out on an empty link, to time the bare round trip."""
@@ -124,6 +129,7 @@ class Link:
         if ask is None:
             return False
         del self._asks[: self._asks.index(ask) + 1]
+        self.clear_until = 0.0
         took_s = now - ask.at
         self._quickest_s = min(self._quickest_s, took_s)
         self._fit_window(ask, took_s)

@@ -48,14 +48,20 @@ class FrameReader(asyncio.BufferedProtocol):
         self._crowd: CrowdSockets | None = None
         transport.set_protocol(self)
 
-    def join_crowd(self) -> None:
-        """From now on be read with the crowd, which is cheaper, if the loop and the link allow."""
+    def join_crowd(self) -> int | None:
+        """From now on be read with the crowd, which is cheaper, if the loop and the link allow.
+
+        If so, it returns the socket's descriptor, which stays open until the listener is told
+        that the client has hung up.
+        """
         loop, transport = asyncio.get_running_loop(), self._transport
         is_plain = transport.get_extra_info("ssl_object") is None
         if isinstance(loop, PacedLoop) and is_plain and not transport.is_closing():
             transport.pause_reading()
             self._crowd, self._fd = loop.crowd, transport.get_extra_info("socket").fileno()
             self._crowd.add(self._fd, self._read)
+            return self._fd
+        return None
 
     def close(self, code: int = NORMAL) -> None:
         if not self._transport.is_closing():

@@ -151,7 +151,7 @@ class WebSocketDriver:
             self._open, self.missed_checks = True, 0
             self._handler.opened(self.connection, self.claim)
             if self._reader and self.claim.role in ("player", "watcher"):
-                self._reader.join_crowd()
+                self.connection.fd = self._reader.join_crowd()
             while self._early:
                 self._dispatch(self._early.pop(0))
 

@@ -1,6 +1,7 @@
 """Who is sent what, and in which order."""
 
 import asyncio
+import socket
 
 import pytest
 
@@ -148,3 +149,45 @@ async def test_a_connection_that_reads_none_of_its_answers_is_cut_off():
         connection.send(bytes(MAX_BACKLOG_BYTES // 10))
     assert transport.aborted
     assert len(transport.unsent) <= MAX_BACKLOG_BYTES * 1.1
+
+
+@pytest.mark.parametrize("size", [500, 300_000], ids=["refused whole", "taken in part"])
+async def test_a_write_that_a_full_socket_does_not_take_is_finished_before_the_next(size):
+    ours, theirs = socket.socketpair()
+    with theirs:
+        loop = asyncio.get_running_loop()
+        transport, _ = await loop.connect_accepted_socket(asyncio.Protocol, ours)
+        fanout, expected, received = Fanout(), b"", b""
+        fanout.add(watcher := Connection(transport, "127.0.0.1", fd=ours.fileno()))
+
+        async def show(tick, size):
+            fanout.set_state(picture := Picture(tick, bytes(size)))
+            fanout.flush()
+            await asyncio.sleep(0)
+            return picture.state
+
+        expected += await show(tick := 1, 1)
+        assert watcher.link.clear_until > loop.time()
+        while not transport.get_write_buffer_size():
+            expected += await show(tick := tick + 1, size)
+        received += theirs.recv(10**6)  # which makes room that the next picture must not take
+        fanout.set_state(Picture(tick + 1, b"skipped"))
+        fanout._serve_watchers([watcher], loop.time())
+        theirs.setblocking(False)
+        while len(received) < len(expected):
+            received += await loop.sock_recv(theirs, 10**6)
+        expected += await show(tick + 2, 1)
+        received += await loop.sock_recv(theirs, 10**6)
+        assert received == expected
+        assert (fanout.skipped, watcher.link.sent) == (1, len(expected))
+        transport.abort()
+
+
+@on_skipping_clock
+async def test_a_watcher_may_ask_for_fewer_pictures_at_any_time():
+    fanout = Fanout()
+    watcher = add(fanout, "watcher")
+    await play(fanout, range(5))
+    fanout.watch(watcher, 0)
+    await play(fanout, range(5, 10))
+    assert ticks(watcher.transport) == [*range(5)]
