@@ -265,6 +265,21 @@ async def test_the_cards_switch_goes_off_when_another_page_takes_the_leds(
     await expect(second.locator(".switch")).to_have_attribute("aria-pressed", "false")
 
 
+async def test_the_quiz_stops_asking_while_another_page_has_its_leds(server, browser, strip):
+    first, second = [await open_setup(browser, server) for _ in range(2)]
+    for page in (first, second):
+        await enter(page, "Or type an address", f"127.0.0.1:{strip.port}")
+        await tap(page, "DDP")
+        await expect(page.locator("#subject")).to_contain_text("Question 1")
+    await expect(first.locator("#sheet")).to_contain_text("Another page has taken these LEDs")
+    await expect(first.locator("#sheet .answer")).to_have_count(0)
+
+    await tap(first, "Light them again")
+    await expect(second.locator("#sheet")).to_contain_text("Another page has taken these LEDs")
+    await tap(first, "Red")
+    await expect(first.locator("#subject")).to_contain_text("Question 2")
+
+
 async def test_a_supply_takes_its_displays_latest_name(server, browser):
     async with stand_in_wled(32, 16) as wled:
         page = await open_setup(browser, server)

@@ -1,6 +1,7 @@
 """Keeps track of who asked for each test pattern, so that none outlives its page."""
 
 import asyncio
+from collections.abc import Iterable
 
 from wallcade.nodes.nodes import KnownNode, Nodes
 from wallcade.wall.gateway import Gateway
@@ -19,10 +20,12 @@ class Patterns:
         self._gateway = gateway
         self._pages: dict[str, str | None] = {}  # by node
         self.revision = 0  # goes up whenever a pattern is begun or ended
+        self.displaced: set[str] = set()  # pages whose pattern someone else has replaced or ended
         gateway.page_closed.subscribe(self._page_closed)
 
     async def show(self, node: KnownNode, pattern: node_link.Request, page: str | None) -> None:
         self._check_open(page)
+        self._displace([node.name], by=page)
         self._pages[node.name] = page
         self.revision += 1
         await node.ask(pattern, object, "output")
@@ -30,6 +33,7 @@ class Patterns:
     async def show_card(self, page: str | None) -> int:
         """In place of the wall, on every node that answers. Returns the `revision` that it made."""
         self._check_open(page)
+        self._displace(self._pages, by=page)
         self._pages = dict.fromkeys(self._nodes.known, page)
         self.revision = revision = self.revision + 1
         await self._ask(list(self._nodes.known.values()), node_link.ShowCard())
@@ -46,10 +50,15 @@ class Patterns:
 
     def _take(self, page: str | None) -> list[KnownNode]:
         nodes = [n for n in self._nodes.known.values() if page in (None, self._pages.get(n.name))]
+        self._displace([node.name for node in nodes], by=page)
         for node in nodes:
             self._pages.pop(node.name, None)
             self.revision += 1
         return nodes
+
+    def _displace(self, nodes: Iterable[str], by: str | None) -> None:
+        self.displaced.update(filter(None, map(self._pages.get, nodes)))
+        self.displaced -= {by}
 
     def _check_open(self, page: str | None) -> None:
         if page is not None and page not in self._gateway.pages.values():

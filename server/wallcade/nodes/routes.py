@@ -94,6 +94,7 @@ class NodeRoutes:
             nodes=[nodes.state(node) for node in nodes.known.values()],
             waiting_nodes=self._connections.waiting,
             patterns_revision=self._patterns.revision,
+            displaced_pages=sorted(self._patterns.displaced),
             locked=wall.settings.locked,
             games=[messages.GameName(game, title) for game, title in titles.items()],
         )

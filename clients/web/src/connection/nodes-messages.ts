@@ -369,6 +369,7 @@ export interface SetupState {
   nodes: NodeState[];
   waiting_nodes: number;
   patterns_revision: number;
+  displaced_pages: string[];
   locked: Record<string, string>;
   games: GameName[];
 }

@@ -1,6 +1,6 @@
 // Requests to nodes, and the test patterns that they show for this page.
 
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { LOCAL_NODE, type OutputTable } from "../connection/nodes-messages";
 import { Refusal } from "../connection/owner-api";
 import type { Command } from "../owner/command";
@@ -54,12 +54,20 @@ export function identify(node: string, output: OutputTable): Promise<unknown> {
   });
 }
 
+export interface Pattern {
+  /** Whether another page or a program has replaced the pattern, or ended it. */
+  isTaken: boolean;
+  showAgain(): void;
+}
+
 /**
  * Keeps a pattern on the LEDs for as long as the component is drawn. A lost connection or a change
- * to the displays puts a pattern out, so `show` is called again after those, and when `key` changes.
+ * to the displays ends a pattern, so `show` is called again after those, and when `key` changes.
+ * LEDs that another page has taken are not taken back unasked, or two pages would fight for them.
  */
-export function usePattern(command: Command, show: () => Promise<unknown>, key = ""): void {
-  const { displays, nodes, width, height } = state().setup;
+export function usePattern(command: Command, show: () => Promise<unknown>, key = ""): Pattern {
+  const { displays, nodes, width, height, displaced_pages } = state().setup;
+  const [repeats, setRepeats] = useState(0);
   const isLive = connectionStatus.value.is === "live";
   const outputs = displays.map(({ output }) => output);
   const wall = JSON.stringify([width, height, outputs, nodes.map(({ online }) => online)]);
@@ -82,5 +90,9 @@ export function usePattern(command: Command, show: () => Promise<unknown>, key =
       // If this is not heard, the connection has gone, which ends the pattern too.
       inTurn(async () => lastPattern || resume()).catch(() => {});
     };
-  }, [isLive, wall, key]);
+  }, [isLive, wall, key, repeats]);
+  return {
+    isTaken: displaced_pages.includes(PAGE_TOKEN),
+    showAgain: () => setRepeats(repeats + 1),
+  };
 }

@@ -9,6 +9,7 @@ import { send, state } from "../../owner/store";
 import { Badge, hasWiring, Who } from "../displays";
 import { ask, forThisPage, inTurn, nodeTitle, usePattern } from "../nodes";
 import { closeSheet, closeSheetAfter, openSheet, Screen } from "../sheet";
+import { TakenNotice } from "../taken-notice";
 import { testCard } from "../wiring/pictures";
 import { Quiz } from "../wiring/quiz";
 import { OutputForm } from "./output-form";
@@ -59,13 +60,14 @@ function SavedDisplay({ id }: { id: string }) {
 
 function DisplayScreen({ id, node, name, tile, output }: DisplayState & { output: OutputTable }) {
   const command = useCommand();
-  usePattern(command, () => ask(node, forThisPage("card"), { output }));
+  const pattern = usePattern(command, () => ask(node, forThisPage("card"), { output }));
   const change = (method: "PUT" | "PATCH" | "DELETE", body?: object) =>
     closeSheetAfter(inTurn(() => send(method, `setup/displays/${id}`, body)));
   const rewire = () =>
     openSheet(<Quiz node={node} output={output} save={(output) => change("PUT", { output })} />);
   return (
     <Screen subject={name} heading="It should show this" command={command}>
+      <TakenNotice pattern={pattern} />
       <div class="expected">
         <Dots art={testCard(tile[2], tile[3])} />
       </div>

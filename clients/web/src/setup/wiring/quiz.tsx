@@ -11,6 +11,7 @@ import { nameOf } from "../displays";
 import { ask, forThisPage, inTurn, usePattern } from "../nodes";
 import { openSheet, Screen } from "../sheet";
 import { StepForm } from "../step";
+import { TakenNotice } from "../taken-notice";
 import type { WiringJob } from "./job";
 import { answerPicture, quizCard } from "./pictures";
 import { WiringUpload } from "./upload";
@@ -50,7 +51,7 @@ export function Quiz(job: WiringJob) {
     const wired = await inTurn(() => follow(given));
     if (wired) await save(wired);
   };
-  usePattern(command, () => follow(answered.current));
+  const pattern = usePattern(command, () => follow(answered.current));
   const backs = given.map((_, count) => (
     <OnBack key={count} act={() => command.run(() => go(given.slice(0, count)))} />
   ));
@@ -64,14 +65,15 @@ export function Quiz(job: WiringJob) {
         heading={step?.text ?? "Lighting the first LEDs…"}
         command={command}
       >
-        {step?.step === "question" && (
+        <TakenNotice pattern={pattern} />
+        {step?.step === "question" && !pattern.isTaken && (
           <Question
             {...step}
             given={given}
             reply={(answer) => go([...given, { topic: step.topic, answer }])}
           />
         )}
-        {step?.step === "contradiction" && (
+        {step?.step === "contradiction" && !pattern.isTaken && (
           <Button class="loud" onTap={() => go(given.slice(0, step.keep))}>
             Look again
           </Button>

@@ -15,6 +15,7 @@ import { nameOf } from "../displays";
 import { ask, forThisPage, usePattern } from "../nodes";
 import { Screen } from "../sheet";
 import { StepForm } from "../step";
+import { TakenNotice } from "../taken-notice";
 import { wholeNumber } from "../typed";
 import type { WiringJob } from "./job";
 import { describeWire, wirePath, withListed } from "./listed";
@@ -95,7 +96,11 @@ function Confirm(props: WiringJob & { listed: ListedWiring; onAnother(): void })
   );
   const wired = { ...withListed(output, listed), color_order: order } as OutputTable;
   const command = useCommand();
-  usePattern(command, () => ask(node, forThisPage("card"), { output: wired }), order);
+  const pattern = usePattern(
+    command,
+    () => ask(node, forThisPage("card"), { output: wired }),
+    order,
+  );
   return (
     <Screen
       subject={nameOf(output)}
@@ -103,6 +108,7 @@ function Confirm(props: WiringJob & { listed: ListedWiring; onAnother(): void })
       lead={describeWire(listed)}
       command={command}
     >
+      <TakenNotice pattern={pattern} />
       <div class="pair expected">
         <figure>
           <Wire listed={listed} />
