@@ -41,13 +41,13 @@ COMMANDS = {
         "--mqtt", "--port", "--public-url", "--redis", "--relay-players", "--reload", "--seed",
         "--size", "--tick-ms", "--wled",
     ],
-    "wallcade games": ["--config", "--data-dir", "--games", "--size"],
+    "wallcade games": ["--config", "--data-dir", "--games", "--size", "--wiring"],
     "wallcade get": ["--data-dir", "--server", "ARGUMENT"],
     "wallcade set": ["--data-dir", "--delete", "--file", "--server", "ARGUMENT"],
     "wallcade new": ["ARGUMENT"],
     "wallcade simulate": [
         "--bots", "--config", "--data-dir", "--games", "--gif", "--json", "--option", "--rounds",
-        "--seed", "--size", "--tick-ms", "ARGUMENT",
+        "--seed", "--size", "--tick-ms", "--wiring", "ARGUMENT",
     ],
     "wallcade pack": ["--config", "--data-dir", "--games", "--output", "ARGUMENT"],
     "wallcade install": ["--config", "--data-dir", "ARGUMENT"],
@@ -122,7 +122,7 @@ ROUTES = ["/", "/api/scores", "/ar", "/healthz", "/metrics", "/operator", "/play
 OWNERS_ROUTES = ["/api/settings", "/api/status"]
 MESSAGES = {
     "Auth": ["changes", "key", "node", "role", "seat", "token", "v"],
-    "Hello": ["height", "join_url", "tick_ms", "token", "v", "width"],
+    "Hello": ["height", "join_url", "missing", "tick_ms", "token", "v", "width"],
     "State": ["pixels", "tick"],
     "Seated": ["bot", "color", "name", "score", "seat"],
     "Choice": ["game", "seats", "title", "votes"],

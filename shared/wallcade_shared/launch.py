@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
+# For `sys.executable`, to run `wallcade-node` from the same installation.
+NODE_ARGUMENTS = ("-P", "-c", "from wallcade_shared.launch import node; node()")
+
 
 def server() -> None:
     _launch("wallcade.cli")

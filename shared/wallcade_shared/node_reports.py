@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from wallcade_shared.coverage import Coverage
+
 OutputState = Literal["waiting", "lit", "failed"]
 
 
@@ -42,6 +44,7 @@ class OutputReport(Struct, frozen=True):
     limited_to: float = 1.0  # the share of light that `max_milliamps` left of late: 0 is dark
     given_name: str | None = None  # what its owner has called a WLED
     mac: str | None = None  # of the WLED that answers at its address now
+    coverage: Coverage | None = None  # None until its wiring is known
 
 
 class StationReport(Struct, frozen=True):

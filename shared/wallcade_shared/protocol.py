@@ -44,6 +44,7 @@ class Hello(Struct, frozen=True, omit_defaults=True):
     tick_ms: float
     join_url: str
     token: str | None = None
+    missing: bytes = b""  # the cells that have no LED: zlib of a bit for each cell
 
 
 class State(Struct, frozen=True):

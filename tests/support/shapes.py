@@ -16,10 +16,7 @@ RING_FILE = SAMPLES / "ring.json"
 
 def wired(path, width, height):
     """The shape of a wiring file, as a node reads it."""
-    layout = read_layout(path, Hints(width, height))
-    mask = np.zeros(layout.height * layout.width, bool)
-    mask[layout.cells[layout.cells >= 0]] = True
-    return Shape.from_mask(mask.reshape(layout.height, layout.width))
+    return Shape.from_mask(~read_layout(path, Hints(width, height)).holes())
 
 
 def drawn(art):

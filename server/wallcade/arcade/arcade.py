@@ -15,6 +15,7 @@ from wallcade.arcade.flashes import FlashLimiter
 from wallcade.arcade.handover import Handover
 from wallcade.arcade.line_up import LineUpChanges
 from wallcade.arcade.loaded_game import LoadedGame
+from wallcade.arcade.no_game import NO_GAME
 from wallcade.arcade.phases import SEATING, Phase, Phases
 from wallcade.arcade.picks import Picks
 from wallcade.arcade.player_updates import PlayerUpdates
@@ -79,7 +80,7 @@ class Arcade:
         self.dt = dt
         self.tick = 0
         self.seats = Seats()
-        self.playlist = Playlist(games)
+        self.playlist = Playlist(games or [NO_GAME])
         self._limiter = FlashLimiter(wall.width, wall.height, dt) if flash_limiter else None
         self._seed = seed
         self._handover = handover or Handover()
@@ -88,6 +89,7 @@ class Arcade:
         self._saved = dict(self._handover.saved)
         self.playlist.options.update(self._handover.options)
         self.programme = Programme(wall, dt, self._handover.settings, self._handover.opens)
+        self.programme.has_games = bool(games)
         self._attract = Attract(wall, dt, join_url, self.programme.slideshow.next_slide)
         self._name_rules = NameRules(self.programme.settings)
         self._typed_lines = TypedLines(self._name_rules)
@@ -168,6 +170,9 @@ class Arcade:
         seats.end_turn(seats.visitors[number] for number in standing.had_turn)
         for number, away_s in sorted(handover.away_s.items(), key=lambda away: -away[1]):
             seats.drop(seats.visitors[number], -away_s)
+        if not self.programme.has_games:
+            for visitor in (*seats.seated, *seats.queue):
+                seats.remove(visitor)
         self.playlist.rewind(handover.settings.picked)
         self.playlist.restore(standing.playlist)
         if (crashed := handover.crashed) and crashed.game in self.playlist.games:

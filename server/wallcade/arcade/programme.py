@@ -42,6 +42,7 @@ class Programme:
         self.settings = settings
         self.opens = opens
         self.closed = False
+        self.has_games = True  # false if none fits the wall
         self.slideshow = Slideshow(wall, dt)
         self.live = LiveFeed(wall, dt)
         self.replay_frame: ReplayFrame | None = None  # of a replay, for this step alone
@@ -127,7 +128,7 @@ class Programme:
             raise BadInput("the wall is closed")
         if self.settings.blackout:
             raise BadInput("the wall is switched off just now")
-        if self.settings.released:
+        if self.settings.released or not self.has_games:
             raise BadInput("the wall is showing something else just now")
 
     def keep_hours(self, phases: Phases) -> None:

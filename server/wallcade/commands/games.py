@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wallcade.commands import options
+from wallcade.commands.wiring import wall_for
 from wallcade.runner import catalog, loading
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade.settings import sources
@@ -15,17 +16,20 @@ from wallcade_shared.mistakes import Mistake
 
 def games(
     size: options.Size = None,
+    wiring: options.Wiring = None,
     games: options.Games = None,
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
-    """List the games, with their seats and sizes."""
-    chosen = sources.load(config, size, games=games, data_dir=data_dir)
-    wall, sounds = chosen.shape(), SoundLibrary()
+    """List the games, with their seats and sizes, and say why any does not fit the wall."""
+    given = sources.read(config, size, games=games, data_dir=data_dir)
+    wall, sounds = wall_for(given, wiring), SoundLibrary()
     seats_title = f"seats at {wall.width}x{wall.height}"
-    table = Table("game", seats_title, "smallest wall", "how to play", box=None, pad_edge=False)
+    table = Table(
+        "game", seats_title, "smallest wall", "how to play, or why not", box=None, pad_edge=False
+    )
     failures = []
-    for source in catalog.known(chosen).values():
+    for source in catalog.known(given.settings).values():
         try:
             loaded = loading.load(source, wall, sounds)
             game, seats, instructions = loaded.kind, str(loaded.seats), loaded.instructions
@@ -33,7 +37,7 @@ def games(
             if mistake.code != "too_large":
                 failures.append(f"{source.name} cannot be loaded: {mistake}")
                 continue
-            game, seats, instructions = loading.game_class(source), "does not fit", ""
+            game, seats, instructions = loading.game_class(source), "does not fit", mistake.on_page
         table.add_row(
             *map(Text, (source.name, seats, "{}x{}".format(*game.min_size), instructions))
         )

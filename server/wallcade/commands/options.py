@@ -8,6 +8,9 @@ from typer import Option
 Size = Annotated[
     str | None, Option(metavar="WxH", help="The wall's size in pixels.", show_default="32x32")
 ]
+Wiring = Annotated[
+    Path | None, Option(metavar="FILE", help="A wiring file, which gives the wall its shape.")
+]
 TickMs = Annotated[
     float | None,
     Option(

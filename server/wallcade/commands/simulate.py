@@ -6,6 +6,7 @@ import msgspec
 from typer import Argument, Option
 
 from wallcade.commands import options
+from wallcade.commands.wiring import wall_for
 from wallcade.kit.options import encode
 from wallcade.kit.plain import plain_value
 from wallcade.replays.gif import Gif
@@ -20,6 +21,7 @@ from wallcade_shared.mistakes import Mistake
 def simulate(
     game: Annotated[str, Argument(metavar="GAME", help="A game's name, or its FILE.py.")],
     size: options.Size = None,
+    wiring: options.Wiring = None,
     tick_ms: options.TickMs = None,
     rounds: Annotated[int, Option(metavar="N", min=1, help="How many rounds to play.")] = 1,
     bots: Annotated[
@@ -38,8 +40,9 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON a round.")] = False,
 ) -> None:
     """Let bots play a game, with no network and at full speed."""
-    chosen = sources.load(config, size, tick_ms=tick_ms, seed=seed, games=games, data_dir=data_dir)
-    wall, dt = chosen.shape(), chosen.dt
+    given = sources.read(config, size, tick_ms=tick_ms, seed=seed, games=games, data_dir=data_dir)
+    chosen = given.settings
+    wall, dt = wall_for(given, wiring), chosen.dt
     loaded = loading.load(catalog.find(game, catalog.known(chosen)), wall, SoundLibrary())
     if bots and not loaded.min_players <= bots <= loaded.seats:
         raise Mistake(f"--bots: {game} is for {loaded.min_players} to {loaded.seats} on this wall.")

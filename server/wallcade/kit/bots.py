@@ -15,10 +15,6 @@ BOT_JITTER = 0.3  # of the reaction time, either way
 CROWD_OF_BOTS = 30
 
 
-class BotError(Exception):
-    """A game's `bot` has returned a move that fits no control."""
-
-
 class Bots:
     """Owns the time of each bot's next look."""
 

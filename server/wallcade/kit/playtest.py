@@ -1,6 +1,7 @@
 """Plays a game in a test, with no server."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Generic, TypeVar, cast
 
 from wallcade.kit import saved as saving
@@ -8,6 +9,7 @@ from wallcade.kit.bots import bot_name
 from wallcade.kit.colors import Color
 from wallcade.kit.game import Game, Winner
 from wallcade.kit.options import Action, encode, options_of
+from wallcade.kit.play_area import why_unplayable
 from wallcade.kit.round import Round
 from wallcade.kit.shape import Cell, Rect, Shape
 from wallcade.kit.wall import Wall
@@ -41,8 +43,9 @@ class Playtest(Generic[G]):
         self.sounds: list[str] = []  # all that have been played
         self.phone_sounds: list[tuple[int, str]] = []  # those for one phone, each with its seat
         self.buzzes: list[int] = []  # the seat of each phone that has been buzzed
-        wall = Wall.of_shape(shape or Shape(*size))
-        wall = Wall(wall.width, wall.height, (*wall.blocked, *blocked))
+        wall = replace(Wall.of_shape(shape or Shape(*size)), blocked=tuple(blocked))
+        if shape and (reason := why_unplayable(game, wall)):
+            raise ValueError(f"{game.__name__} cannot be played on this shape. {reason}")
         stored = saving.dump(dict(saved or {}))
         values = encode(game, options or {})
         self._round = Round(game, wall, tick_ms / 1000, seed, saved=stored, options=values)

@@ -13,18 +13,20 @@ from typing import Concatenate, ParamSpec
 
 from msgspec.structs import replace
 
+from wallcade.kit import moves
 from wallcade.kit import options as owners_options
 from wallcade.kit import saved as saving
-from wallcade.kit.bots import BotError, Bots, bot_name
-from wallcade.kit.controls import BadInput, Button, Choice, Dial, Pen, Point, Stick, Text
+from wallcade.kit.bots import Bots, bot_name
+from wallcade.kit.controls import BadInput, Button, Pen, Stick, Text
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.game import Alerts, Game, RoundState, Winner, check_sound, declared, has_bot
-from wallcade.kit.plain import plain, plain_color, plain_score, without_numpy
+from wallcade.kit.plain import plain, plain_color, plain_score
+from wallcade.kit.play_area import PlayArea, play_area
 from wallcade.kit.player import Event, Player, Team
 from wallcade.kit.roster import Roster
 from wallcade.kit.saved import Saved
 from wallcade.kit.teams import Lineup, Teams
-from wallcade.kit.wall import Cell, Wall
+from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import ControlInfo, CueMode, Input, Seated, TeamInfo, Value
 
@@ -64,9 +66,11 @@ class Round:
         journal: list[Call] | None = None,
         saved: bytes = b"",
         options: Mapping[str, bytes] | None = None,
+        area: PlayArea | None = None,
     ) -> None:
         self.kind = kind
         self.wall = wall
+        self.area = area or play_area(kind, wall)
         self.dt = dt
         self.roster = Roster()
         self.players = self.roster.players
@@ -83,7 +87,7 @@ class Round:
         self.bots: Mapping[int, Player] = {}  # by seat
         self._ticks = 0
         self._time = self.seconds
-        self._state = RoundState(wall.shape, self.roster.touched, self.roster.in_order)
+        self._state = RoundState(self.area.shape, self.roster.touched, self.roster.in_order)
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
@@ -133,14 +137,14 @@ class Round:
         return self._state.inputs.copy()
 
     def check(self) -> None:
-        """For an author: raise the game's fault, or a mistake that a wall would only log."""
+        """Raise the game's exception, or a mistake of its author's that a wall would only log."""
         if self.failure:
             raise self.failure
         if self.roster.complaint:
             raise ValueError(self.roster.complaint)
 
     def disband(self) -> None:
-        """Call it last. Teams and players refer to each other, and would stay in memory."""
+        """Call this last. Teams and players refer to each other, so they would stay in memory."""
         for team in self._lineup.teams:
             vars(team).pop("players", None)
 
@@ -157,7 +161,7 @@ class Round:
         return calls
 
     def take_input(self, seat: int, move: Input, acts: bool) -> None:
-        """`resolve` an input, and if it `acts`, `move` the control. Raises only BadInput.
+        """Check a person's input, and move the control if `acts` is true. Raises only BadInput.
 
         It has a guard of its own, since a game may bring controls of its own class.
         """
@@ -177,21 +181,12 @@ class Round:
         self, seat: int, name: str, value: object, delta: float | None = None
     ) -> Value | None:
         """The position that an input asks for. Raises BadInput if it fits no control."""
-        copy = self.roster.copies.get(seat)
-        control = copy.offered.get(name) if copy else None
-        if control is None:
-            raise BadInput(f"there is no control {str(name)[:40]!r}")
-        if isinstance(control, Text) and seat not in self.bots:
+        if (copy := self.roster.copies.get(seat)) is None:
+            raise moves.no_such_control(name)
+        if isinstance(copy.offered.get(name), Text) and seat not in self.bots:
             self.has_typed_text = True
-        if delta is None:
-            if isinstance(control, (Point, Pen)):
-                cell = control.fit(value)
-                return cell and self._on_wall(cell)
-            return control.fit(value)
-        if not isinstance(control, Dial):
-            raise BadInput("only a dial takes a delta")
-        turned = self.players[seat].dial(name) + delta
-        return turned % 1 if control.wraps else control.fit(turned)
+        player = self.players[seat]
+        return moves.position(player, copy.offered, name, value, delta, self.area.from_wall)
 
     @guarded
     def seat(self, seat: int, name: str, bot: bool) -> None:
@@ -317,7 +312,8 @@ class Round:
         self._bots = Bots(self.kind.reaction_s, seed + 1)
         self.bots = self._bots.seated
         self.game = self.kind()
-        self._give(width=self.wall.width, height=self.wall.height, blocked=self.wall.blocked_cells)
+        shape = self.area.shape
+        self._give(width=shape.width, height=shape.height, blocked=shape.blocked)
         self._give(random=Random(seed), time=self._time, stats={}, _round_state=self._state)
         for name, teams in declared(self.kind, Teams).items():
             self._lineup = Lineup(Teams(*(team.name for team in teams)))
@@ -367,34 +363,16 @@ class Round:
             player.events.clear()
         self._state.inputs.clear()
 
-    def _on_wall(self, cell: Cell) -> Cell:
-        x, y = cell
-        if 0 <= x < self.wall.width and 0 <= y < self.wall.height:
-            return x, y
-        return min(max(x, 0), self.wall.width - 1), min(max(y, 0), self.wall.height - 1)
-
-    def _look(self, player: Player) -> None:
-        offered = self.roster.copies[player.seat].offered
-        moves = self.game.bot(player) or {}
-        if not isinstance(moves, Mapping):
-            raise BotError(f"`bot` returned {moves!r}, and not a dict of moves by control.")
-        for name, move in moves.items():
-            if name in player._positions and name not in offered:
-                continue  # withdrawn, and so out of reach, as it is on a phone
-            if move is None and isinstance(offered.get(name), Choice | Point | Text):
-                continue  # no choice, no touch, or nothing to say
-            try:
-                value = self.resolve(player.seat, name, without_numpy(move))
-            except BadInput as error:
-                raise BotError(f"`bot` returned {name!r}: {move!r}, but {error}.") from None
-            if value != player._positions[name] or isinstance(offered[name], Point | Text):
-                self._move(player, name, value)
+    def _look(self, bot: Player) -> None:
+        offered, wanted = self.roster.copies[bot.seat].offered, self.game.bot(bot) or {}
+        for name, value in moves.bot_positions(bot, offered, wanted, self.area.nearest):
+            self._move(bot, name, value)
 
     def _draw(self, draw: Callable[[Canvas], None]) -> None:
-        canvas = Canvas(self.wall.width, self.wall.height)
+        canvas = Canvas(self.area.shape.width, self.area.shape.height)
         frame = canvas.pixels.view()  # keeps its shape and type, whatever the game does to its own
         draw(canvas)
-        self.frame = frame
+        self.frame = self.area.on_wall(frame)
         self._forget_inputs()
         self._read_back(sweep=True)
 
@@ -415,4 +393,4 @@ class Round:
         for player in roster.due(sweep):
             mark, team = state.marks.get(player), self._lineup.index_of(player.seat)
             card = state.cards.get(player)
-            roster.read(player, controls_for, mark and self._on_wall(mark), team, card)
+            roster.read(player, controls_for, mark and self.area.to_wall(mark), team, card)

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from wallcade_shared.masks import Mask
+
 Cell = tuple[int, int]
 Rect = tuple[int, int, int, int]  # x, y, width, height
-Mask = NDArray[np.bool_]  # indexed [y, x]
 
 
 @dataclass(frozen=True, init=False)
@@ -121,15 +122,3 @@ def _cells_of(mask: Mask) -> frozenset[Cell]:
     numbers = list(range(max(mask.shape)))  # all cells share these, which halves their memory
     rows, columns = (map(numbers.__getitem__, axis.tolist()) for axis in np.nonzero(mask))
     return frozenset(zip(columns, rows, strict=True))
-
-
-def rectangles_of(mask: Mask) -> tuple[Rect, ...]:
-    """Rectangles that cover just the true cells. Equal runs in neighbouring rows are joined."""
-    found: list[Rect] = []
-    tops: dict[tuple[int, int], int] = {}  # where each run of the row above began, by its ends
-    for y, row in enumerate(np.pad(mask, ((0, 1), (1, 1)))):
-        edges = np.flatnonzero(row[1:] != row[:-1]).tolist()
-        runs = {run: tops.pop(run, y) for run in zip(edges[::2], edges[1::2], strict=True)}
-        found += [(left, top, right - left, y - top) for (left, right), top in tops.items()]
-        tops = runs
-    return tuple(found)

@@ -1,9 +1,10 @@
-"""Makes the wall's size follow the displays that make up its picture."""
+"""Makes the wall's size and shape follow the displays that make up its picture."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import aiohttp
 import msgspec
@@ -12,10 +13,10 @@ from wallcade.nodes.floor_plan import FloorPlan, in_a_row
 from wallcade.nodes.messages import SizeSource
 from wallcade.nodes.nodes import Nodes
 from wallcade.nodes.tiles import Size
-from wallcade.settings.live import LiveSettings
+from wallcade.nodes.wall_shape import missing_leds
 from wallcade.settings.model import Settings
 from wallcade.settings.sources import Given
-from wallcade.settings.stored import Choices
+from wallcade.wall.live_wall import LiveWall
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import WledSettings
 
@@ -32,19 +33,18 @@ class Arrangement:
     A flag or a file always does. A size that the owner has set does until the box changes.
     """
 
-    def __init__(
-        self, nodes: Nodes, settings: LiveSettings, change: Callable[[Choices], Awaitable[None]]
-    ) -> None:
+    def __init__(self, nodes: Nodes, wall: LiveWall) -> None:
         self._nodes = nodes
-        self._settings = settings
-        self._change = change
-        self._refusal: tuple[Size, Mistake] | None = None  # a box that no game fits, and why
+        self._wall = wall
+        self._settings = wall.settings
+        self._refusal: tuple[Size, Mistake] | None = None  # a box that the wall refused, and why
         self._following = asyncio.Lock()
         self._asked_for: Size | None = None
         self._last_size = self._size
-        self._games = (settings.current.game, settings.current.playlist)
         self._stale = asyncio.Event()
         nodes.followers.append(self._stale.set)
+        wall.supervisor.missing_leds = partial(missing_leds, nodes)
+        wall.supervisor.is_size_of_leds = self._is_size_of_leds
         if nodes.is_from_release and self._size != (box := self.plan().box()):
             with suppress(Mistake):  # a release did not note who had chosen the size
                 nodes.overrule(None if self.size_from == "given" else box)
@@ -73,19 +73,8 @@ class Arrangement:
 
     async def follow(self) -> None:
         async with self._following:
-            if self.plan().box() not in (None, self._nodes.overruled):
-                with suppress(Mistake):
-                    self._nodes.overrule(None)
-            if (box := self._wanted()) is None or self._is_hopeless(box):
-                return
-            self._asked_for, self._refusal = box, None
-            try:
-                await self._change({"wall": {"width": box[0], "height": box[1]}})
-            except Mistake as mistake:
-                self._refusal = (box, mistake)
-                log.warning("%s", *self.problems() or [mistake.reason])
-            finally:
-                self._asked_for = None
+            await self._follow_size()
+            await self._follow_shape()
 
     async def run(self) -> None:
         self._last_size = self._size
@@ -94,6 +83,31 @@ class Arrangement:
             await self.follow()
             await self._stale.wait()
             self._stale.clear()
+
+    async def _follow_size(self) -> None:
+        if self.plan().box() not in (None, self._nodes.overruled):
+            with suppress(Mistake):
+                self._nodes.overrule(None)
+        if (box := self._wanted()) is None or self._was_refused(box):
+            return
+        self._asked_for, self._refusal = box, None
+        try:
+            await self._wall.change_settings({"wall": {"width": box[0], "height": box[1]}})
+        except Mistake as mistake:
+            self._refusal = (box, mistake)
+            log.warning("%s", *self.problems() or [mistake.reason])
+        finally:
+            self._asked_for = None
+
+    async def _follow_shape(self) -> None:
+        try:
+            await self._wall.supervisor.reshape()
+        except Mistake as mistake:  # the next report from a node brings another try
+            log.warning("The games cannot be told of the wall's new shape: %s", mistake)
+
+    def _is_size_of_leds(self, width: int, height: int) -> bool:
+        plan = self.plan()
+        return (width, height) in (plan.box(), *(each.tile[2:] for each in plan.displays()))
 
     @property
     def _size(self) -> Size:
@@ -104,20 +118,16 @@ class Arrangement:
         box = self.plan().box()
         return box if self.size_from == "displays" and box != self._size else None
 
-    def _is_hopeless(self, box: Size) -> bool:
-        """Each try starts a process, so a box that no game fits waits for other games."""
+    def _was_refused(self, box: Size) -> bool:
+        """Whether the wall has refused this size for good, as it does one with too many cells."""
         refusal = self._refusal
         return refusal is not None and refusal[0] == box and refusal[1].code == "invalid"
 
-    def _settings_changed(self, settings: Settings) -> None:
+    def _settings_changed(self, _: Settings) -> None:
         size, box = self._size, self.plan().box()
         if size not in (self._last_size, self._asked_for):
             self._nodes.overrule(None if size == box else box)
-        games = (settings.game, settings.playlist)
-        if games != self._games:
-            self._refusal = None
-            self._stale.set()
-        self._last_size, self._games = size, games
+        self._last_size = size
 
 
 async def sized_for(wleds: Sequence[WledSettings], given: Given) -> Given:

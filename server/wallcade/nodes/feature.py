@@ -28,7 +28,7 @@ class NodesFeature(Feature):
         host, shared_key = wall.settings.current.host, load_key("node", wall.data)
         local_url = own_url(LOOPBACKS.get(host or "0.0.0.0", host), port)
         self.nodes = Nodes(wall.data, wleds)
-        self.arrangement = Arrangement(self.nodes, wall.settings, wall.change_settings)
+        self.arrangement = Arrangement(self.nodes, wall)
         self._wleds = WledFollower(self.nodes, self.arrangement)
         self._local_node = LocalNode(self.nodes, local_url, shared_key, wall.data.path)
         connections = NodeConnections(self.nodes, shared_key, wall.gateway.check_room)

@@ -11,11 +11,12 @@ from pathlib import Path
 from wallcade.nodes.messages import LOCAL_NODE
 from wallcade.nodes.nodes import Nodes
 from wallcade_shared.keys import REDIS_VARIABLE, key_variable
+from wallcade_shared.launch import NODE_ARGUMENTS
 
 START_S = 60.0  # a child that is not online for so long has hung
 RESTART_S = 1.0
 STOP_S = 2.0
-COMMAND = ("-P", "-c", "from wallcade_shared.launch import node; node()", "run", "--child")
+COMMAND = (*NODE_ARGUMENTS, "run", "--child")
 # What is the server's alone: a child must neither sign in as the owner, nor talk to systemd.
 PRIVATE_VARIABLES = {
     key_variable("operator"),

@@ -18,6 +18,7 @@ from wallcade.nodes.link import NodeLink
 from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState, NodeStatus
 from wallcade.nodes.tiles import Size
 from wallcade.settings.sources import locked_by_flag
+from wallcade_shared.coverage import Coverage
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import (
     NAME_RULE,
@@ -52,6 +53,8 @@ class Stored(msgspec.Struct, frozen=True):
     nodes: dict[str, NodeSettings] = {}  # only a released file has outputs here
     equipment: Equipment = Equipment()
     fixed: dict[str, tuple[OutputReport, ...]] = {}  # the shapes of a node's own outputs
+    # What each node last reported of its LEDs, by a display's id or else by an output's label.
+    coverages: dict[str, dict[str, Coverage]] = {}
     overruled: Size | None = None  # the displays' size, when the owner chose another for the wall
     equipped: list[str] = []  # the nodes that have outputs or stations of their own
     ids: dict[str, str] = {}
@@ -197,6 +200,10 @@ class Nodes:
             return ()
         return node.report.outputs if node.report else self._stored.fixed.get(node.name, ())
 
+    def coverages(self, node: KnownNode) -> dict[str, Coverage]:
+        """As last reported: by a display's id, or for a locked node, by an output's label."""
+        return self._stored.coverages.get(node.name, {})
+
     def report_on(self, display: Display) -> OutputReport | None:
         """None while its node is away, or has not yet reported since the display came."""
         node = self.known[display.node]
@@ -255,6 +262,7 @@ class Nodes:
             nodes=_without(stored.nodes, name),
             equipment=self.equipment.with_outputs(name, ()),
             fixed=_without(stored.fixed, name),
+            coverages=_without(stored.coverages, name),
             equipped=[each for each in stored.equipped if each != name],
             ids=_without(stored.ids, name),
             key_digests=_without(stored.key_digests, name),
@@ -308,15 +316,34 @@ class Nodes:
                 equipped.add(node.name)
             if report.own_outputs:
                 fixed[node.name] = tuple(map(_outline, report.outputs))
-            if (equipped, fixed) != ({*stored.equipped}, stored.fixed):
+            coverages = _without(stored.coverages, node.name)
+            if reported := self._reported_coverages(node, report):
+                coverages[node.name] = reported
+            if (equipped, fixed, coverages) != ({*stored.equipped}, stored.fixed, stored.coverages):
                 with suppress(Mistake):  # if the file is full, the next report tries again
-                    self._save(equipped=sorted(equipped), fixed=fixed)
+                    self._save(equipped=sorted(equipped), fixed=fixed, coverages=coverages)
             self._notify()
 
     def leave(self, link: NodeLink) -> None:
         if node := self._on(link):
             node.link, node.since = None, time.monotonic()
             self._notify()
+
+    def _reported_coverages(self, node: KnownNode, report: Report) -> dict[str, Coverage]:
+        """An output that cannot tell just now, such as a WLED that is off, keeps what it had."""
+        outputs: dict[str, OutputReport | None]
+        if not self.locked(node):
+            outputs = {each.id: self.report_on(each) for each in self.equipment.on(node.name)}
+        elif report.outputs:
+            outputs = {output.label: output for output in report.outputs}
+        else:  # it has only just started
+            return self.coverages(node)
+        before = self.coverages(node)
+        return {
+            key: coverage
+            for key, output in outputs.items()
+            if (coverage := (output and output.coverage) or before.get(key))
+        }
 
     def _still_forgotten(self, name: str) -> list[str]:
         return [each for each in self._stored.forgotten_names if each != name]

@@ -31,8 +31,10 @@ def _game_problems(supervisor: Supervisor, playlist: PlaylistState) -> Iterator[
             yield Finding("game", game, text)
         elif game in failing:
             yield Finding("game", game, f"{title} keeps failing, and there is no other game.")
+    if not supervisor.titles:
+        yield Finding("wall", "no game", supervisor.newest.no_game_problem)
     for source, refusal in supervisor.session.refused.items():
-        if not refusal.too_large:
+        if not refusal.unfit:
             text = f"The game {source.name} does not load: {refusal.reason.rstrip('.')}."
             yield Finding("game", source.name, text)
 

@@ -35,7 +35,7 @@ def wall_status(
 ) -> Status:
     """It reads only what the server keeps, so it works while a game is stuck."""
     settings, clock, titles = wall.settings.current, wall.clock, wall.supervisor.titles
-    shape, invitation = settings.shape(), Phrasebook(settings.language).say(INVITATION)
+    shape, invitation = wall.supervisor.newest.wall, Phrasebook(settings.language).say(INVITATION)
     return Status(
         problems=problems,
         time=clock.time(),

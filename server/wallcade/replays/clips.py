@@ -114,6 +114,7 @@ def with_censored_calls(replay: Replay, censor: Censor) -> Iterator[Tick]:
 def clip(replay: Replay, censor: Censor) -> ReplayClip:
     header, wall = replay.header, replay.wall
     made = ReplayClip(header.game, header.started, wall.width, wall.height, 0, [], [], [], {})
+    made.missing = wall.missing
     pictures: deque[tuple[float, bytes]] = deque()
     size, due = 0, 0.0
     for at, tick, frame in _played(replay, censor):
@@ -163,7 +164,7 @@ def ending_as_gif(replay: Replay, censor: Censor) -> bytes:
             kept.append(frame)
             count += 1
     kept.extend([frame] * round(HOLD_S / gif.FRAME_S))
-    return gif.encode(kept)
+    return gif.encode(kept, replay.wall)
 
 
 def _played(replay: Replay, censor: Censor) -> Iterator[tuple[float, Tick, Frame]]:

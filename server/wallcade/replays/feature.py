@@ -113,7 +113,8 @@ class Replays(Feature):
         self._offer_some()
         if wall.settings.current.replay_megabytes:
             seats = [Holder(seat, known[n].key, known[n].names.given) for n, seat in taken]
-            self._recorder.take(result, wall.supervisor.session.settings, seats, wall.clock.time())
+            session = wall.supervisor.session
+            self._recorder.take(result, session.wall, session.settings, seats, wall.clock.time())
 
     def _offer_to_players(self, ended: LiveRound) -> None:
         if self._wall.settings.current.replay_megabytes:

@@ -31,3 +31,4 @@ class ReplayClip(Struct):
     cues: list[tuple[float, str, CueMode]]
     sounds: dict[str, bytes]
     changes: list[tuple[float, bytes]] = []  # if asked for, the pictures between `frames`
+    missing: bytes = b""  # the cells that have no LED, as in `hello`

@@ -11,6 +11,7 @@ import msgspec
 from wallcade.arcade.seated_round import Opening
 from wallcade.kit import journal
 from wallcade.kit.round import Round
+from wallcade.kit.wall import Wall
 from wallcade.replays import replay_file
 from wallcade.replays.archive import Archive, Recording
 from wallcade.replays.replay_file import Header, Holder, Tick
@@ -45,15 +46,15 @@ class Recorder:
         self._has_erased_player = False
 
     def take(
-        self, result: TickResult, settings: Settings, seats: list[Holder], time: float
+        self, result: TickResult, wall: Wall, settings: Settings, seats: list[Holder], time: float
     ) -> None:
-        """`settings` are the session's, and `seats` those that have been newly taken."""
+        """`wall` and `settings` are the session's, and `seats` have been newly taken."""
         failed = {fault.game for fault in result.faults}
         tick = Tick()
         for report in result.rounds:
             if report.opening:
                 self._add(tick, failed)
-                self._begin(report.opening, time, settings)
+                self._begin(report.opening, time, wall, settings)
                 tick = Tick()
             tick.calls += report.calls
         if self._has_erased_player and result.named:
@@ -122,9 +123,8 @@ class Recorder:
     def _write(self, recording: Recording, encoded: bytearray, ticks: list[Tick]) -> None:
         self._archive.append(recording, b"".join([encoded, *replay_file.encode_ticks(ticks)]))
 
-    def _begin(self, opening: Opening, started: float, settings: Settings) -> None:
+    def _begin(self, opening: Opening, started: float, wall: Wall, settings: Settings) -> None:
         self.end()
-        wall = settings.shape()
         header = Header(
             opening.game,
             started,
@@ -137,6 +137,8 @@ class Recorder:
             opening.saved,
             opening.id,
             opening.options,
+            wall.missing,
+            play_areas=True,
         )
         self._encoded += b"".join(replay_file.encode(header))
         self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()

@@ -23,9 +23,10 @@ from msgspec.structs import replace
 from wallcade.kit import journal
 from wallcade.kit.game import Game
 from wallcade.kit.options import Values
+from wallcade.kit.play_area import PlayArea
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Rect, Side, Wall
-from wallcade_shared import frames
+from wallcade_shared import frames, masks
 from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE, CueMode, Show
@@ -51,6 +52,9 @@ class Header(Struct):
     saved: bytes = b""  # what the game had saved when the round began, as JSON
     round_id: str = field(default="", name="tag")
     options: Values = {}
+    missing: bytes = b""  # the cells that had no LED, as in `hello`
+    # False if every game was given the whole wall, even one that knew nothing of its shape.
+    play_areas: bool = False
 
 
 class Holder(NamedTuple):
@@ -100,7 +104,11 @@ class Replay:
         except msgspec.ValidationError:
             raise Mistake(f"{path}: this replay was cut short before its first frame.") from None
         header = self.header
-        self.wall = Wall(header.width, header.height, header.blocked, header.sides)
+        self.wall = Wall(header.width, header.height, header.blocked, header.sides, header.missing)
+        try:
+            masks.decode(header.missing, header.width, header.height)
+        except ValueError:  # the pictures can be played all the same
+            self.wall = Wall(header.width, header.height, header.blocked, header.sides)
         self.dt = header.tick_ms / 1000
 
     def ticks(self) -> Iterator[tuple[Tick, Frame]]:
@@ -125,8 +133,9 @@ class Replay:
 
     def rerun(self, game: type[Game], ticks: Iterable[Tick] | None = None) -> Iterator[Frame]:
         """Play the round, or these ticks of it, through the game's code. Its faults are raised."""
-        header = self.header
-        round_ = Round(game, self.wall, self.dt, header.seed, None, header.saved, header.options)
+        header, wall = self.header, self.wall
+        area = None if header.play_areas else PlayArea(wall, wall.shape)
+        round_ = Round(game, wall, self.dt, header.seed, None, header.saved, header.options, area)
         for tick in ticks or self.undecoded_ticks():
             for call in tick.calls:
                 journal.repeat(call, round_)

@@ -43,7 +43,7 @@ async def serve_replay(
     url = settings.public_url or addresses.own_url(*listener.getsockname()[:2])
     wall, dt = replay.wall, replay.dt
     handler = ReplayHandler(
-        Hello(VERSION, wall.width, wall.height, dt * 1000, f"{url}/"),
+        Hello(VERSION, wall.width, wall.height, dt * 1000, f"{url}/", missing=wall.missing),
         Fanout(settings.phone_megabits),
         settings.max_connections,
     )

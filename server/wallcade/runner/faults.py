@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from wallcade.arcade.seated_round import Fault
+from wallcade.kit import moves
 from wallcade.kit import round as guard
-from wallcade.kit.bots import BotError
 from wallcade.kit.game import Game
+from wallcade.kit.moves import BotError
 from wallcade.kit.plain import plain
 
 MAX_TRACE_FRAMES = 12  # the innermost
@@ -21,6 +22,7 @@ MESSAGE_WITHHELD = (
 
 # A line of the stack that faulthandler writes for a process that is stuck or has crashed.
 DUMPED_FRAME = re.compile(r'^  File "(.*)", line (\d+) in ', re.MULTILINE)
+KIT_FILES = (guard.__file__, moves.__file__)  # their frames say nothing about a game's fault
 
 
 class GameFault(Struct, frozen=True):
@@ -34,7 +36,7 @@ def raised(fault: Fault, kind: type[Game], files: list[str]) -> GameFault:
     """The fault for an exception. `files` are the game's, the main one first."""
     error, name = fault.error, type(fault.error).__name__
     trace = traceback.TracebackException.from_exception(error)
-    trace.stack[:] = [frame for frame in trace.stack if frame.filename != guard.__file__]
+    trace.stack[:] = [frame for frame in trace.stack if frame.filename not in KIT_FILES]
     places = [(frame.filename, frame.lineno or 0) for frame in reversed(trace.stack)]
     if isinstance(error, BotError) and (code := getattr(kind.bot, "__code__", None)):
         places.append((code.co_filename, code.co_firstlineno))

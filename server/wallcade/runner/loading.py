@@ -17,6 +17,7 @@ from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.assets import asset
 from wallcade.kit.controls import describe
 from wallcade.kit.game import Game, declared
+from wallcade.kit.play_area import play_area, why_unplayable
 from wallcade.kit.saved import Saved
 from wallcade.kit.teams import Teams
 from wallcade.kit.wall import Wall
@@ -38,16 +39,14 @@ _folders: list[Path] = []  # of games, in the order in which imports search them
 
 
 def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
+    """Raises Mistake. Its code is "too_large" if the game is sound but does not fit this wall."""
     kind = game_class(source)
     with _as_mistake(source):
-        width, height = kind.min_size
-        if wall.width < width or wall.height < height:
-            raise Mistake(
-                f"{source.name} needs a wall of at least {width}x{height}, and this one is "
-                f"{wall.width}x{wall.height}. Choose another game or size.",
-                code="too_large",
-            )
-        seats = kind.seats(wall.width, wall.height)
+        if reason := why_unplayable(kind, wall):
+            text = f"{source.name} cannot be played on this wall. {reason}"
+            raise Mistake(text, code="too_large", on_page=reason)
+        shape = play_area(kind, wall).shape
+        seats = kind.seats(shape.width, shape.height)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
             raise ValueError(f"a game has from 1 to {MAX_SEATS:,} seats, not {seats!r}")
         game = LoadedGame.of(source.name, kind, seats, sounds.add(kind))

@@ -71,7 +71,7 @@ class GameLoaded(Struct, tag=True):
 
 class GameRefused(Struct, tag=True):
     reason: str
-    too_large: bool = False  # for this wall, which is no mistake of its author's
+    unfit: bool = False  # it cannot be played on this wall, which is no mistake of its author's
     trace: str = ""
 
 

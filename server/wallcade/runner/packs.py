@@ -100,7 +100,11 @@ def _files_of(source: Source) -> set[Path]:
     """What the game asks for as it loads and sets up, and what its code names for later."""
     width, height = (max(side, USUAL_SIDE) for side in loading.game_class(source).min_size)
     wall = Wall(width, height)
-    Round(loading.load(source, wall, SoundLibrary()).kind, wall, dt=1 / 60, seed=0)
+    try:
+        Round(loading.load(source, wall, SoundLibrary()).kind, wall, dt=1 / 60, seed=0)
+    except Mistake as mistake:
+        if mistake.code != "too_large":  # a game for rings alone can be packed all the same
+            raise
     code = [file for file in loading.code_files(source) if file.is_file()]
     files, asked_for = set(code), assets.asked_for()
     for file in code:

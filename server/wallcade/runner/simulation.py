@@ -92,8 +92,8 @@ def move_at_random(round_: Round, random: Random) -> None:
                 elif control.kind == "choice":
                     value = random.randrange(len(control.options))
                 elif control.kind == "point":
-                    wall = round_.wall
-                    value = random.randrange(wall.width), random.randrange(wall.height)
+                    shape = round_.area.shape
+                    value = random.randrange(shape.width), random.randrange(shape.height)
                 else:
                     value = (random.uniform(-1, 1), random.uniform(-1, 1))
                 round_.move(seat, control.name, value)

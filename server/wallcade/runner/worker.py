@@ -61,8 +61,8 @@ class Worker:
             game = self._games[source.name] = loading.load(source, wall, library)
         except Mistake as mistake:
             cause = traceback.format_exception(mistake.__cause__) if mistake.__cause__ else []
-            too_large = mistake.code == "too_large"
-            return GameRefused(plain(mistake), too_large, plain("".join(cause).rstrip()))
+            unfit = mistake.code == "too_large"
+            return GameRefused(plain(mistake), unfit, plain("".join(cause).rstrip()))
         new = {name: data for name, data in library.sounds.items() if name not in self._sounds_sent}
         self._sounds_sent.update(new)
         return GameLoaded(game.title, new, game.translations, game.options)

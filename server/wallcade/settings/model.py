@@ -150,10 +150,10 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
     def operator(self) -> OperatorSettings:
         return OperatorSettings(**{key: getattr(self, key) for key in OPERATOR_KEYS})
 
-    def shape(self) -> Wall:
-        """The wall as games know it."""
+    def shape(self, missing: bytes = b"") -> Wall:
+        """The wall as games know it. Its `missing` LEDs come from the nodes, not from a setting."""
         wall = self.wall.fitted()
-        return Wall(wall.width, wall.height, tuple(wall.blocked), tuple(wall.sides))
+        return Wall(wall.width, wall.height, tuple(wall.blocked), tuple(wall.sides), missing)
 
 
 def is_game_file(name: str) -> bool:

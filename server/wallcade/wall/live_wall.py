@@ -14,6 +14,7 @@ from wallcade.arcade.handover import Handover
 from wallcade.arcade.seated_round import Opening
 from wallcade.data.folder import DataFolder
 from wallcade.kit.options import Values
+from wallcade.kit.wall import Wall
 from wallcade.runner.faults import GameFault
 from wallcade.runner.memory import garbage
 from wallcade.runner.messages import TickResult
@@ -84,7 +85,11 @@ class LiveWall:
         self.tick_loop = TickLoop(self.queue, self)
         self.publisher = Publisher(fanout)
         self.gateway = Gateway(
-            _hello(now, join_url=""), fanout, now.max_connections, self.queue, self.visitors
+            _hello(now.shape(), now, join_url=""),
+            fanout,
+            now.max_connections,
+            self.queue,
+            self.visitors,
         )
         self._faults = FaultLog()
         self._session: Session | None = None  # whose ticks the connections have been getting
@@ -117,14 +122,14 @@ class LiveWall:
         if self.show:
             return self.show.game
         picked, titles = self.settings.current.picked, self.supervisor.titles
-        return picked if picked in titles else next(iter(titles))
+        return picked if picked in titles else next(iter(titles), "")
 
     async def start(self, join_url: str) -> None:
-        """Load the games. Raises Mistake if none can be played."""
+        """Load the games. Raises Mistake if none can be loaded."""
         await self.supervisor.start()
         self.sounds.update(self.supervisor.session.sounds)
         self._session = self.supervisor.session
-        self.gateway.hello = _hello(self._session.settings, join_url)
+        self.gateway.hello = _hello(self._session.wall, self._session.settings, join_url)
         self.publisher.restart(self.dt)
 
     async def run(self) -> None:
@@ -201,7 +206,9 @@ class LiveWall:
         if (session := self.supervisor.session) is not self._session:
             self._session = session
             self.publisher.restart(self.dt)
-            self.gateway.greet_again(_hello(session.settings, self.gateway.hello.join_url))
+            self.gateway.greet_again(
+                _hello(session.wall, session.settings, self.gateway.hello.join_url)
+            )
         if self.show and _switches(self.show) != _switches(result.show):
             self.gateway.fanout.hurry_show()
         self.show = replace(result.show, **self.added_to_show)
@@ -298,6 +305,7 @@ def _switches(show: Show) -> tuple[bool, ...]:
     return show.blackout, show.closed, show.released, show.shared
 
 
-def _hello(settings: Settings, join_url: str) -> Hello:
-    wall = settings.wall
-    return Hello(VERSION, wall.width, wall.height, float(settings.tick_ms), join_url)
+def _hello(wall: Wall, settings: Settings, join_url: str) -> Hello:
+    return Hello(
+        VERSION, wall.width, wall.height, float(settings.tick_ms), join_url, missing=wall.missing
+    )

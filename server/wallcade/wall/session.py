@@ -7,6 +7,7 @@ from wallcade.arcade.events import Event
 from wallcade.arcade.handover import Handover
 from wallcade.arcade.seated_round import Opening
 from wallcade.kit.options import DeclaredOptions
+from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Translations
 from wallcade.runner import faults, messages
 from wallcade.runner.catalog import Source
@@ -35,9 +36,10 @@ class Session:
     """
 
     def __init__(
-        self, settings: Settings, runner: Runner, on_files: Callable[[GameFiles], None]
+        self, settings: Settings, wall: Wall, runner: Runner, on_files: Callable[[GameFiles], None]
     ) -> None:
         self.settings = settings
+        self.wall = wall
         self.wanted: Sequence[Source] = ()  # in the playlist's order, whether they loaded or not
         self.sources: list[Source] = []  # of the games that have loaded
         self.titles: dict[str, str] = {}
@@ -56,6 +58,7 @@ class Session:
     async def start(
         cls,
         settings: Settings,
+        wall: Wall,
         sources: Sequence[Source],
         launch: Launch,
         on_files: Callable[[GameFiles], None],
@@ -64,7 +67,7 @@ class Session:
         fatal: dict[Source, GameRefused] = {}
         while True:
             try:
-                session = cls(settings, await launch(), on_files)
+                session = cls(settings, wall, await launch(), on_files)
             except (ArcadeStopped, OSError) as error:
                 reason = f"the process for the games would not start: {error}"
                 raise Mistake(reason, code="unavailable") from error
@@ -81,12 +84,22 @@ class Session:
                 await session.close()
                 raise
 
+    @property
+    def no_game_problem(self) -> str:
+        """What to tell the owner if no game has loaded, because none fits the wall."""
+        wall = self.wall
+        shape = "" if wall.is_full else "the shape of "
+        return (
+            f"No game in the playlist fits {shape}this {wall.width}x{wall.height} wall, so nobody "
+            "can play. The playlist on the operator's page says what each game needs."
+        )
+
     async def begin(self, join_url: str, handover: Handover) -> None:
         """Build the arcade. Raises ArcadeStopped."""
         settings = self.settings
         begin = messages.Begin(
             MAX_OVERRUN_S,
-            settings.shape(),
+            self.wall,
             settings.dt,
             join_url,
             None if settings.seed is None else str(settings.seed),
@@ -121,7 +134,7 @@ class Session:
         if not source.origin:
             return GameRefused("it is not installed.")
         patience_s = LOAD_FILE_S if source.is_file else LOAD_PACKAGE_S
-        request = messages.LoadGame(patience_s, source, self.settings.shape())
+        request = messages.LoadGame(patience_s, source, self.wall)
         reply = await self._runner.ask(request, self._hear)
         if isinstance(reply, GameRefused):
             return reply

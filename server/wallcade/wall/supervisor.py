@@ -1,7 +1,7 @@
 """Keeps a session running, by starting another whenever one must end.
 
-A stuck game, a saved game file and a new wall size are all met in one way: start another session,
-and hand it the same visitors in the same order.
+A stuck game, a saved game file and a new size or shape are all met in one way: start another
+session, and hand it the same visitors in the same order.
 """
 
 import asyncio
@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from wallcade.arcade.events import Event, Switch
 from wallcade.arcade.seated_round import Opening
+from wallcade.kit.wall import Wall
 from wallcade.runner import catalog
 from wallcade.runner.catalog import Source
 from wallcade.runner.faults import GameFault
@@ -48,7 +49,7 @@ class Carryover(Protocol):
 class Successor(NamedTuple):
     session: Session
     pick: str | None = None  # the game to start at once
-    patient: bool = False  # it waits for the end of a round whose game it has too
+    patient: bool = False  # it waits for the round to end, if it has that round's game too
 
 
 class Supervisor:
@@ -56,6 +57,9 @@ class Supervisor:
 
     def __init__(self, settings: LiveSettings, launch: Launch, wall: Carryover) -> None:
         self.on_files: Callable[[GameFiles], None] = lambda files: None
+        # Gives the cells that have no LED, as `masks` encodes them, for a width and a height.
+        self.missing_leds: Callable[[int, int], bytes] = lambda width, height: b""
+        self.is_size_of_leds: Callable[[int, int], bool] = lambda width, height: False
         self.standstill = ""  # while no game can be loaded at all, why
         self._settings = settings
         self._launch = launch
@@ -78,7 +82,7 @@ class Supervisor:
         return self._successor.session if self._successor else self.session
 
     async def start(self) -> None:
-        """Start the first session. Raises Mistake if no game can be played.
+        """Start the first session. Raises Mistake if no game can be loaded.
 
         If the owner's stored choices allow none, it does without as few of them as it can.
         """
@@ -95,7 +99,11 @@ class Supervisor:
                     break
             else:
                 raise
-        self._successor = Successor(self.session)
+        session, given = self.session, settings.given
+        if not session.sources and given.game and session.wall == given.shape():
+            await session.close()  # the command names both the game and the wall, so it is at fault
+            raise _why_no_game(session)
+        self._successor = Successor(session)
 
     async def tick(self, events: list[Event]) -> TickResult:
         """Step the wall. If its process dies, these same events go to the next session."""
@@ -107,7 +115,7 @@ class Supervisor:
             except ArcadeStopped as stop:
                 self._running = False
                 self._crashed = self.session.playing or self._crashed
-                game = self._crashed.game if self._crashed else self.session.sources[0].name
+                game = self._crashed.game if self._crashed else next(iter(self.session.titles), "")
                 self._wall.ended(self.session.fault(stop, game))
             else:
                 self._crashed = None
@@ -140,6 +148,7 @@ class Supervisor:
                 ) from None
             try:
                 self._check_added(session)
+                self._check_playable(session, field=next(dotted({keys[0]: changes[keys[0]]})))
                 accept(session)
             except Mistake:
                 await session.close()
@@ -157,9 +166,14 @@ class Supervisor:
             sources = await asyncio.to_thread(self._chosen, settings)
             tries_again = needed not in self.titles and any(s.name == needed for s in sources)
             if tries_again or set(sources) != set(self.newest.wanted):
-                session = await self._start(settings, sources)
-                waiting = self._successor or Successor(session, patient=True)
-                await self._offer(waiting._replace(session=session))
+                await self._offer_after_round(await self._start(settings, sources))
+
+    async def reshape(self) -> None:
+        """Take in a change of `missing_leds`, once the round is over. Raises Mistake."""
+        async with self._starting:
+            settings = self._settings.current
+            if self._wall_of(settings) != self.newest.wall:
+                await self._offer_after_round(await self._start(settings, self.newest.wanted))
 
     async def reload(self, saved: Source) -> None:
         """Play a game as it has been saved. If it does not load, the session that runs goes on."""
@@ -203,6 +217,14 @@ class Supervisor:
             if source.name in (session.settings.playlist or ()) and source.name not in had:
                 raise Mistake(refusal.reason, field="playlist")
 
+    def _check_playable(self, session: Session, field: str) -> None:
+        """Refuse a change that leaves no game, unless it gives the wall the size of its LEDs."""
+        if session.sources or not self.titles:
+            return
+        size, old = (session.wall.width, session.wall.height), self.newest.wall
+        if size == (old.width, old.height) or not self.is_size_of_leds(*size):
+            raise _why_no_game(session, field)
+
     def _chosen(self, settings: Settings) -> list[Source]:
         """A game of the stored playlist that has been uninstalled must not cost the others."""
         is_stored = self._settings.given.playlist is None
@@ -244,6 +266,11 @@ class Supervisor:
                 session = await self._start(self._settings.current, self.newest.wanted)
                 self._successor = Successor(session)
 
+    async def _offer_after_round(self, session: Session) -> None:
+        """It takes over sooner only if it replaces a successor that was not going to wait."""
+        waiting = self._successor or Successor(session, patient=True)
+        await self._offer(waiting._replace(session=session))
+
     async def _offer(self, successor: Successor) -> None:
         unused, self._successor = self._successor, successor
         self._wall.session_ready()
@@ -251,21 +278,21 @@ class Supervisor:
             await unused.session.close()
 
     async def _start(self, settings: Settings, sources: Sequence[Source]) -> Session:
-        """A session with at least one game, or else a Mistake that says why there is none."""
+        """Raises Mistake if every game is broken. A session in which none fits the wall is fine."""
         session = await self._load(settings, sources)
-        if not session.sources:
+        if not session.sources and not any(each.unfit for each in session.refused.values()):
             await session.close()
-            reasons = [refusal.reason for refusal in session.refused.values()]
-            text = "\n".join(["no game can be played."] * (len(reasons) != 1) + reasons)
-            on_page = "none of these games can be played." * (len(reasons) != 1)
-            if len(reasons) > 1 and all(each.too_large for each in session.refused.values()):
-                on_page = f"no game fits a wall of {settings.wall.width}x{settings.wall.height}."
-            raise Mistake(text, on_page=on_page)
+            raise _why_no_game(session)
         _log_refusals(session)
         return session
 
     async def _load(self, settings: Settings, sources: Sequence[Source]) -> Session:
-        return await Session.start(settings, sources, self._runner, self.on_files)
+        return await Session.start(
+            settings, self._wall_of(settings), sources, self._runner, self.on_files
+        )
+
+    def _wall_of(self, settings: Settings) -> Wall:
+        return settings.shape(self.missing_leds(settings.wall.width, settings.wall.height))
 
     async def _runner(self) -> Runner:
         spare, self._spare = self._spare, None
@@ -280,5 +307,18 @@ def differing(settings: Settings, others: Settings) -> list[str]:
 
 def _log_refusals(session: Session) -> None:
     for source, refusal in session.refused.items():
-        level = logging.INFO if refusal.too_large else logging.WARNING
+        level = logging.INFO if refusal.unfit else logging.WARNING
         log.log(level, "Leaving out %s: %s", source.name, refusal.reason)
+    if not session.sources:
+        log.warning("%s", session.no_game_problem)
+
+
+def _why_no_game(session: Session, field: str = "") -> Mistake:
+    reasons = [refusal.reason for refusal in session.refused.values()]
+    if len(reasons) == 1:
+        return Mistake(reasons[0], field=field)
+    text = "\n".join(["no game can be played.", *reasons])
+    on_page = "none of these games can be played."
+    if all(refusal.unfit for refusal in session.refused.values()):
+        on_page = f"no game fits a wall of {session.wall.width}x{session.wall.height}."
+    return Mistake(text, field=field, on_page=on_page)

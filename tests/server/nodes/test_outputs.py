@@ -119,11 +119,11 @@ async def test_a_size_given_by_a_flag_stays(open_rig):
 
 async def test_an_arrangement_that_fits_no_game_is_a_problem_until_mended(rig):
     def is_told():
-        return any("cannot become 2x2" in each.text for each in rig.wall.nodes.problems())
+        return any("fits this 2x2 wall" in p.text for p in rig.wall.owner.health.problems())
 
     await rig.put("a", DDP | {"region": [0, 0, 2, 2]})
     assert is_told()
-    assert size(await rig.state()) == (32, 32)
+    assert size(await rig.state()) == (2, 2)
     await rig.put("a", DDP | {"region": [0, 0, 32, 32]})
     assert not is_told()
 

@@ -54,7 +54,7 @@ class Recorded(Scene):
             line_up=None,
             empty=False,
         )
-        self.recorder.take(result, SETTINGS, [], 0)
+        self.recorder.take(result, SETTINGS.shape(), SETTINGS, [], 0)
         self.steps.append(step)
         return step
 

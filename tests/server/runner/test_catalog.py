@@ -36,7 +36,7 @@ def names(wall=WALL, **settings):
 def test_by_default_every_game_that_fits_is_offered_with_snake_first():
     assert names() == ["snake", "blocks", "pong", "pulse", "quiz", "rally", "ricochet", "starlords"]
     assert names(Wall(32, 8)) == ["snake", "pong", "rally"]
-    assert replies(Wall(32, 8))["blocks"].too_large
+    assert replies(Wall(32, 8))["blocks"].unfit
 
 
 def test_the_config_chooses_and_orders_the_games():

@@ -58,7 +58,7 @@ async def test_a_process_that_never_starts_is_not_blamed_on_the_settings(tmp_pat
     [
         ({"playlist": ["gone"]}, ["playlist"], 40),
         ({"game": "gone"}, ["game"], 40),
-        ({"wall": {"width": 2, "height": 2}}, ["wall"], 32),
+        ({"wall": {"width": 0, "height": 2}}, ["wall"], 32),
         ({"brightness": "dim"}, ["brightness"], 40),
     ],
 )
@@ -74,7 +74,7 @@ async def test_only_the_choice_at_fault_is_ignored_and_the_owner_is_told(
 
 @on_skipping_clock
 async def test_slides_are_fitted_to_the_wall_that_replaces_an_ignored_one(tmp_path, store):
-    store(CHOICES | {"wall": {"width": 2, "height": 2}})
+    store(CHOICES | {"wall": {"width": 0, "height": 2}})
     async with local_wall(tmp_path) as wall:
         slides = wall.slides.library.listing()
         assert (slides.width, slides.height) == (32, 32)
@@ -82,7 +82,7 @@ async def test_slides_are_fitted_to_the_wall_that_replaces_an_ignored_one(tmp_pa
 
 @on_skipping_clock
 async def test_a_change_to_an_ignored_wall_outlasts_a_restart(tmp_path):
-    (tmp_path / "operator.json").write_text(json.dumps({"wall": {"width": 2, "height": 2}}))
+    (tmp_path / "operator.json").write_text(json.dumps({"wall": {"width": 0, "height": 2}}))
     async with local_wall(tmp_path) as wall:
         await wall.change_settings({"wall": {"width": 40}})
     async with local_wall(tmp_path) as wall:

@@ -38,13 +38,14 @@ class WledShape:
 
     layout: Layout
     does_gamma: bool
+    own_layout: Layout | None = None  # if it maps the pixels itself; this tells where it has none
 
     def output(self, name: str, given: WledSettings) -> OutputConfig:
         """The DDP output that carries out these settings."""
         keys: dict[str, Any] = asdict(given) | {"host": given.address()[0]}
         if keys.pop("gamma") is not None or self.does_gamma:
             keys["gamma"] = given.gamma or 1
-        return OutputConfig(name, Ddp, DdpSettings(**keys), self.layout)
+        return OutputConfig(name, Ddp, DdpSettings(**keys), self.layout, None, self.own_layout)
 
 
 class WledWatch:
@@ -165,14 +166,19 @@ async def _shape(http: aiohttp.ClientSession, host: str, size: tuple[int, int]) 
     config = await _fetch(http, "/json/cfg") or await _fetch(http, "/cfg.json")
     live = dig(config, "if", "live")
     # WLED maps what it receives, unless told not to. Mapping at both ends would scramble it.
+    own_layout = None
     if dig(live, "rlm") in (False, 0):
         layout = await _wire_order(http, config, Hints(*size))
     else:
         layout = grid(*size)
+        with suppress(Mistake):  # it is lit rightly all the same, and counts as a full rectangle
+            own = await _wire_order(http, config, Hints(*size))
+            own_layout = own if (own.width, own.height) == size else None
     log.info("The WLED at %s is %dx%d.", host, layout.width, layout.height)
     _warn_of_settings(live)
     color_gamma = dig(config, "light", "gc", "col")  # 1 when it is switched off
-    return WledShape(layout, does_gamma=dig(live, "no-gc") in (False, 0) and color_gamma != 1)
+    does_gamma = dig(live, "no-gc") in (False, 0) and color_gamma != 1
+    return WledShape(layout, does_gamma, own_layout)
 
 
 async def _wire_order(http: aiohttp.ClientSession, config: object, size: Hints) -> Layout:

@@ -7,8 +7,10 @@ from wallcade_node.outputs.interface import Output
 from wallcade_node.outputs.requirements import Problem, Requirements
 from wallcade_node.render.pipeline import Pipeline
 from wallcade_node.wiring.layout import Layout
+from wallcade_shared import masks
+from wallcade_shared.coverage import Coverage
 from wallcade_shared.node_reports import OutputReport
-from wallcade_shared.outputs import OutputSettings
+from wallcade_shared.outputs import OutputSettings, TerminalSettings
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class OutputConfig:
     settings: OutputSettings
     layout: Layout | None = None  # read once, unless it follows the wall's size
     canvas: tuple[int, int] | None = None  # the wall is fitted to this before `region` is cut
+    device_layout: Layout | None = None  # of a WLED that puts the pixels in order by itself
 
     def pipeline(self, wall_width: int, wall_height: int) -> Pipeline:
         return Pipeline(self.settings, wall_width, wall_height, self.layout, self.canvas)
@@ -37,6 +40,19 @@ class OutputConfig:
             region=settings.region,
             turned=bool(settings.rotation % 180),
             leds=math.prod(pipeline.shape[:-1]),
+            coverage=self.coverage(),
+        )
+
+    def coverage(self) -> Coverage:
+        settings, layout = self.settings, self.device_layout or self.layout
+        return Coverage(
+            size=(layout.width, layout.height) if layout else settings._size(),
+            holes=masks.encode(layout.holes()) if layout else b"",
+            region=settings.region,
+            rotation=settings.rotation,
+            mirror=settings.mirror,
+            canvas=self.canvas,
+            is_preview=isinstance(settings, TerminalSettings) and not settings.region,
         )
 
     def size_mismatch(self, wall_width: int, wall_height: int) -> Problem | None:

@@ -27,6 +27,12 @@ class Layout:
         if not (self.cells != DARK).any():
             raise Mistake("it places no LEDs.")
 
+    def holes(self) -> NDArray[np.bool_]:
+        """True at `[y, x]` for each cell that no LED shows."""
+        holes = np.ones(self.width * self.height, np.bool_)
+        holes[self.cells[self.cells != DARK]] = False
+        return holes.reshape(self.height, self.width)
+
     def places(self) -> list[tuple[int, int] | None]:
         cells: list[int] = self.cells.tolist()
         return [None if cell == DARK else (cell % self.width, cell // self.width) for cell in cells]

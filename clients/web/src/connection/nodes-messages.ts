@@ -291,6 +291,17 @@ export interface OutputReport {
   limited_to: number;
   given_name: string | null;
   mac: string | null;
+  coverage: Coverage | null;
+}
+
+export interface Coverage {
+  size?: readonly [number, number] | null;
+  holes?: ArrayBuffer;
+  region?: readonly [number, number, number, number] | null;
+  rotation?: 0 | 90 | 180 | 270;
+  mirror?: boolean;
+  canvas?: readonly [number, number] | null;
+  is_preview?: boolean;
 }
 
 export interface StationReport {

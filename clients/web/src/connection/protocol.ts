@@ -35,6 +35,7 @@ export interface Hello {
   tick_ms: number;
   join_url: string;
   token?: string | null;
+  missing?: ArrayBuffer;
 }
 
 export interface State {

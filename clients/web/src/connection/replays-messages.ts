@@ -27,6 +27,7 @@ export interface ReplayClip {
   cues: (readonly [number, string, CueMode])[];
   sounds: Record<string, ArrayBuffer>;
   changes: (readonly [number, ArrayBuffer])[];
+  missing: ArrayBuffer;
 }
 
 export interface Show {

@@ -9,6 +9,7 @@ from math import pi, sin
 from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
+from wallcade.arcade.no_game import NO_GAME
 from wallcade.arcade.screens import overlays, wall_text
 from wallcade.arcade.screens.qr import qr_frame
 from wallcade.arcade.screens.title import art_rows, title_frame
@@ -56,6 +57,10 @@ class Attract:
 
     def frames(self, game: LoadedGame, demo: Round, titled: bool) -> Iterator[Frame]:
         """A frame a tick, for one game's turn."""
+        if game is NO_GAME:  # there is nothing to invite anyone to
+            yield from self._card(self._banner() if self.banner else "", WHITE)
+            yield from self._slide()
+            return
         if titled:
             yield from self._title(game)
         while demo.players and not demo.over and demo.seconds < DEMO_S:

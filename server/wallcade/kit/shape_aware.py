@@ -1,0 +1,96 @@
+"""Tells whether a game takes care of the wall's shape itself, by looking at its compiled code."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+
+from wallcade.kit.game import Game
+
+SHAPE_NAMES = {"blocked", "wall_shape"}
+KIT_FOLDER = Path(__file__).parent
+
+
+def checks_shape(game: type[Game]) -> bool:
+    """Whether it has a `check_shape` of its own. An ordinary method of that name is no hook."""
+    owner = next(base for base in game.__mro__ if "check_shape" in vars(base))
+    return owner is not Game and isinstance(vars(owner)["check_shape"], classmethod | staticmethod)
+
+
+@lru_cache(maxsize=256)
+def is_shape_aware(game: type[Game]) -> bool:
+    """Whether it defines `check_shape`, or its own code uses `blocked` or `wall_shape`.
+
+    Its own code is its class, and whatever that refers to in or below the folder of its file.
+    """
+    if checks_shape(game):
+        return True
+    classes = [base for base in game.__mro__ if base not in Game.__mro__]
+    methods = [member for base in classes for member in vars(base).values()]
+    files = [_file_of(each) for each in (*classes, *methods) if isinstance(each, _DEFINITIONS)]
+    folders = {file.parent for file in files if file}
+    unread: list[object] = [*classes]
+    read: dict[int, object] = {}  # it holds each thing, so that no other can be given its id
+    while unread:
+        if id(thing := unread.pop()) in read:
+            continue
+        read[id(thing)] = thing
+        if isinstance(thing, _DEFINITIONS) and thing not in classes:
+            file = _file_of(thing)
+            if not file or file.is_relative_to(KIT_FOLDER) or folders.isdisjoint(file.parents):
+                unread.append(vars(thing).get("__wrapped__"))  # a library's decorator
+                continue
+        if isinstance(thing, FunctionType) and not SHAPE_NAMES.isdisjoint(_names(thing.__code__)):
+            return True
+        unread += _references(thing)
+    return False
+
+
+_DEFINITIONS = (type, FunctionType, ModuleType)
+
+
+def _file_of(thing: type | FunctionType | ModuleType) -> Path | None:
+    if isinstance(thing, FunctionType):
+        return Path(thing.__code__.co_filename)
+    module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
+    file = vars(module).get("__file__") if module else None
+    return Path(file) if file else None
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    """The attributes and globals that some code uses, and the strings it may give to `getattr`."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+        elif isinstance(constant, str) and "getattr" in code.co_names:
+            yield constant
+
+
+def _references(thing: object) -> Iterator[object]:
+    """What may be called by way of this."""
+    match thing:
+        case FunctionType():
+            for name in _names(thing.__code__):  # a name may be that of a module imported inside it
+                yield thing.__globals__.get(name, sys.modules.get(name))
+            for cell in thing.__closure__ or ():
+                with suppress(ValueError):  # it has no value yet
+                    yield cell.cell_contents
+        case type():
+            yield from (*thing.__bases__, *vars(thing).values())
+        case ModuleType():
+            yield from (value for name, value in vars(thing).items() if not name.startswith("__"))
+        case property():
+            yield thing.fget
+        case cached_property() | partial():
+            yield thing.func
+        case dict():
+            yield from filter(callable, thing.values())
+        case list() | tuple():
+            yield from filter(callable, thing)
+        case _ if callable(thing) or isinstance(thing, classmethod):
+            yield from (type(thing), getattr(thing, "__wrapped__", None))
+        case _:
+            yield type(thing)
