@@ -23,7 +23,7 @@ from wallcade.data.rows import Entry
 from wallcade.scores import figures
 from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 from wallcade.wall.censor import Censor
 from wallcade.web.queries import Span
 
@@ -72,9 +72,9 @@ def timed(what: str, job: Callable[[], object], repeats: int = REPEATS) -> float
 
 def measure(folder: Path, count: int, span_s: float) -> bool:
     path = fill(folder, count, span_s)
-    opened: list[Scores] = []
-    timed("first start", lambda: Scores(folder), 1)
-    timed("later start", lambda: opened.append(Scores(folder)), 1)
+    opened: list[ScoreStore] = []
+    timed("first start", lambda: ScoreStore(folder), 1)
+    timed("later start", lambda: opened.append(ScoreStore(folder)), 1)
     [scores] = opened
     save_s = timed("add", lambda: scores.add([Entry("snake", 5, "Bold Fox", "Zoë", NOW)] * 4))
     save_s += timed("best of today", lambda: scores.best(MIDNIGHT))
@@ -101,7 +101,7 @@ def measure(folder: Path, count: int, span_s: float) -> bool:
     print(f"  {'file':<22}{path.stat().st_size / 1e6:9.1f} MB")
     with path.open("r+b") as file:
         file.write(b"?")
-    timed("start, damaged", lambda: Scores(folder), 1)
+    timed("start, damaged", lambda: ScoreStore(folder), 1)
     return save_s < TARGET_S
 
 
@@ -113,10 +113,10 @@ def outcome_of(content: bytes, snapshot: Path | None) -> str:
         if snapshot:
             shutil.copy(snapshot, name)
         try:
-            scores = Scores(Path(name))
+            scores = ScoreStore(Path(name))
             scores.best(0)
             scores.add([new])
-            scores = Scores(Path(name))
+            scores = ScoreStore(Path(name))
             boards = [scores.best(since) for since in (0, MIDNIGHT)]
         except Exception:
             return "MISS: raises"
@@ -137,7 +137,7 @@ def outcome_of(content: bytes, snapshot: Path | None) -> str:
 
 def flip_bits(folder: Path, flips: int) -> bool:
     path = fill(folder, FLIPPED_FILE_SCORES, SPANS_S["over a year"])
-    Scores(folder).update_snapshot()
+    ScoreStore(folder).update_snapshot()
     good = path.read_bytes()
     outcomes: Counter[str] = Counter()
     for bit in random.Random(1).sample(range(len(good) * 8), flips):

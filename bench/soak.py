@@ -31,7 +31,7 @@ from tests.support.skipping_clock import on_skipping_clock
 from wallcade.data.rows import Entry
 from wallcade.moderation.messages import Remove
 from wallcade.scores.boards import MAX_RANK
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 from wallcade.slides.messages import NewSlide
 from wallcade.wall.visitors import MAX_VISITORS
 
@@ -204,7 +204,7 @@ class Festival:
 def store_an_earlier_event(folder):
     places = [(game, f"{place:016x}") for game in GAMES for place in range(MAX_RANK)]
     scores = [Entry(game, 1, "Calm Owl", "Ada", EARLIER, key, key) for game, key in places]
-    Scores(folder).add(scores, [], [])
+    ScoreStore(folder).add(scores, [], [])
 
 
 def megabytes():

@@ -30,7 +30,7 @@ from tests.support.harness import ROOT
 from wallcade.data.rows import Entry, RoundRow, Visit, digest
 from wallcade.load.target import allow_sockets
 from wallcade.replays.replay_file import Replay, encode
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 PLAYERS = 50
 MAX_GAP_MS = 50
@@ -56,7 +56,7 @@ def fill(folder: Path, count: int, seed: int) -> list[str]:
         given = " ".join(dice.sample(words, 2))
         return digest(str(dice.random())), given, chosen if dice.random() < 1 / 3 else None
 
-    scores, here = Scores(folder), [arrival() for _ in range(12)]
+    scores, here = ScoreStore(folder), [arrival() for _ in range(12)]
     entries, rounds, visits = [], [], []
     night, left = time.time() - (count / 250 + 5) * DAY_S, 0
     for number in range(count):

@@ -14,8 +14,8 @@ from wallcade.commands.simulate import simulate
 from wallcade_shared import command
 
 app = command.make_app("Turn a wall of LEDs into a multiplayer arcade.")
-FOR_AUTHORS = games, new, simulate, pack, install, uninstall
-for subcommand in (serve, *FOR_AUTHORS, replay, restore, poster, relay, load):
+AUTHOR_COMMANDS = games, new, simulate, pack, install, uninstall
+for subcommand in (serve, *AUTHOR_COMMANDS, replay, restore, poster, relay, load):
     app.command()(subcommand)
 app.command()(get)
 app.command("set")(set_)

@@ -1,4 +1,4 @@
-"""What a feature gives the server. Each feature has a folder, and one line in `server.py`."""
+"""The interface between the server and its features, each of which has its own folder."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import AsyncExitStack
@@ -10,34 +10,41 @@ from msgspec import Struct
 from wallcade.data.files import Trouble
 from wallcade.web.api import Routes, add_public
 
-# The gravest first.
+# The owner's page lists problems in this order, which puts the most serious first.
 ProblemKind = Literal[
     "node", "output", "sound", "station", "wall", "game", "disk", "clock", "relays", "input", "mqtt"
 ]
 
 
 class Finding(NamedTuple):
-    """Something that is wrong just now. It is the same problem while kind and subject are."""
+    """A problem that a feature reports. Its kind and subject identify it from check to check."""
 
     kind: ProblemKind
-    subject: str  # /metrics needs no key, so this is never an address or a path
+    subject: str  # never an address or a path, because /metrics shows it without a key
     text: str
-    grace_s: float = 0.0  # for what is often so for a moment
+    grace_s: float = 0.0  # how long it must last before the owner is told
 
 
 class Feature:
-    """It is built with the `LiveWall`, to whose signals it subscribes, before that has started."""
+    """The base class of all features.
+
+    A feature is constructed with the `LiveWall` before the wall starts, and subscribes to its
+    signals.
+    """
 
     def routes(self) -> Routes:
-        """Those that need the owner's key."""
+        """Return the routes that need the owner's key."""
         return []
 
     def public_routes(self) -> Routes:
-        """Those that anyone may call."""
+        """Return the routes that anyone may call."""
         return []
 
     def state(self) -> Struct | None:
-        """Its fields of the owner's state. It is asked often, so it must not touch the disk."""
+        """Return this feature's fields of the owner's state.
+
+        It is called often, so it must not touch the disk.
+        """
         return None
 
     def problems(self) -> Iterable[Finding]:
@@ -48,14 +55,17 @@ class Feature:
         add_public(app, self.public_routes())
 
     async def open_for_backup(self, stack: AsyncExitStack) -> Mapping[str, BinaryIO]:
-        """By name, its files that cannot be copied as they lie. The stack closes them."""
+        """Open the files that cannot simply be copied from the disk, and return them by name.
+
+        The stack closes them when the backup is complete.
+        """
         return {}
 
     async def run(self) -> None:
-        """Its work in the background, until it is cancelled."""
+        """Do this feature's background work until it is cancelled."""
 
     async def close(self) -> None:
-        """Called after the wall has ended its last round."""
+        """Release resources. The server calls this after the wall has ended its last round."""
 
 
 def disk_problems(troubles: Iterable[Trouble]) -> Iterable[Finding]:

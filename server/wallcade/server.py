@@ -45,10 +45,10 @@ ADDRESS_CHECK_S = 3
 
 class Addresses(NamedTuple):
     visitors: str
-    camera: str  # which relays do not serve
+    camera: str  # the server's own address, because relays do not serve the camera view
     owner: str
     sign_in_link: str
-    advice: tuple[str, ...]  # lines on what a browser will make of the owner's address
+    advice: tuple[str, ...]  # lines that explain the browser's warning at the owner's address
 
 
 class Server(NamedTuple):
@@ -77,7 +77,7 @@ async def assemble(
 ) -> AsyncIterator[Server]:
     settings = given.settings
     async with AsyncExitStack() as stack:
-        errors = stack.enter_context(closing(RecentErrors()))  # first, to hear every warning
+        errors = stack.enter_context(closing(RecentErrors()))  # first, to catch every warning
         listener = stack.enter_context(addresses.listen(settings.host, settings.port))
         data = await stack.enter_async_context(DataFolder(settings.data_dir).writing())
         https = Https(settings, data)
@@ -101,7 +101,7 @@ async def assemble(
         ]
         features.append(Backup(wall, features))
         if settings.redis:
-            from wallcade.relay.feed import RelayFeed  # redis is an extra
+            from wallcade.relay.feed import RelayFeed  # redis is an optional dependency
 
             features.append(RelayFeed(settings.redis, wall, scores.keeper, slides.library))
         if settings.redis and settings.relay_players:
@@ -135,14 +135,15 @@ async def serve(
     on_ready: Callable[[Addresses], None],
     wleds: Sequence[WledSettings] = (),
 ) -> None:
-    """Serve until stopped. `on_ready` is told where the wall can be found."""
+    """Serve until the process is stopped. `on_ready` is called with the wall's addresses."""
     async with assemble(await sized_for(wleds, given), wleds) as server:
         wall, https, address = server.wall, server.https, server.listener.getsockname()[:2]
         wall.own_url = addresses.own_url(*address)
         url = wall.settings.current.public_url or wall.own_url
         if reloader := Reloader(given.settings, wall.supervisor.reload) if reload else None:
             wall.supervisor.on_files = reloader.watch
-        await asyncio.gather(https.renew(), wall.data.flush())  # a node may look for its key
+        # Write new keys now, because a node on this machine may be waiting to read its key.
+        await asyncio.gather(https.renew(), wall.data.flush())
         await wall.start(f"{url}/play")
         owners = owners_url(wall.server_url, https.port)
         advice = link_advice(wall.server_url, owners, https.is_self_signed)
@@ -169,7 +170,10 @@ async def serve(
 
 
 async def follow_address(wall: LiveWall, host: str, port: int) -> None:
-    """A Pi often starts before its network is up, and may be given another address later."""
+    """Keep the join address up to date.
+
+    A Pi often starts before its network is up, and may be given another address later.
+    """
     while True:
         await asyncio.sleep(ADDRESS_CHECK_S)
         wall.own_url = await asyncio.to_thread(addresses.own_url, host, port)

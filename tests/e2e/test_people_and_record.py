@@ -14,7 +14,7 @@ from playwright.async_api import expect
 from tests.support.browser import barriers, confirm, picture
 from tests.support.harness import OPERATOR_KEY, ROOT, SLIDER, until
 from wallcade.data.rows import Entry, RoundRow, Visit
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 SIGNED_IN = f"/operator#key={OPERATOR_KEY}"
 FRIDAY = datetime.fromisoformat("2025-08-01T23:00+09:00").timestamp()
@@ -38,7 +38,7 @@ def server(serve, tmp_path):
         for place, (key, score) in enumerate(scores.items()):
             entries.append(Entry(game, score, *GUESTS[key], at + 40, key, f"{number:x}", not place))
             visits.append(Visit(at, key, *GUESTS[key], 10 if place else 30))
-    Scores(tmp_path / "data").add(entries, rounds, visits)
+    ScoreStore(tmp_path / "data").add(entries, rounds, visits)
     config = tmp_path / "wall.toml"
     config.write_text(f"timezone = 'Asia/Tokyo'\nplaylist = ['{SLIDER}', 'snake', 'pong']")
     return serve("--config", config)

@@ -1,4 +1,4 @@
-"""Serves the data folder as a zip, together with whatever the disk has not taken yet."""
+"""Serves the data folder as a zip, including changes that are not on the disk yet."""
 
 import asyncio
 from collections.abc import Sequence
@@ -24,15 +24,15 @@ class Backup(Feature):
     async def _download(self, request: web.Request) -> web.StreamResponse:
         data, now = self._wall.data, self._wall.clock.now()
         async with AsyncExitStack() as stack:
-            newer: dict[str, bytes | BinaryIO | None] = {}
+            overrides: dict[str, bytes | BinaryIO | None] = {}
             for feature in self._features:
-                newer |= await feature.open_for_backup(stack)
-            newer |= data.unsaved()
+                overrides |= await feature.open_for_backup(stack)
+            overrides |= data.unsaved()
             headers = download_headers(f"wallcade-backup-{now:%Y-%m-%d-%H%M}.zip")
             response = web.StreamResponse(headers=headers)
             response.content_type = "application/zip"
             await response.prepare(request)
-            chunks = backup.pack(data.path, {data.path / n: file for n, file in newer.items()})
+            chunks = backup.pack(data.path, {data.path / n: file for n, file in overrides.items()})
             while (chunk := await asyncio.to_thread(next, chunks, None)) is not None:
                 await response.write(chunk)
         await response.write_eof()

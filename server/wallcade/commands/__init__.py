@@ -1,1 +1,1 @@
-"""The subcommands of `wallcade`, a file each. Each imports what is slow only when it runs."""
+"""The subcommands of `wallcade`, one to a file. Slow imports wait until a command runs."""

@@ -23,13 +23,13 @@ from wallcade.slides.messages import NewSlide
 from wallcade_shared import config
 from wallcade_shared.mistakes import Mistake, suggest
 
-DEFAULT_SERVER = "http://127.0.0.1:8080"
 SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-BODIES = (Remove, Unname, Delete, Change, NewSlide)  # their text may look like a number
-WRITES = ("POST", "PUT", "PATCH")
-HOW = "write KEY=VALUE with no spaces, like brightness=0.5."
+# The types of request bodies. They tell which fields are text, even if a value looks like a number.
+BODIES = (Remove, Unname, Delete, Change, NewSlide)
+WRITE_METHODS = ("POST", "PUT", "PATCH")
+PAIR_ADVICE = "write KEY=VALUE with no spaces, like brightness=0.5."
 
-Server = Annotated[str, Option(metavar="URL", help="The running server.")]
+Server = Annotated[str, Option(metavar="URL", help="The address of the running wall.")]
 
 
 def get(
@@ -37,14 +37,23 @@ def get(
         list[str] | None,
         Argument(
             metavar="[KEY]",
-            help="Such as wall.width, status or problems. Or a route of the API, with its query: "
-            "rounds name=sam, scores.csv, backup.",
+            help="A setting or a part of the status, such as wall.width or problems. It can also "
+            "be a route of the API, followed by any query parameters.",
         ),
     ] = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = options.DEFAULT_SERVER,
     data_dir: options.DataDir = None,
 ) -> None:
-    """Print the settings of a running wall as JSON, or one of them, its status or its record."""
+    """Print a running wall's settings, status or scores.
+
+    With no KEY, it prints all of the settings as JSON. For example:
+
+    \b
+      wallcade get wall.width
+      wallcade get problems
+      wallcade get rounds name=sam
+      wallcade get backup > backup.zip
+    """
     client = OwnerClient(server, data_dir)
     key, *query = words or [""]
     value: Any = client.table("settings")
@@ -54,13 +63,14 @@ def get(
         value = {**value, **status, "status": status}
     is_route = query or (parts and parts[0] not in value)
     if is_route and (query or "/" in key or "GET" in client.methods(_route(key))):
-        asked = f"?{urlencode([_split(pair) for pair in query], errors='replace')}" * bool(query)
-        _print_answer(client, client.open("GET", _route(key) + asked))
+        parameters = urlencode([_split(pair) for pair in query], errors="replace")
+        route = f"{_route(key)}?{parameters}" if query else _route(key)
+        _print_answer(client, client.open("GET", route))
         return
     for part in parts:
         if isinstance(value, dict) and part in value:
             value = value[part]
-        elif value is not None:  # as for wifi.name, with no Wi-Fi
+        elif value is not None:  # an unset table prints null, as wifi.name does with no Wi-Fi
             known = value if isinstance(value, dict) else ()
             raise Mistake(f"there is no key `{key}`. {suggest(part, known) if known else ''}")
     _print(value)
@@ -71,20 +81,30 @@ def set_(
         list[str],
         Argument(
             metavar="KEY=VALUE...",
-            help="Such as brightness=0.5 wall.width=64, or time=now. Or a route of the API, "
-            "with its fields: moderation do=remove visitor=KEY, replays/12/show.",
+            help="The settings to change. To send a command instead, give a route of the API, "
+            "followed by its fields.",
         ),
     ],
     delete: Annotated[
         bool, Option("--delete", help="Delete what the route names, such as moderation/3.")
     ] = False,
     file: Annotated[
-        Path | None, Option("--file", metavar="FILE", help="Send this file to the route.")
+        Path | None, Option("--file", metavar="FILE", help="Upload this file to the route.")
     ] = None,
-    server: Server = DEFAULT_SERVER,
+    server: Server = options.DEFAULT_SERVER,
     data_dir: options.DataDir = None,
 ) -> None:
-    """Change settings of a running wall, all of these or none; or act on it."""
+    """Change a running wall's settings, or send it a command.
+
+    If any of the settings is refused, none of them changes. `time=now` sets the wall's clock from
+    this machine's. For example:
+
+    \b
+      wallcade set brightness=0.5 wall.width=64
+      wallcade set moderation do=remove visitor=KEY
+      wallcade set games/quiz/options/questions --file questions.csv
+      wallcade set moderation/3 --delete
+    """
     first, *pairs = words
     is_route = "=" not in first.partition("?")[0]
     if (delete or file) and (pairs or not is_route or (delete and file)):
@@ -94,14 +114,14 @@ def set_(
         client.open("PUT", "time", _as_json({"time": time.time()})).close()
     elif not is_route:
         body = _as_json(parse_pairs(words))
-        client.table("settings")  # to say so if another program has the address
+        client.table("settings")  # gives a clear error if another program has the address
         client.open("PATCH", "settings", body).close()
     elif delete:
         _print_answer(client, client.open("DELETE", _route(first)))
     else:
         allowed = client.methods(_route(first))
-        if (method := next((each for each in WRITES if each in allowed), None)) is None:
-            raise Mistake(f"`{first}` is no route that can be set. For a setting, {HOW}")
+        if (method := next((each for each in WRITE_METHODS if each in allowed), None)) is None:
+            raise Mistake(f"`{first}` is not a route that can be set. For a setting, {PAIR_ADVICE}")
         body = _read(file) if file else _as_json(parse_pairs(pairs, (*BODIES, Settings)))
         _print_answer(client, client.open(method, _route(first), body))
 
@@ -120,12 +140,12 @@ def parse_pairs(pairs: list[str], models: tuple[type, ...] = (Settings,)) -> dic
 def _split(pair: str) -> tuple[str, str]:
     key, equals, text = pair.partition("=")
     if not (equals and key.strip()):
-        raise Mistake(f"`{pair}`: {HOW}")
+        raise Mistake(f"`{pair}`: {PAIR_ADVICE}")
     return key.strip(), text
 
 
 def _value(key: str, text: str, models: tuple[type, ...]) -> object:
-    """Read by the key's type, so that a password of digits stays text."""
+    """Parse a value according to its key's type, so that a password of digits stays text."""
     kinds = {
         type(kind)
         for model in inspect.multi_type_info(models)
@@ -144,7 +164,7 @@ def _value(key: str, text: str, models: tuple[type, ...]) -> object:
 
 
 def _literal(text: str) -> object:
-    """The value as JSON or TOML would have it, or else the text itself."""
+    """Parse the text as a JSON or TOML value. If it is neither, return the text itself."""
     with suppress(ValueError, RecursionError):
         return json.loads(text, parse_constant=str)
     with suppress(ValueError, RecursionError):
@@ -172,7 +192,7 @@ def _print(value: object) -> None:
 
 
 def _print_answer(client: OwnerClient, response: HTTPResponse) -> None:
-    """JSON is laid out, and anything else is passed on as it is."""
+    """Print a JSON response with indentation, and copy any other response unchanged."""
     kind = response.headers.get_content_type()
     if kind == "application/json":
         if (value := json.loads(b"".join(client.read(response)))) != {}:

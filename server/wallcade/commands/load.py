@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 from typer import Option
 
+from wallcade.commands import options
 from wallcade.load import target
 from wallcade.load.crowd import Crowd, OnProgress
 from wallcade.load.report import Report
@@ -16,31 +17,37 @@ from wallcade_shared.mistakes import Mistake
 MAX_WATCHERS = 10_000
 MAX_PLAYERS = 10_000
 MAX_SECONDS = 3600
-BUSY_SHARE = 0.8  # of a core, beyond which the crowd measures itself
+BUSY_SHARE = 0.8  # of a core; above this, the command itself may limit the results
 
 
 def load(
     server: Annotated[
-        str, Option(metavar="URL", help="Your own server or relay.")
-    ] = "http://127.0.0.1:8080",
+        str, Option(metavar="URL", help="The address of your own server or relay.")
+    ] = options.DEFAULT_SERVER,
     watchers: Annotated[
-        int, Option(metavar="N", min=0, max=MAX_WATCHERS, help="How many only watch.")
+        int, Option(metavar="N", min=0, max=MAX_WATCHERS, help="How many spectators to connect.")
     ] = 100,
     players: Annotated[
         int,
         Option(
-            metavar="N", min=0, max=MAX_PLAYERS, help="How many join, and play at random if seated."
+            metavar="N",
+            min=0,
+            max=MAX_PLAYERS,
+            help="How many players to connect. Those who get a seat play at random.",
         ),
     ] = 2,
     seconds: Annotated[
-        float, Option(metavar="N", min=1, max=MAX_SECONDS, help="How long to measure.")
+        float, Option(metavar="N", min=1, max=MAX_SECONDS, help="How many seconds to measure for.")
     ] = 10,
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
-    """Send a made-up crowd to your server, and report how it was served."""
+    """Test your server with a simulated crowd.
+
+    It reports the frame rate, the time from input to picture, and any connections that failed.
+    """
     if not watchers + players:
         raise Mistake("--watchers and --players are both 0. Give at least one of either.")
-    if not 1 <= seconds <= MAX_SECONDS:  # NaN gets past the flag's own range
+    if not 1 <= seconds <= MAX_SECONDS:  # NaN passes Typer's own range check
         raise Mistake(f"--seconds: give a number from 1 to {MAX_SECONDS}.")
     address = target.locate(server)
     target.allow_sockets(watchers + players)

@@ -13,12 +13,17 @@ import wallcade
 from wallcade_shared.mistakes import Mistake
 
 
-def new(name: Annotated[str, Argument(metavar="NAME", help="Such as star_catcher.")]) -> None:
-    """Write NAME.py, a small working game to make your own."""
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The game's name, such as star_catcher.")],
+) -> None:
+    """Start a new game from a small working example.
+
+    It writes NAME.py in the current folder.
+    """
     path = Path(name.removesuffix(".py") + ".py")
     if not re.fullmatch(r"[^\W_][\w -]*", path.stem) or path.stem.lower() == "wallcade":
         raise Mistake(
-            f"`{name}` will not do as a name. Use letters, digits and _, as in star_catcher."
+            f"`{name}` cannot be a game's name. Use letters, digits and _, as in star_catcher."
         )
     words = [word[0].upper() + word[1:] for word in re.split(r"[ _-]+", path.stem) if word]
     class_name = "".join(words)

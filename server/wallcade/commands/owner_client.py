@@ -18,42 +18,43 @@ from wallcade_shared.hosts import without_page
 from wallcade_shared.keys import default_data_dir, find_key, key_path, key_variable
 from wallcade_shared.mistakes import Mistake
 
-PATIENCE_S = 150  # a new wall size loads every game again, and a long replay takes time to make
+TIMEOUT_S = 150  # A new wall size loads every game again, and a long replay is slow to render.
 CHUNK_BYTES = 256_000
 
 
 class OwnerClient:
-    """Owns the server's address and the operator's key. A route is given without its `/api/`."""
+    """A client that holds the operator's key. Routes are given without their `/api/` prefix."""
 
     def __init__(self, server: str, data_dir: Path | None) -> None:
         data_dir = data_dir or default_data_dir()
         if (key := find_key("operator", data_dir)) is None:
             raise Mistake(
                 f"cannot read the operator's key from {key_path('operator', data_dir)}. "
-                f"Give the server's --data-dir, or set {key_variable('operator')}."
+                "If the wall has never run, start `wallcade serve` first. "
+                f"Otherwise give the server's --data-dir, or set {key_variable('operator')}."
             )
-        # In UTF-8, though urllib writes headers in Latin-1.
+        # The server expects UTF-8, but urllib encodes headers as Latin-1.
         self._authorization = f"Bearer {key}".encode().decode("latin-1")
         base = without_page(server.strip())
         self._base = base if base.lower().startswith(("http://", "https://")) else f"http://{base}"
         self._tls: ssl.SSLContext | None = None
-        with self._reaching():
+        with self._explaining_failures():
             if self._base.lower().startswith("http:") and not addresses.is_loopback(self._base):
-                self._cross_to_https()
+                self._switch_to_https()
 
     def table(self, route: str) -> dict[str, Any]:
-        """What a route that every wall has gives."""
-        with self._reaching():
+        """Get a JSON object from a route that every wall has."""
+        with self._explaining_failures():
             try:
                 return dict(json.load(self._request("GET", route)))
             except HTTPError as failure:
                 if failure.code == HTTPStatus.NOT_FOUND:  # another program has the address
                     raise ValueError from failure
-                raise _refusal(failure) from None
+                raise _mistake_from(failure) from None
 
     def methods(self, route: str) -> list[str]:
-        """Those that a route takes. The wall lists them when it is asked with another."""
-        with self._reaching():
+        """Return the HTTP methods that a route takes, which the wall lists in a 405 response."""
+        with self._explaining_failures():
             try:
                 self._request("OPTIONS", route).close()
             except HTTPError as failure:
@@ -61,14 +62,14 @@ class OwnerClient:
         return []
 
     def open(self, method: str, route: str, body: bytes | None = None) -> http.client.HTTPResponse:
-        with self._reaching():
+        with self._explaining_failures():
             try:
                 return self._request(method, route, body)
             except HTTPError as failure:
-                raise _refusal(failure) from None
+                raise _mistake_from(failure) from None
 
     def read(self, response: http.client.HTTPResponse) -> Iterator[bytes]:
-        """In pieces, as a backup may be larger than the memory."""
+        """Yield the body in chunks, because a backup may be larger than the memory."""
         try:
             with response:
                 while chunk := response.read(CHUNK_BYTES):
@@ -78,8 +79,11 @@ class OwnerClient:
         except (OSError, EOFError, http.client.HTTPException):
             raise Mistake(f"the answer from {self._base} was cut short. Try again.") from None
 
-    def _cross_to_https(self) -> None:
-        """Hide the key from those who listen. A self-signed certificate cannot be checked."""
+    def _switch_to_https(self) -> None:
+        """Use the wall's HTTPS port, so that nobody on the network can read the key.
+
+        The certificate is not verified, because a wall's is usually self-signed.
+        """
         channel = json.load(self._send(urllib.request.Request(f"{self._base}/api/sign-in")))
         if channel["private"]:
             return
@@ -102,11 +106,11 @@ class OwnerClient:
         direct = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=self._tls)
         )
-        response: http.client.HTTPResponse = direct.open(request, timeout=PATIENCE_S)
+        response: http.client.HTTPResponse = direct.open(request, timeout=TIMEOUT_S)
         return response
 
     @contextmanager
-    def _reaching(self) -> Iterator[None]:
+    def _explaining_failures(self) -> Iterator[None]:
         try:
             yield
         except (OSError, ValueError, LookupError, TypeError, http.client.HTTPException) as error:
@@ -117,7 +121,7 @@ class OwnerClient:
             ) from None
 
 
-def _refusal(failure: HTTPError) -> Mistake:
+def _mistake_from(failure: HTTPError) -> Mistake:
     if failure.headers.get_content_type() == "application/json":
         refused = json.load(failure)
         return Mistake(refused["reason"], field=refused["field"], code=refused["code"])

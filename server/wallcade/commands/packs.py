@@ -13,15 +13,21 @@ from wallcade_shared.mistakes import Mistake
 
 
 def pack(
-    game: Annotated[str, Argument(metavar="GAME", help="A game's FILE.py, or its name.")],
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game's name, or the path of its .py file.")
+    ],
     output: Annotated[
-        Path | None, Option(metavar="FILE", help="Where to write.", show_default="GAME.wallcade")
+        Path | None, Option(metavar="FILE", help="The file to write.", show_default="GAME.wallcade")
     ] = None,
     games: options.Games = None,
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
-    """Write one file that holds a game with its sounds, pictures, tables and translations."""
+    """Pack a game into one file, to share it.
+
+    The file holds the game's code, sounds, pictures, tables and translations. `wallcade install`
+    adds it to a wall.
+    """
     source = catalog.find(game, catalog.known(sources.load(config, games=games, data_dir=data_dir)))
     content, names = packs.pack(source)
     output = output or Path(source.name + packs.SUFFIX)
@@ -33,11 +39,15 @@ def pack(
 
 
 def install(
-    file: Annotated[Path, Argument(metavar="FILE", help="What `wallcade pack` wrote.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A file that `wallcade pack` wrote.")],
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
-    """Put a packed game in the data folder. A game is a program, so install only what you trust."""
+    """Add a packed game to a wall.
+
+    The game goes in the data folder, where a running wall finds it. A game is a program, so install
+    only games that you trust.
+    """
     folder = sources.load(config, data_dir=data_dir).data_dir
     name, has_replaced = packs.install(file, folder)
     done = "Replaced" if has_replaced else "Installed"
@@ -49,7 +59,7 @@ def uninstall(
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
-    """Take an installed game out of the data folder. Its scores and options stay."""
+    """Remove an installed game. Its scores and options are kept."""
     folder = sources.load(config, data_dir=data_dir).data_dir
     packs.uninstall(name, folder)
     print(f"Uninstalled {name} from {folder}.")

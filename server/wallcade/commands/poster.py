@@ -10,13 +10,19 @@ from wallcade.settings import sources
 
 
 def poster(
-    file: Annotated[Path, Argument(metavar="FILE", help="A .png, .jpg or .pdf to write.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="The file to write, ending in .png, .jpg or .pdf.")
+    ],
     size: options.Size = None,
     config: options.Config = None,
     public_url: options.PublicUrl = None,
     data_dir: options.DataDir = None,
 ) -> None:
-    """Write a poster that leads to /ar: of your building, or else a pattern to play on."""
+    """Write a poster for the camera view.
+
+    The poster has a QR code that leads to /ar. It shows your building if you have given a photo of
+    it, and otherwise a pattern on which phones draw the game.
+    """
     from wallcade.camera.live_target import LiveTarget
     from wallcade.camera.poster import is_poster, write_poster
     from wallcade.data.folder import DataFolder

@@ -9,12 +9,18 @@ from wallcade.settings.model import Settings
 from wallcade_shared.keys import REDIS_VARIABLE
 
 DEFAULTS = Settings()
-PHONE_MEGABITS = 50  # more than a venue's Wi-Fi has, and about what half a core can write
+# This is more than a venue's Wi-Fi carries, and about what half a core can write.
+PHONE_MEGABITS = 50
 
 
 def relay(
     redis: Annotated[
-        str, Option(metavar="URL", envvar=REDIS_VARIABLE, help="The same as the server's --redis.")
+        str,
+        Option(
+            metavar="URL",
+            envvar=REDIS_VARIABLE,
+            help="The Redis on which the server publishes, as given to its own --redis.",
+        ),
     ],
     host: options.Host = None,
     port: options.Port = DEFAULTS.port,
@@ -22,10 +28,17 @@ def relay(
         int, Option(metavar="N", min=1, help="The most phones and watchers to serve.")
     ] = DEFAULTS.max_connections,
     phone_megabits: Annotated[
-        int, Option(metavar="N", min=1, help="The most to send to all phones in a second.")
+        int,
+        Option(
+            metavar="N", min=1, help="The most megabits a second to send to all phones together."
+        ),
     ] = PHONE_MEGABITS,
 ) -> None:
-    """Serve more spectators and players, for a server that publishes on Redis."""
+    """Serve more spectators and players through Redis.
+
+    Start `wallcade serve --redis URL` first. To let relays carry players as well as spectators,
+    also give the server --relay-players.
+    """
     from wallcade.relay.server import relay
     from wallcade.transport import pacing
 

@@ -15,11 +15,18 @@ from wallcade_shared.mistakes import Mistake
 
 def replay(
     which: Annotated[
-        str | None, Argument(metavar="NUMBER|last|FILE", help="Leave it out to list them.")
+        str | None,
+        Argument(
+            metavar="NUMBER|last|FILE", help="The replay to play. Leave it out to list all replays."
+        ),
     ] = None,
     gif: options.GifFile = None,
     rerun: Annotated[
-        bool, Option("--rerun", help="Run the round again through the game's code.")
+        bool,
+        Option(
+            "--rerun",
+            help="Run the recorded inputs through the game's current code, to find a fault.",
+        ),
     ] = False,
     games: options.Games = None,
     host: options.Host = None,
@@ -27,7 +34,11 @@ def replay(
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
-    """List recorded rounds, play one to the displays, or write it as a GIF."""
+    """List, play or export recorded rounds.
+
+    A replay is served to browsers and LED nodes as a live wall would be, unless you give --gif or
+    --rerun.
+    """
     given = sources.read(config, games=games, host=host, port=port, data_dir=data_dir)
     data = DataFolder(given.settings.data_dir)
     if which is None:

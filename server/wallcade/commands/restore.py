@@ -11,9 +11,18 @@ from wallcade.settings import sources
 
 
 def restore(
-    file: Annotated[Path, Argument(metavar="FILE", help="The zip that the wall made.")],
+    file: Annotated[
+        Path,
+        Argument(
+            metavar="FILE", help="A backup from the operator's page or `wallcade get backup`."
+        ),
+    ],
     force: Annotated[
-        bool, Option("--force", help="Replace what the data folder holds, which is set aside.")
+        bool,
+        Option(
+            "--force",
+            help="Restore even if the folder holds a wall. Its files are moved aside, not deleted.",
+        ),
     ] = False,
     data_dir: options.DataDir = None,
     config: options.Config = None,

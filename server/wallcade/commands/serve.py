@@ -26,7 +26,10 @@ def serve(
     size: options.Size = None,
     wled: Annotated[
         list[str] | None,
-        Option(metavar="HOST", help="Light this WLED. Several stand from left to right."),
+        Option(
+            metavar="HOST",
+            help="Show the wall on this WLED. Repeat the flag for several, from left to right.",
+        ),
     ] = None,
     tick_ms: options.TickMs = None,
     game: Annotated[str | None, Option(metavar="NAME|FILE.py", help="Play only this game.")] = None,
@@ -48,7 +51,8 @@ def serve(
         bool, Option("--relay-players", help="Let the relays serve /play and carry players.")
     ] = False,
     mqtt: Annotated[
-        str | None, Option(metavar="URL", help="Appear in Home Assistant, by this MQTT broker.")
+        str | None,
+        Option(metavar="URL", help="Connect to Home Assistant through this MQTT broker."),
     ] = None,
     https_port: Annotated[
         int | None,
@@ -56,7 +60,7 @@ def serve(
             metavar="N",
             min=0,
             max=65535,
-            help="The port for HTTPS, which /ar and the owner's pages need.",
+            help="The port for HTTPS, which the camera view and the owner's pages need.",
             show_default="8443",
         ),
     ] = None,
@@ -64,9 +68,15 @@ def serve(
         Path | None,
         Option(metavar="FILE", help="A PEM certificate for HTTPS.", show_default="self-signed"),
     ] = None,
-    key: Annotated[Path | None, Option(metavar="FILE", help="The certificate's key.")] = None,
+    key: Annotated[
+        Path | None, Option(metavar="FILE", help="The private key of the --cert certificate.")
+    ] = None,
 ) -> None:
-    """Run the wall: phones play, and nodes and browsers show it."""
+    """Run the wall's server.
+
+    It prints the addresses at which visitors play and watch, and a link with which you sign in to
+    set the wall up. Press Ctrl-C to stop it.
+    """
     with importing():
         from wallcade import server
         from wallcade.transport import pacing
@@ -103,7 +113,7 @@ def _welcome(data_dir: Path, addresses: "Addresses") -> None:
         print(f"  Camera   {addresses.camera}/ar")
         print(f"  Watch    {url}/")
         print(f"  Operate  {addresses.owner}/operator  (the key is in {key_place})")
-        if sys.stdout.isatty():  # anything else may be a log
+        if sys.stdout.isatty():  # the sign-in link must not end up in a log file
             print()
             _print_qr(addresses.sign_in_link)
             print(f"\n  Sign in  {addresses.sign_in_link}")

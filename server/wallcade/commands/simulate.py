@@ -19,36 +19,52 @@ from wallcade_shared.mistakes import Mistake
 
 
 def simulate(
-    game: Annotated[str, Argument(metavar="GAME", help="A game's name, or its FILE.py.")],
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game's name, or the path of its .py file.")
+    ],
     size: options.Size = None,
     wiring: options.Wiring = None,
     tick_ms: options.TickMs = None,
     rounds: Annotated[int, Option(metavar="N", min=1, help="How many rounds to play.")] = 1,
     bots: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="How many play. By default every seat, or 30 of a crowd."),
+        Option(
+            metavar="N",
+            min=1,
+            help="How many bots play. By default they fill every seat, or 30 in a crowd game.",
+        ),
     ] = None,
     option: Annotated[
         list[str] | None,
-        Option(metavar="NAME=VALUE", help="Set a game's option: a number, true, false or a file."),
+        Option(
+            metavar="NAME=VALUE",
+            help="Set one of the game's options to a number, true, false or a table's file.",
+        ),
     ] = None,
     seed: options.Seed = None,
     games: options.Games = None,
     data_dir: options.DataDir = None,
     config: options.Config = None,
     gif: options.GifFile = None,
-    as_json: Annotated[bool, Option("--json", help="Print a line of JSON a round.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print each round's result as a line of JSON.")
+    ] = False,
 ) -> None:
-    """Let bots play a game, with no network and at full speed."""
+    """Let bots play a game at full speed.
+
+    This needs no network and no LEDs. It prints each round's winner, and the time that a tick took.
+    """
     given = sources.read(config, size, tick_ms=tick_ms, seed=seed, games=games, data_dir=data_dir)
     chosen = given.settings
     wall, dt = wall_for(given, wiring), chosen.dt
     loaded = loading.load(catalog.find(game, catalog.known(chosen)), wall, SoundLibrary())
     if bots and not loaded.min_players <= bots <= loaded.seats:
-        raise Mistake(f"--bots: {game} is for {loaded.min_players} to {loaded.seats} on this wall.")
-    film = Gif(gif, wall, dt) if gif else None
+        least, most = loaded.min_players, loaded.seats
+        players = str(most) if least == most else f"{least} to {most}"
+        raise Mistake(f"--bots: {game} is for {players} on this wall, so {bots} cannot play it.")
+    recording = Gif(gif, wall, dt) if gif else None
     values = encode(loaded.kind, dict(map(_name_and_value, option or ())))
-    on_frame = film.add if film else None
+    on_frame = recording.add if recording else None
     outcomes = play_rounds(loaded, wall, dt, rounds, chosen.seed, on_frame, bots, values)
     for number, outcome in enumerate(outcomes, 1):
         if as_json:
@@ -59,8 +75,8 @@ def simulate(
                 f"Round {number}: {_winner(outcome)} won in {outcome.seconds:.1f} s "
                 f"({outcome.tick_us:.0f} us a tick{stats}) {outcome.headline}".rstrip()
             )
-    if film:
-        film.save()
+    if recording:
+        recording.save()
 
 
 def _name_and_value(option: str) -> tuple[str, object]:

@@ -1,7 +1,7 @@
 from wallcade import Canvas, Dial, Game, Moves, Player, dim
 
 ROUND_S = 40
-FALL_S = 2.0  # for the first star to fall; the last takes half as long
+FALL_S = 2.0  # how long the first star takes to fall; the last takes half as long
 STAR_COLOR = (255, 255, 255)
 
 
@@ -23,7 +23,7 @@ class Template(Game):
         self.star_y = 0.0
 
     def basket(self, player: Player) -> tuple[float, float]:
-        """Its left end and its width."""
+        """Return the left end and the width of this player's basket."""
         width = max(3, self.width / 6)
         return player.dial("slide") * (self.width - width), width
 
@@ -40,8 +40,8 @@ class Template(Game):
                 self.catch(player)
         self.drop_star()
         if self.time >= ROUND_S:
-            by_lot = self.random.sample(self.players, len(self.players))  # to settle a tie
-            self.finish(winner=max(by_lot, key=lambda player: player.score))
+            shuffled = self.random.sample(self.players, len(self.players))  # to settle a tie
+            self.finish(winner=max(shuffled, key=lambda player: player.score))
 
     def catch(self, player: Player) -> None:
         player.score += 1

@@ -19,7 +19,7 @@ import msgspec
 from wallcade.data.files import is_no_file
 from wallcade.data.rows import Changes, Entry, RoundRow, Visit, key_of
 
-# Each takes the file one version on. A new file goes through them all.
+# Each script upgrades the file by one version. A new file runs all of them.
 MIGRATIONS = (
     """
     CREATE TABLE scores (
@@ -75,18 +75,18 @@ TABLES: dict[str, type[Entry | RoundRow | Visit]] = {
 CHECKSUM = {table: f"checksum(id, {', '.join(row._fields)})" for table, row in TABLES.items()}
 HOUR_S = 3600
 HOUR = f"CAST(at / {HOUR_S} AS INTEGER)"
-QUARTER_S = 900  # every zone's hours begin on one
+QUARTER_S = 900  # in every time zone, an hour begins on a quarter of an hour
 TIME_COLUMNS = {"scores": "at", "rounds": "started", "visits": "at"}
-# A row's `key`, for which only the rows of schema 1 need a call to Python.
+# SQL for a row's visitor key. Only rows of schema 1 need the slow call to Python.
 KEY = "iif(visitor != '', visitor, key_of(visitor, given_name, chosen_name))"
-BUSY_S = 0.2  # to wait for another program that has the file locked
-CACHE_KB = 32_000  # at most; only jobs on the whole file use so much
+BUSY_S = 0.2  # how long to wait for another program that has locked the file
+CACHE_KB = 32_000  # an upper limit, which only jobs on the whole file reach
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 NO_LOCKS_VFS = "win32-none" if os.name == "nt" else "unix-none"
 
 
 class Damaged(Exception):
-    pass
+    """The file is corrupt, or is not a database of ours."""
 
 
 class TooNew(Exception):
@@ -100,12 +100,12 @@ FAILURES = (OSError, sqlite3.Error, Damaged, TooNew)
 
 
 def quarter_of(table: str) -> str:
-    """SQL for the quarter of an hour that a row is in, spelled as in the table's index."""
+    """Return SQL for a row's quarter of an hour, spelled exactly as in the table's index."""
     return f"CAST({TIME_COLUMNS[table]} / {QUARTER_S} AS INTEGER)"
 
 
 def add_indexes(database: Connection) -> None:
-    """These are no part of the schema: every query gives the same answer without them."""
+    """Add the indexes for speed. They are not in the schema, as queries also work without them."""
     for name, columns in {
         "by_hour": f"scores (game, {HOUR}, score DESC)",
         "scores_by_quarter": f"scores ({quarter_of('scores')}, at, visitor)",
@@ -122,26 +122,26 @@ def checksum(*values: object) -> int:
 
 
 def entry_of(row: Sequence[Any]) -> Entry:
-    """The score in a row of `SELECT * FROM scores`, unless damage has changed it."""
+    """Convert a row of `SELECT * FROM scores` to an `Entry`. Raises Damaged if it has changed."""
     if checksum(*row[:-1]) != row[-1]:
         raise Damaged("a score fails its checksum")
     return msgspec.convert(row[1:-1], Entry)  # SQLite lets any column hold any type
 
 
 def connect(file: Path | str, uri: bool = False) -> Connection:
-    """A connection that any one thread may use at a time."""
+    """Open a connection that any thread may use, but only one at a time."""
     database = sqlite3.connect(file, timeout=BUSY_S, check_same_thread=False, uri=uri)
-    database.text_factory = bytes.decode  # for an error that can be told from others
+    database.text_factory = bytes.decode  # so that bad text raises UnicodeDecodeError
     database.create_function("checksum", -1, checksum, deterministic=True)
     database.create_function("key_of", 3, key_of, deterministic=True)
     return database
 
 
 def connect_untouched(path: Path) -> Connection:
-    """Read a file without the locks and the index of its WAL, which need room on the disk."""
+    """Open a file read-only, without the lock and WAL index files that need room on the disk."""
     how = f"mode=ro&vfs={NO_LOCKS_VFS}" if has_wal(path) else "immutable=1"
     database = connect(f"{path.absolute().as_uri()}?{how}", uri=True)
-    database.execute("PRAGMA locking_mode = EXCLUSIVE")  # which keeps that index in memory
+    database.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the WAL index in memory
     return database
 
 
@@ -154,7 +154,7 @@ def has_wal(path: Path) -> bool:
 
 @contextmanager
 def writing(path: Path) -> Iterator[Connection]:
-    """The file, made or migrated if need be. A commit is on the disk when it returns."""
+    """Open the file for writing, creating or migrating it if needed. Commits are durable."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with detecting_damage(), _open(path) as database:
         database.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
@@ -165,9 +165,10 @@ def writing(path: Path) -> Iterator[Connection]:
 
 @contextmanager
 def reading(path: Path, migrated: bool = True) -> Iterator[Connection]:
-    """The file as it is now, whatever is written meanwhile. This works on a full disk too.
+    """Open a consistent view of the file, which later writes do not change.
 
-    If the disk has refused the migration, the reader gets a migrated copy.
+    This works on a full disk too. If the file could not be migrated there, the reader gets a
+    migrated copy in memory.
     """
     with detecting_damage(), ExitStack() as stack:
         try:
@@ -185,7 +186,7 @@ def reading(path: Path, migrated: bool = True) -> Iterator[Connection]:
 
 @contextmanager
 def detecting_damage() -> Iterator[None]:
-    """Turns each of the errors that mean damage into `Damaged`."""
+    """Convert every error that indicates a damaged file into `Damaged`."""
     try:
         yield
     except (UnicodeDecodeError, msgspec.ValidationError) as error:
@@ -197,21 +198,21 @@ def detecting_damage() -> Iterator[None]:
 
 
 def migrate(database: Connection, to: int = SCHEMA_VERSION) -> None:
-    """It is one transaction, so a process that is killed in it leaves the file as it was."""
+    """Upgrade the schema in one transaction, so a killed process leaves the file as it was."""
     if steps := "".join(MIGRATIONS[_version(database) : to]):
         with database:
             database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {to};")
 
 
 def copy_of(database: Connection) -> Connection:
-    """A migrated copy in memory."""
+    """Return a migrated copy of the database in memory."""
     database.backup(copy := connect(":memory:"))
     migrate(copy)
     return copy
 
 
 def check(path: Path) -> None:
-    """Read the whole file, for the damage that would give wrong answers and no error."""
+    """Read the whole file to find damage that would give wrong answers without any error."""
     with reading(path, migrated=False) as database:
         version = _version(database)
         if not _our_columns(version) <= _columns(database):
@@ -230,15 +231,15 @@ def check(path: Path) -> None:
 
 
 def check_version(database: Connection) -> None:
-    """Raise unless its version is one that can be migrated, and agrees with its columns."""
+    """Raise TooNew or Damaged unless the file's version is known and matches its columns."""
     if (version := _version(database)) == SCHEMA_VERSION:
         return
     columns = _columns(database)
-    true = next((v for v in range(1, SCHEMA_VERSION + 1) if columns == _our_columns(v)), None)
-    is_flipped_bit = true is not None and (version ^ true).bit_count() == 1
+    actual = next((v for v in range(1, SCHEMA_VERSION + 1) if columns == _our_columns(v)), None)
+    is_flipped_bit = actual is not None and (version ^ actual).bit_count() == 1
     if version > SCHEMA_VERSION and not is_flipped_bit:
         raise TooNew
-    if columns and true != version:
+    if columns and actual != version:
         raise Damaged(f"it gives its version as {version}")
 
 
@@ -265,7 +266,7 @@ def write(database: Connection, changes: Changes, prefix: str = "") -> None:
 
 
 def insert(database: Connection, table: str, rows: Iterable[Sequence[Any]], prefix: str) -> None:
-    """The checksum is taken afterwards, once SQLite has given the row an id and its types."""
+    """Insert rows. Checksums are added afterwards, when SQLite has set each row's id and types."""
     name, slots = prefix + table, "?, " * len(TABLES[table]._fields)
     (last,) = database.execute(f"SELECT coalesce(max(id), 0) FROM {name}").fetchone()
     database.executemany(f"REPLACE INTO {name} VALUES (NULL, {slots} NULL)", rows)
@@ -273,10 +274,11 @@ def insert(database: Connection, table: str, rows: Iterable[Sequence[Any]], pref
 
 
 def overlay(database: Connection, changes: Changes) -> None:
-    """Show one reader the changes that the disk has refused, without copying the file.
+    """Let one reader see changes that could not be written yet, without copying the file.
 
-    They are applied to temporary tables, which start with the rows that they alter and with the
-    last row, after which new ids follow. Views then join these to the real tables.
+    The changes are applied to temporary tables. Those start with the rows that the changes alter,
+    and with each table's last row so that new ids follow on from it. Views then combine the
+    temporary tables with the real ones.
     """
     tags = [row.tag for row in changes.rounds] + [tag for tag, _ in changes.names]
     database.execute("CREATE TEMP TABLE altered (tag)")
@@ -297,7 +299,7 @@ def overlay(database: Connection, changes: Changes) -> None:
 
 
 def erase(database: Connection, visitors: Iterable[str]) -> None:
-    """Delete their rows, and rewrite the file, since its unused space may hold copies of them."""
+    """Delete these visitors' rows, and rewrite the file, as its free space may hold copies."""
     with database:
         for table in ("scores", "visits"):
             query = f"DELETE FROM {table} WHERE visitor IN (:key, '') AND {KEY} = :key"
@@ -314,7 +316,7 @@ def empty_wal(database: Connection) -> None:
 
 
 def code_of(error: Exception) -> int:
-    """SQLite's kind of error, without the detail in its higher bits."""
+    """Return SQLite's primary result code, without the detail in the higher bits."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 

@@ -1,4 +1,4 @@
-"""What is done to single files on a disk that may be full, damaged, or about to lose its power."""
+"""File operations that are safe on a disk that is full, damaged, or about to lose power."""
 
 import errno
 import logging
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def is_no_file(path: Path) -> bool:
-    """Whether something else has the name: a folder, a pipe, or a link that leads back to it."""
+    """Whether the path exists but is not a regular file, as with a folder, pipe or link loop."""
     try:
         return not stat.S_ISREG(path.stat().st_mode)
     except OSError as error:
@@ -22,7 +22,7 @@ def is_no_file(path: Path) -> bool:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write a file that only its owner can read. It is never seen half written."""
+    """Write a file atomically, with permissions that let only its owner read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     clear_drafts(path)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -37,7 +37,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def clear_drafts(path: Path) -> None:
-    """Remove what a process left if it was killed inside `write_whole`."""
+    """Remove the temporary files of a process that was killed inside `write_whole`."""
     with suppress(OSError):
         for draft in path.parent.glob(f".{path.name}.{DRAFT_ENDING}"):
             with suppress(OSError):
@@ -45,7 +45,10 @@ def clear_drafts(path: Path) -> None:
 
 
 def set_aside(path: Path, *companions: str) -> Path:
-    """Rename a damaged file, and those whose names add these endings, to a name not yet taken."""
+    """Rename a damaged file to an unused name, and return that name.
+
+    `companions` are the endings of related files, such as "-wal", which are renamed with it.
+    """
     number = 1
     while os.path.lexists(aside := path.with_name(f"{path.stem}.damaged-{number}{path.suffix}")):
         number += 1
@@ -56,7 +59,7 @@ def set_aside(path: Path, *companions: str) -> Path:
 
 
 def give_up_on(path: Path, cause: str, outcome: str) -> None:
-    """Set a file aside if the disk allows, and tell the owner."""
+    """Set a damaged file aside if the disk allows it, and log a warning for the owner."""
     try:
         fate = f"It is kept as {set_aside(path).name}"
     except OSError as error:
@@ -69,11 +72,11 @@ def cause_of(error: Exception) -> str:
 
 
 class Trouble:
-    """Says once that something cannot be saved, and once that it can again."""
+    """Tracks whether something can be saved. It logs the first failure, and the recovery."""
 
     def __init__(self, what: str, path: Path) -> None:
         self.what = what
-        self.cause: str | None = None  # while it lasts
+        self.cause: str | None = None  # why saving fails, or None if it works
         self._path = path
 
     @property

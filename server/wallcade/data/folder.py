@@ -5,7 +5,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -16,19 +16,21 @@ from filelock import FileLock, Timeout
 from wallcade.data import files, replacement
 from wallcade.data.files import Trouble, cause_of
 from wallcade_shared.mistakes import Mistake
+from wallcade_shared.waiting import wait_for_event
 
 LOCK_FILE = ".lock"
-LOCK_WAIT_S = 1.0  # for a server that is just ending
+LOCK_WAIT_S = 1.0  # long enough for a server that is shutting down
 MAX_FILE_BYTES = 16_000_000  # for writing and reading alike
-WRITE_INTERVAL_S = 0.1  # the least between two writes of one file, to spare an SD card
+WRITE_INTERVAL_S = 0.1  # the minimum time between writes, to spare an SD card
 RETRY_S = 1.0
-STALL_S = 5.0  # after which nobody waits for the disk any longer
+STALL_S = 5.0  # how long a request waits for the disk
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-# The files saved inside a `confirming` block, each with the attempt that will write it.
+# The files saved inside a `confirming` block. Each has the event that is set when its write attempt
+# ends.
 _to_confirm: ContextVar[dict[str, asyncio.Event]] = ContextVar("to_confirm")
 
 
@@ -39,7 +41,7 @@ class UnsavedFile(NamedTuple):
 
 @contextmanager
 def lock(path: Path) -> Iterator[None]:
-    """Keep other Wallcade commands from writing to a folder. Raises Mistake if one is at it."""
+    """Keep other Wallcade commands from writing to a folder. Raises Mistake if one has the lock."""
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(path / LOCK_FILE, timeout=LOCK_WAIT_S))
@@ -53,18 +55,21 @@ def lock(path: Path) -> Iterator[None]:
 
 
 class DataFolder:
-    """Owns the files that are still to be written. Files are named relative to the folder.
+    """Reads and writes the small files in the data folder, by names relative to it.
 
-    On its own it only reads, as a command beside a running server must. Inside `writing` it holds
-    the lock, sets damaged files aside and takes saves. Only the newest content of a file is kept,
-    and that is tried until the disk takes it.
+    By default it only reads, which is safe beside a running server. Inside `writing`, it holds the
+    lock, sets damaged files aside and accepts saves. A save is written in the background and
+    retried until it succeeds. If a file is saved again meanwhile, only the newest content is
+    written.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._is_writing = False
         self._unsaved: dict[str, UnsavedFile] = {}
-        self._unread: set[str] = set()  # were missing or damaged, so what is there is not ours
+        # Files that were missing or damaged when read. If one appears later, it must not be
+        # overwritten.
+        self._unread: set[str] = set()
         self._troubles: dict[str, Trouble] = {}
         self._disk = ThreadPoolExecutor(1, "files")
         self._wanted = asyncio.Event()
@@ -72,7 +77,10 @@ class DataFolder:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator["DataFolder"]:
-        """Raises Mistake if another program is writing. At the end, it makes a last attempt."""
+        """Lock the folder and write saves in the background, with a last attempt at the end.
+
+        Raises Mistake if another program holds the lock.
+        """
         with lock(self.path):
             self._is_writing, writer = True, asyncio.create_task(self._keep_writing())
             try:
@@ -83,10 +91,11 @@ class DataFolder:
                 self._disk.shutdown(wait=False)
 
     def read(self, name: str, parse: Callable[[bytes], T], outcome: str) -> T | None:
-        """What a file holds, or None if there is no such file or it is damaged.
+        """Return a file's parsed content, or None if the file is missing or damaged.
 
-        `parse` raises ValueError for damage. The file is then kept under another name, and the
-        warning ends with `outcome`, a sentence on what happens now.
+        `parse` must raise ValueError for damaged content. The file is then kept under another name,
+        and a warning is logged. The warning ends with `outcome`, a sentence that tells the owner
+        what happens now.
         """
         path = self.path / name
         if self._is_writing:
@@ -115,9 +124,10 @@ class DataFolder:
         )
 
     def save(self, name: str, content: bytes | None, what: str) -> None:
-        """Write a file soon, or with None delete it. `what` names it to the owner.
+        """Queue a file to be written, or to be deleted if `content` is None.
 
-        Raises Mistake if it is too large to be read back, so call it before changing anything.
+        `what` describes the file in messages to the owner. Raises Mistake if the content is too
+        large to be read back, so call this before changing any state.
         """
         assert self._is_writing
         if content and len(content) > MAX_FILE_BYTES:
@@ -134,7 +144,7 @@ class DataFolder:
 
     @asynccontextmanager
     async def confirming(self) -> AsyncIterator[None]:
-        """At its end, wait for what the block has saved. Raises Mistake if the disk refuses it."""
+        """Wait at the end of the block until its saves are written. Raises Mistake if one fails."""
         saved: dict[str, asyncio.Event] = {}
         token = _to_confirm.set(saved)
         try:
@@ -142,29 +152,27 @@ class DataFolder:
         finally:
             _to_confirm.reset(token)
         for name, attempt in list(saved.items()):
-            if not await _ends_in_time(attempt):
+            if not await wait_for_event(attempt, STALL_S):
                 raise not_stored("it does not answer")
             if trouble := self._troubles.get(name):
                 raise not_stored(trouble.cause or "")
 
     async def flush(self) -> None:
-        """Wait until all that is unsaved has been tried, whatever comes of it."""
+        """Wait for one attempt to write every unsaved file, whether or not it succeeds."""
         if self._unsaved:
             self._wanted.set()
-            await _ends_in_time(self._next_attempt)
+            await wait_for_event(self._next_attempt, STALL_S)
 
     def troubles(self) -> list[Trouble]:
         return list(self._troubles.values())
 
     def unsaved(self) -> dict[str, bytes | None]:
-        """What the disk has yet to take. None stands for a file that is to be deleted."""
+        """Return the files that are not written yet. None stands for a file to be deleted."""
         return {name: file.content for name, file in self._unsaved.items()}
 
     async def _keep_writing(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(RETRY_S if self._unsaved else None):
-                    await self._wanted.wait()
+            await wait_for_event(self._wanted, RETRY_S if self._unsaved else None)
             self._wanted.clear()
             attempt, self._next_attempt = self._next_attempt, asyncio.Event()
             for name in list(self._unsaved):
@@ -196,16 +204,12 @@ class DataFolder:
 
 
 def not_stored(cause: str) -> Mistake:
-    """For a change that has taken effect, since a full disk must not stop a blackout."""
+    """Make the error for a change that is in effect but could not be saved.
+
+    Such a change is not undone, because a full disk must not prevent a blackout, for example.
+    """
     reason = (
         f"the disk has not taken this change ({cause.rstrip('.')}). It is in effect, "
-        "but a restart will undo it unless the disk is mended first."
+        "but a restart will undo it unless the disk is fixed first."
     )
     return Mistake(reason, code="not_stored")
-
-
-async def _ends_in_time(attempt: asyncio.Event) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(STALL_S):
-            await attempt.wait()
-    return attempt.is_set()

@@ -9,7 +9,7 @@ KEY_BYTES = 10
 
 
 def load_key(name: KeyName, data: DataFolder) -> str:
-    """The key from the environment, or else from its file, or else a new one."""
+    """Return the key from the environment or its file. If neither has one, create and save it."""
     file = key_path(name, data.path).name
     outcome = f"There is a new {name} key, and the old one is refused."
     key = given_key(name) or data.read(file, parse_key, outcome)

@@ -20,9 +20,9 @@ from wallcade.data.files import set_aside
 
 SNAPSHOT_NAME = "scores.snapshot.db"
 DRAFT_NAME = ".scores.db.new"
-RECENT_ROWS = 20_000  # of each table; only these can still be given a name or a length
-PAGE_ROWS = 300  # more than a page holds
-MAX_MISSES = 30_000  # in a row, which passes over more than a million ids
+RECENT_ROWS = 20_000  # of each table; older rows no longer get a new name or length
+PAGE_ROWS = 300  # more than one SQLite page holds
+MAX_MISSES = 30_000  # consecutive unreadable ids; the growing step covers over a million
 
 Row = tuple[Any, ...]
 
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def update_snapshot(path: Path, whole: bool) -> None:
-    """Copy what is new. With `whole`, check the snapshot first, and compare all of its rows."""
+    """Copy new and changed rows. With `whole`, check the snapshot and compare all of its rows."""
     snapshot = path.with_name(SNAPSHOT_NAME)
     if whole:
         try:
@@ -42,7 +42,7 @@ def update_snapshot(path: Path, whole: bool) -> None:
         copy.executescript("DROP INDEX IF EXISTS by_rank; DROP INDEX IF EXISTS by_round")
         copy.execute("ATTACH ? AS live", (str(path),))
         for table, expected in CHECKSUM.items():
-            if whole:  # the owner may have put another file in its place
+            if whole:  # the owner may have replaced scores.db with another file
                 copy.execute(f"DELETE FROM {table} WHERE id NOT IN (SELECT id FROM live.{table})")
             (last,) = copy.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()
             copy.execute(
@@ -55,11 +55,14 @@ def update_snapshot(path: Path, whole: bool) -> None:
 
 
 def check(path: Path) -> None:
-    """As `database.check`. A file that was deleted is a fresh start, and an empty one is damage."""
+    """Run `database.check`. A deleted file means a fresh start, but an empty one is damaged."""
     snapshot = path.with_name(SNAPSHOT_NAME)
     if snapshot.is_file() and not path.exists():
-        aside = set_aside(snapshot, *COMPANIONS)  # a repair of the disk may have lost the file
-        text = "%s is gone, so the scores start afresh. To have them back, give its name to %s."
+        aside = set_aside(snapshot, *COMPANIONS)  # a disk repair may have lost scores.db
+        text = (
+            "%s is gone, so the scores start afresh. "
+            "To get the old ones back, stop the wall and rename %s to scores.db."
+        )
         log.warning(text, path, aside.name)
     elif snapshot.is_file() and not path.stat().st_size:
         raise Damaged("it is empty")
@@ -67,17 +70,18 @@ def check(path: Path) -> None:
 
 
 def delete_copies(path: Path) -> None:
-    """Delete the snapshot, and the damaged files, in which single rows cannot be reached."""
+    """Delete the snapshot and all damaged files, since single rows cannot be erased from those."""
     for pattern in (f"{SNAPSHOT_NAME}*", f"{DRAFT_NAME}*", f"{path.stem}*.damaged-*.db*"):
         _delete(path.parent, pattern)
 
 
 def rebuild(path: Path, damage: Damaged) -> None:
-    """Set the file aside, once a new one holds the snapshot's rows and its own intact ones."""
+    """Build a new file from the snapshot and the intact rows, and set the damaged file aside."""
     _delete(path.parent, f"{DRAFT_NAME}*")
     try:
         with database.writing(draft := path.with_name(DRAFT_NAME)) as new:
-            new.execute("PRAGMA journal_mode = MEMORY")  # half the writing, for a mere draft
+            # Halves the writes; the draft can be redone.
+            new.execute("PRAGMA journal_mode = MEMORY")
             with new:
                 for source in filter(Path.is_file, (path.with_name(SNAPSHOT_NAME), path)):
                     _copy_intact_rows(source, new)
@@ -104,14 +108,17 @@ def _copy_intact_rows(source: Path, new: Connection) -> None:
         for table, kind in TABLES.items():
             with suppress(Damaged), database.detecting_damage():
                 schema = str(old.execute("SELECT sql FROM sqlite_master").fetchall())
-                old.execute(f"SELECT * FROM {table} LIMIT 0")  # to give up now, if it is unknown
+                old.execute(f"SELECT * FROM {table} LIMIT 0")  # fails early if the table is missing
                 rows = (_intact(row, kind, "checksum" in schema) for row in _readable(old, table))
                 slots = "?, " * len(kind._fields)
                 new.executemany(f"REPLACE INTO {table} VALUES (?, {slots} ?)", filter(None, rows))
 
 
 def _intact(row: Row, kind: type[Row], has_checksum: bool) -> Row | None:
-    """Schemas 1 and 2 have no checksums, so only a wrong type or garbled text shows damage."""
+    """Return the row with its checksum, or None if it is damaged.
+
+    Schemas 1 and 2 have no checksums, so there only a wrong type or garbled text shows damage.
+    """
     with suppress(msgspec.ValidationError):
         values = (row[0], *msgspec.convert(row[1:-1] if has_checksum else row[1:], kind))
         checksum = database.checksum(*values)
@@ -121,14 +128,14 @@ def _intact(row: Row, kind: type[Row], has_checksum: bool) -> Row | None:
 
 
 def _readable(old: Connection, table: str) -> Iterator[Row]:
-    """A scan ends at a bad page, so it is started again at later ids until it gets past."""
+    """Yield every readable row. A scan stops at a bad page, so it is restarted at later ids."""
     query = f"SELECT * FROM {table} NOT INDEXED WHERE rowid {{}} ?"
     start, misses = 1, 0
     while misses < MAX_MISSES:
         with suppress(sqlite3.DatabaseError):
             for row in old.execute(query.format(">="), (start,)):
                 yield row
-                if row[0] == start:  # any other id may be damaged
+                if row[0] == start:  # any other id may itself be damaged
                     start, misses = start + 1, 0
             return
         with suppress(sqlite3.DatabaseError):  # a scan withholds the row before the bad page

@@ -17,19 +17,19 @@ from wallcade.data.files import cause_of, write_whole
 from wallcade_shared.mistakes import Mistake
 
 WORK = ".restoring"
-ASIDE = ".before-restore-"  # and a number
+ASIDE = ".before-restore-"  # followed by a number
 NEW_FILES = f"{WORK}/new"
 PLAN = f"{WORK}/plan.json"
 
 
 class Plan(msgspec.Struct):
     old: list[str]  # the files and folders to move away
-    aside: str  # the folder that takes them
+    aside: str  # the folder to move them to
 
 
 @contextmanager
 def staging(data_dir: Path) -> Iterator[Path]:
-    """The folder in which to gather the new files."""
+    """Create the folder in which the new files are gathered, and clean up unless committed."""
     (data_dir / WORK).mkdir(0o700)
     try:
         (data_dir / NEW_FILES).mkdir()
@@ -40,7 +40,7 @@ def staging(data_dir: Path) -> Iterator[Path]:
 
 
 def commit(data_dir: Path, old: list[str]) -> Path | None:
-    """Put the new files in place of the old ones. Gives the folder where those are kept."""
+    """Replace the old files with the new. Return the folder where the old ones are kept."""
     aside = next(p for n in count(1) if not (p := data_dir / f"{ASIDE}{n}").exists())
     write_whole(data_dir / PLAN, msgspec.json.encode(Plan(old, aside.name)))
     finish(data_dir)
@@ -48,13 +48,16 @@ def commit(data_dir: Path, old: list[str]) -> Path | None:
 
 
 def finish(data_dir: Path) -> None:
-    """Call it with the lock held. It may be interrupted, and called again, at any point."""
+    """Complete or discard an interrupted replacement. The caller must hold the lock.
+
+    It is safe to interrupt this at any point and call it again.
+    """
     try:
         if os.path.lexists(data_dir / PLAN):
             _carry_out(msgspec.json.decode((data_dir / PLAN).read_bytes(), type=Plan), data_dir)
     except (OSError, ValueError) as error:
         reason = f"a restore was interrupted, and cannot be finished ({cause_of(error)})."
-        raise Mistake(f"{reason} Mend the disk, and try again.", path=data_dir / WORK) from error
+        raise Mistake(f"{reason} Check the disk, and try again.", path=data_dir / WORK) from error
     for leftover in data_dir.glob(f"{WORK}*"):
         shutil.rmtree(leftover, ignore_errors=True)
 

@@ -1,10 +1,10 @@
-"""The rows of `scores.db`. None holds an address: a visitor is a key, made from their token."""
+"""The rows of `scores.db`. They identify a visitor by a key from their token, not by address."""
 
 from dataclasses import dataclass, field
 from hashlib import blake2s
 from typing import NamedTuple
 
-OLD = "old-"  # begins the key of a visitor from before keys were stored
+OLD = "old-"  # the prefix of keys that are derived for rows of schema 1
 
 
 class Entry(NamedTuple):
@@ -16,7 +16,7 @@ class Entry(NamedTuple):
     chosen_name: str | None
     at: float
     visitor: str = ""  # empty in the rows of schema 1
-    round: str = ""  # its tag
+    round: str = ""  # the `tag` of its round
     won: int = 0
 
     @property
@@ -25,19 +25,22 @@ class Entry(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Made from what never changes, so that it holds before a write and after a recovery."""
+        """An id from the fields that never change.
+
+        It is valid before the score is written, and after a recovery.
+        """
         return digest(f"{self.game} {self.score} {self.given_name} {float(self.at)}")
 
 
 class RoundRow(NamedTuple):
-    tag: str  # cannot be guessed, so it also opens the round's replay to its players
+    tag: str  # the round's id; it cannot be guessed, so it also gives players their replay
     game: str
     started: float
     seconds: float
 
 
 class Visit(NamedTuple):
-    """A visitor has joined, chosen a name, or been seated after `wait_s`."""
+    """A record that a visitor joined, chose a name, or got a seat after waiting `wait_s`."""
 
     at: float
     visitor: str
@@ -51,12 +54,12 @@ ChosenNames = dict[tuple[str, str], str | None]  # by a round's id and a visitor
 
 @dataclass
 class Changes:
-    """What is to be written together. A round that is stored already takes its new length."""
+    """Rows to write in one transaction. A round that is already stored gets its new length."""
 
     entries: list[Entry] = field(default_factory=list)
     rounds: list[RoundRow] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
-    names: ChosenNames = field(default_factory=dict)  # for scores that came before `entries`
+    names: ChosenNames = field(default_factory=dict)  # for scores saved before `entries`
 
     def __bool__(self) -> bool:
         return bool(self.entries or self.rounds or self.visits or self.names)
@@ -72,7 +75,7 @@ class Changes:
 
 
 def key_of(visitor: str, given_name: str, chosen_name: str | None) -> str:
-    """Schema 1 knew people only by their two names."""
+    """Return a row's visitor key. Schema 1 stored none, so there it is derived from the names."""
     return visitor or OLD + digest(f"{given_name}\n{chosen_name or ''}")
 
 

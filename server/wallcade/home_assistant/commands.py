@@ -12,7 +12,7 @@ COMMANDS = ("power", "brightness", "volume", "game", "notification")
 
 
 async def carry_out(wall: LiveWall, rounds: RoundCommands, command: str, text: str) -> None:
-    """Raises Mistake, and then nothing has changed."""
+    """Carry out one command. If this raises Mistake, nothing has changed."""
     text = " ".join(text.split())
     match command:
         case "power":
@@ -27,9 +27,8 @@ async def carry_out(wall: LiveWall, rounds: RoundCommands, command: str, text: s
         case "notification":
             if not text:
                 raise Mistake("give some words.")
-            if (
-                wall.settings.current.blackout or wall.clock.opens()
-            ):  # or it would scroll hours late
+            # A message for a dark wall would otherwise be shown hours late.
+            if wall.settings.current.blackout or wall.clock.opens():
                 raise Mistake("the wall is switched off or closed.", code="not_now")
             if len(text) > MAX_MESSAGE_CHARS:  # an automation cannot be asked to shorten it
                 text = f"{text[: MAX_MESSAGE_CHARS - 3]}..."

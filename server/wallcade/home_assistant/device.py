@@ -26,7 +26,7 @@ class Topics:
 
 
 def game_options(titles: Mapping[str, str]) -> dict[str, str]:
-    """By game, its entry in the list: its title, and also its name if another has that title."""
+    """Return each game's entry in the list: its title, plus its name if titles clash."""
     uses = Counter(titles.values())
     return {
         game: title if uses[title] == 1 else f"{title} ({game})" for game, title in titles.items()
@@ -65,7 +65,7 @@ def _entities(topics: Topics, games: list[str]) -> dict[str, dict[str, Any]]:
     return {
         "power": {
             "platform": "light",
-            "name": None,  # it takes the device's
+            "name": None,  # it uses the device's name
             "icon": "mdi:dots-grid",
             "command_topic": topics.command("power"),
             "state_topic": topics.state,

@@ -5,7 +5,6 @@ import logging
 import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
@@ -25,24 +24,26 @@ from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.rounds import LiveRound
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.mistakes import Mistake
+from wallcade_shared.waiting import wait_for_event
 
 if TYPE_CHECKING:
     from wallcade.home_assistant.link import BrokerLink
 
 ID_FILE = "home-assistant.id"
-LOOK_S = 1.0  # for changes that nothing announces, such as a new problem
-PAUSE_S = 0.1  # after each round of commands and reports, however many more are waiting
+CHECK_INTERVAL_S = 1.0  # for changes that nothing announces, such as a new problem
+PAUSE_S = 0.1  # the pause after each batch of commands and reports, even if more are waiting
 CONNECTING_S = 3.0  # after which having no connection is a problem
-WARNINGS, WARNINGS_PER_S = 5, 0.1  # of refused commands: a burst, and the rate after it
+# A burst of warnings about refused commands, and the rate after it.
+WARNINGS, WARNINGS_PER_S = 5, 0.1
 NEEDS_EXTRA = 'Home Assistant needs the paho-mqtt package. In a clone: pip install ".[mqtt]"'
 
 log = logging.getLogger(__name__)
 
 
 class HomeAssistant(Feature):
-    """Owns the link to the broker, and knows what that has been told.
+    """Keeps the link to the broker, and publishes whatever has changed.
 
-    `problems` gives those of the whole wall, as sentences.
+    `problems` returns the whole wall's problems, as sentences.
     """
 
     def __init__(
@@ -53,15 +54,15 @@ class HomeAssistant(Feature):
         self._rounds = rounds
         self._problems = problems
         self._link: BrokerLink | None = None
-        self._told: dict[str, bytes] = {}  # by topic
+        self._published: dict[str, bytes] = {}  # by topic
         self._scores: dict[str, list[Score]] = {}  # by the id of a round that has not ended
-        self._ended: list[tuple[LiveRound, list[Score]]] = []  # and not yet reported
+        self._ended: list[tuple[LiveRound, list[Score]]] = []  # rounds that are not reported yet
         self._warnings = Allowance(WARNINGS, WARNINGS_PER_S)
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         wall.settings.checks["mqtt"] = _check_installed
-        wall.settings.followers.append(lambda _: self._news.set())
-        wall.censor_changed.subscribe(self._news.set)
-        wall.rounds.began.subscribe(lambda _: self._news.set())
+        wall.settings.followers.append(lambda _: self._changed.set())
+        wall.censor_changed.subscribe(self._changed.set)
+        wall.rounds.began.subscribe(lambda _: self._changed.set())
         wall.rounds.scored.subscribe(self._note_scores)
         wall.rounds.ended.subscribe(self._note_end)
 
@@ -79,11 +80,11 @@ class HomeAssistant(Feature):
 
     async def run(self) -> None:
         while True:
-            self._news.clear()
+            self._changed.clear()
             if self._url and _is_installed():
                 await self._serve(self._url)
             else:
-                await self._news.wait()
+                await self._changed.wait()
 
     @property
     def _url(self) -> str | None:
@@ -94,7 +95,7 @@ class HomeAssistant(Feature):
         return bool(self._link and self._link.connection)
 
     async def _serve(self, url: str) -> None:
-        """Until the setting changes. If the owner has cleared it, the device is removed."""
+        """Stay connected until the setting changes. If it is cleared, remove the device."""
         topics, loop = self._topics, asyncio.get_running_loop()
         commands = {topics.command(name): name for name in COMMANDS}
 
@@ -102,34 +103,32 @@ class HomeAssistant(Feature):
             from wallcade.home_assistant.link import BrokerLink
 
             heard = [*commands, HOME_ASSISTANT_STATUS, topics.availability]
-            return BrokerLink(Broker.at(url), heard, topics.availability, self._news.set, loop)
+            return BrokerLink(Broker.at(url), heard, topics.availability, self._changed.set, loop)
 
         self._link = link = await asyncio.to_thread(build_link)
         link.open()
         connection = 0
         try:
             while self._url == url:
-                self._news.clear()
+                self._changed.clear()
                 inbox = link.take()
                 for topic in (topic for topic in inbox if topic in commands):
-                    await self._obey(commands[topic], inbox[topic])
+                    await self._run_command(commands[topic], inbox[topic])
                 has_restarted = inbox.get(HOME_ASSISTANT_STATUS) == ONLINE
                 # The broker may send an earlier connection's will long after this one has begun.
                 is_taken_for_gone = inbox.get(topics.availability) == OFFLINE
                 if has_restarted or is_taken_for_gone or connection != link.connection:
-                    connection, self._told = link.connection, {}
+                    connection, self._published = link.connection, {}
                 if connection:
                     self._report(link, topics)
                 await asyncio.sleep(PAUSE_S)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(LOOK_S):
-                        await self._news.wait()
+                await wait_for_event(self._changed, CHECK_INTERVAL_S)
         finally:
             self._link = None
-            self._take_leave(link, topics)
+            self._disconnect(link, topics)
 
-    def _take_leave(self, link: "BrokerLink", topics: Topics) -> None:
-        """The broker keeps the last state, which must not hold the last players' names."""
+    def _disconnect(self, link: "BrokerLink", topics: Topics) -> None:
+        """Say goodbye. The broker retains the last state, so players' names are cleared from it."""
         if self._url is None:
             for topic in (topics.discovery, topics.state, topics.availability):
                 link.publish(topic, "")
@@ -139,7 +138,7 @@ class HomeAssistant(Feature):
             link.publish(topics.state, msgspec.json.encode(state))
         link.close()
 
-    async def _obey(self, command: str, text: str) -> None:
+    async def _run_command(self, command: str, text: str) -> None:
         try:
             await carry_out(self._wall, self._rounds, command, text)
         except Mistake as mistake:
@@ -157,9 +156,9 @@ class HomeAssistant(Feature):
             topics.availability: ONLINE.encode(),
         }
         for topic, payload in retained.items():
-            if payload != self._told.get(topic):
+            if payload != self._published.get(topic):
                 link.publish(topic, payload)
-        self._told = retained
+        self._published = retained
         for ended, scores in self._ended:
             link.publish(topics.round, encode(reports.round_event(wall, ended, scores)), False)
         self._ended.clear()
@@ -172,15 +171,15 @@ class HomeAssistant(Feature):
                 self._scores.setdefault(score.round, []).append(score)
 
     def _note_end(self, ended: LiveRound) -> None:
-        """A round that ends while there is no connection is not reported, as it would be late."""
+        """Queue a round's report. With no connection it is dropped, since it would come late."""
         scores = self._scores.pop(ended.id, [])
         if self._is_connected and not ended.demo and ended.seconds:
             self._ended.append((ended, scores))
-            self._news.set()
+            self._changed.set()
 
     @cached_property
     def _topics(self) -> Topics:
-        """The id is stored, so that the wall is the same device under another name or address."""
+        """The topics, from a stored id, so that a renamed or moved wall stays the same device."""
         data = self._wall.data
         wall_id = data.read(ID_FILE, _parse_id, "Home Assistant will see a new device.")
         if wall_id is None:

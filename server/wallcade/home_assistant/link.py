@@ -16,7 +16,7 @@ from wallcade.settings.broker import Broker
 
 KEEPALIVE_S = 20
 LONGEST_RETRY_S = 15
-MESSAGE_GAP_S = 0.001  # or in a flood, paho's thread would keep the interpreter from the tick
+MESSAGE_GAP_S = 0.001  # without it, a flood would let paho's thread keep the GIL from the tick
 MAX_PAYLOAD_BYTES = 4096  # the rest of a message is dropped
 WRONG_SIGN_IN = ("Bad user name or password", "Not authorized")
 UNREACHABLE = "it does not answer. Check its address, and that it is running"
@@ -24,10 +24,11 @@ UNTRUSTED = ", with a certificate that this machine trusts"
 
 
 class BrokerLink:
-    """Owns the client, which keeps reconnecting, and the newest message on each topic.
+    """Wraps a paho client, which keeps reconnecting, and holds each topic's newest message.
 
-    It calls `on_news` in the loop when there are messages, or the connection comes or goes. The
-    broker says on `will_topic` if the wall vanishes. No method waits for the network.
+    It calls `on_change` in the event loop when messages arrive, or when the connection opens or
+    closes. If the wall vanishes, the broker announces that on `will_topic`. No method waits for the
+    network.
     """
 
     def __init__(
@@ -35,13 +36,13 @@ class BrokerLink:
         broker: Broker,
         topics: Sequence[str],
         will_topic: str,
-        on_news: Callable[[], None],
+        on_change: Callable[[], None],
         loop: asyncio.AbstractEventLoop,
     ) -> None:
-        self.connection = 0  # another number for each, and 0 while there is none
+        self.connection = 0  # differs for each connection, and is 0 while there is none
         self._unreachable = self.trouble = UNREACHABLE + UNTRUSTED * broker.uses_tls
         self._topics = topics
-        self._on_news = on_news
+        self._on_change = on_change
         self._loop = loop
         self._connections = 0
         self._is_closed = False
@@ -65,18 +66,18 @@ class BrokerLink:
         self._client.loop_start()
 
     def take(self) -> dict[str, str]:
-        """By topic, the newest message since the last call. So a flood cannot pile up."""
+        """Return each topic's newest message since the last call. Older ones are dropped."""
         with self._lock:
             inbox, self._inbox = self._inbox, {}
         return inbox
 
     def publish(self, topic: str, payload: bytes | str, retain: bool = True) -> None:
-        """It is dropped if there is no connection."""
+        """Publish a message, or drop it if there is no connection."""
         if self.connection:
             self._client.publish(topic, payload, retain=retain)
 
     def close(self) -> None:
-        """The thread ends by itself, once it has sent what is queued."""
+        """Disconnect. paho's thread ends by itself after it has sent what is queued."""
         self._is_closed = True
         self._client.disconnect()
 
@@ -94,28 +95,30 @@ class BrokerLink:
             client.subscribe([(topic, 0) for topic in self._topics])
             self._connections += 1
             self.connection, self.trouble = self._connections, self._unreachable
-            self._tell()
+            self._notify()
 
     def _failed(self, *_: object) -> None:
         self.trouble = self._unreachable
 
     def _disconnected(self, *_: object) -> None:
         self.connection = 0
-        self._tell()
+        self._notify()
 
     def _received(self, client: Client, data: object, message: MQTTMessage) -> None:
-        """A retained message is old, and would be carried out again at every connection."""
+        """Keep a new message.
+
+        Retained ones are ignored, or they would repeat at each connection.
+        """
         time.sleep(MESSAGE_GAP_S)
         if message.retain:
             return
+        text = message.payload[:MAX_PAYLOAD_BYTES].decode(errors="replace")
         with self._lock:
             is_first = not self._inbox
-            self._inbox[message.topic] = message.payload[:MAX_PAYLOAD_BYTES].decode(
-                errors="replace"
-            )
+            self._inbox[message.topic] = text
         if is_first:
-            self._tell()
+            self._notify()
 
-    def _tell(self) -> None:
+    def _notify(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._on_news)
+            self._loop.call_soon_threadsafe(self._on_change)

@@ -1,4 +1,4 @@
-"""Home Assistant's part of the owner's state. It says nothing of the broker's address."""
+"""Home Assistant's part of the owner's state. It omits the broker's address, which is secret."""
 
 from typing import Literal
 

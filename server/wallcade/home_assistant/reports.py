@@ -9,7 +9,7 @@ from wallcade.home_assistant.device import ROUND_ENDED, game_options
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.rounds import LiveRound
 
-MAX_NAMES = 20  # of a crowd: the longest seated, or at a round's end the best
+MAX_NAMES = 20  # in a crowd, those seated longest, or the best at the end of a round
 NOBODY = {"playing": 0, "waiting": 0, "names": ()}
 
 

@@ -1,4 +1,4 @@
-"""Reads languages, and says English sentences in them. The pages' half is `ui/words.ts`."""
+"""Loads translations, and translates English sentences. `ui/words.ts` does so in the pages."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parent
 ENGLISH = "en"
 TRANSLATED = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
 LANGUAGES = (ENGLISH, *TRANSLATED)
-GAP = re.compile(r"\{(\d?)\}")  # for a number or a name; {2} is the second
+GAP = re.compile(r"\{(\d?)\}")  # a placeholder; {2} stands for the second value
 GIVEN_NAME = re.compile(r"(\w+) (\w+)( \d+)?")
 
 Sentences = dict[str, str]  # translations, by their English
@@ -23,7 +23,7 @@ Translations = Mapping[str, Sentences]  # by language
 
 
 class NameWords(msgspec.Struct, frozen=True):
-    """The two words of the names that visitors are given, by their English."""
+    """Translations of the two words in visitors' generated names, keyed by the English word."""
 
     adjectives: dict[str, list[str]] = {}  # a form for each gender, or one for all
     animals: dict[str, tuple[str, int]] = {}  # each with its gender, as an index of those forms
@@ -44,7 +44,7 @@ class Phrasebook:
         return fill(self.sentences.get(english, english), *values)
 
     def name(self, name: str) -> str:
-        """A given name such as "Bold Badger 2" in this language. Any other stays as it is."""
+        """Translate a generated name such as "Bold Badger 2". Any other name is left as it is."""
         found = GIVEN_NAME.fullmatch(name)
         if not (found and found[1] in self.names.adjectives and found[2] in self.names.animals):
             return name
@@ -52,7 +52,7 @@ class Phrasebook:
         return fill(forms[gender % len(forms)], animal) + (found[3] or "")
 
     def translate(self, text: str) -> str:
-        """Say a game's sentence whose gaps are filled already. The longest that fits it counts."""
+        """Translate a sentence whose placeholders are already filled, by the longest match."""
         if text in self.sentences:
             return self.sentences[text]
         for english in sorted(self.sentences, key=len, reverse=True):

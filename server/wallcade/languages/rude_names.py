@@ -1,8 +1,9 @@
 """Tells a rude name from an ordinary one.
 
-A name is read in a few ways: as typed, with no accents, and with look-alikes taken for letters.
-It is rude if a reading has a listed word as a whole word, or as half of a compound. Only the roots
-in `word_lists.py` count in the middle of a word, which is why Scunthorpe and Cassandra pass.
+A name is read in several ways: as typed, without accents, and with look-alike characters replaced
+by letters. It is rude if any reading has a listed word as a whole word, or as part of a common
+compound. Only the roots in `word_lists.py` count in the middle of a word, which is why Scunthorpe
+and Cassandra pass.
 """
 
 import re
@@ -19,9 +20,9 @@ STAND_INS = str.maketrans("lvq", "iug")  # letters that pass for others
 CYRILLIC = str.maketrans("abcehkmoptxy036", "авсенкмортхуозб")
 WORD = re.compile(r"[^\W\d_]+|\U0001f595")
 STARRED = re.compile(r"[a-z]+\*[a-z*]+")
-NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")  # one that stands alone is only a number
+NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")  # a number on its own is not read as letters
 LATIN_NAME = re.compile(r"(?:LATIN .*|SYMBOL )LETTER (?:SMALL CAPITAL )?(\w)\b")
-HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+CAMEL_CASE_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # kana, Han and Hangul
 MIN_SPLIT_LETTERS = 6  # a shorter word may fall across a space by chance, as in "Ana L."
 MIN_OWN_ROOT_LETTERS = 5  # an owner's word of this length counts in the middle of another
@@ -29,11 +30,11 @@ MIN_OWN_ROOT_LETTERS = 5  # an owner's word of this length counts in the middle 
 
 @lru_cache(maxsize=16384)  # enough for every name on the leaderboards
 def is_rude(name: str, own_words: tuple[str, ...] = ()) -> bool:
-    """`own_words` are the owner's."""
+    """Whether a name is rude. `own_words` are more words, which the owner has banned."""
     readings = _readings(name)
     words = {word for reading in readings for word in reading}
     wholes = {"".join(reading) for reading in readings}
-    # Each run of words as one word, and whether it was spelt out letter by letter.
+    # Each run of consecutive words joined into one, and whether it was spelled letter by letter.
     runs = {run for reading in readings for run in _runs(reading)}
     joined = {run for run, _ in runs}
     meant = words | {run for run, spelt in runs if spelt or len(run) >= MIN_SPLIT_LETTERS}
@@ -52,10 +53,10 @@ def is_rude(name: str, own_words: tuple[str, ...] = ()) -> bool:
 
 @lru_cache(maxsize=16384)
 def skeletons(name: str) -> frozenset[str]:
-    """Forms of a name, of which it shares one with its respellings.
+    """Return forms of a name. A name shares at least one of them with each of its respellings.
 
-    They leave out case, accents, spaces, signs, doubled letters and a number at the end, and take
-    look-alikes for the letters that they resemble.
+    The forms ignore case, accents, spaces, punctuation, doubled letters and a number at the end,
+    and replace look-alike characters with the letters that they resemble.
     """
     bare = _unaccented(unicodedata.normalize("NFKC", name))
     found = set()
@@ -69,11 +70,13 @@ def skeletons(name: str) -> frozenset[str]:
 
 
 def _is_compound(word: str) -> bool:
-    """Whether it is a listed word with something that often comes before one, or after."""
-    if word in lists.ORDINARY or not (word.startswith(lists.FRONTS) or word.endswith(lists.BACKS)):
+    """Whether this is a listed word with a common prefix or suffix."""
+    if word in lists.ORDINARY or not (
+        word.startswith(lists.PREFIXES) or word.endswith(lists.SUFFIXES)
+    ):
         return False
-    starts = [0, *(len(front) for front in lists.FRONTS if word.startswith(front))]
-    ends = [len(word), *(-len(back) for back in lists.BACKS if word.endswith(back))]
+    starts = [0, *(len(prefix) for prefix in lists.PREFIXES if word.startswith(prefix))]
+    ends = [len(word), *(-len(suffix) for suffix in lists.SUFFIXES if word.endswith(suffix))]
     cores = {word[start:end] for start in starts for end in ends} - {word}
     return not lists.CORES.isdisjoint(cores)
 
@@ -101,19 +104,24 @@ def _readings(name: str) -> set[tuple[str, ...]]:
     typed = unicodedata.normalize("NFKC", name)
     bare = _unaccented(typed)
     latin = NUMBER.sub("", "".join(map(_latin, bare)))
-    spellings = {typed.casefold(), bare.casefold(), latin.casefold(), HUMP.sub(" ", latin).lower()}
+    spellings = {
+        typed.casefold(),
+        bare.casefold(),
+        latin.casefold(),
+        CAMEL_CASE_GAP.sub(" ", latin).lower(),
+    }
     leet = re.sub(r"(?<=[a-z])I", "l", latin).lower().translate(LEET)
     spellings |= {leet, leet.translate(STAND_INS), latin.lower().replace("1", "l").translate(LEET)}
     spellings.add(re.sub(r"[\d!]+$", "", latin).casefold().translate(LEET))
     if re.search("[\u0400-\u04ff]", typed):
         spellings.add(typed.lower().translate(CYRILLIC))
-    for spelling in list(spellings):  # a letter held down
+    for spelling in list(spellings):  # shorten letters that are repeated many times
         spellings |= {re.sub(r"(.)\1{2,}", kept, spelling) for kept in (r"\1", r"\1\1")}
     return {tuple(WORD.findall(spelling)) for spelling in spellings}
 
 
 def _unaccented(text: str) -> str:
-    """Less what is invisible, too. Kana keep their marks, which make other letters of them."""
+    """Remove accents and invisible characters. Kana keep their marks, which change the letter."""
     letters = unicodedata.normalize("NFD", text)
     kept = (c for c in letters if UNSPACED.match(c) or unicodedata.category(c) not in ("Mn", "Cf"))
     return unicodedata.normalize("NFC", "".join(kept))
@@ -121,7 +129,7 @@ def _unaccented(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _latin(character: str) -> str:
-    """The Latin letter that a character looks like, small or as the wall's capital, if any."""
+    """Return the Latin letter that a character or its capital resembles, or else the character."""
     if character.isascii():
         return character
     if named := LATIN_NAME.search(unicodedata.name(character, "")):

@@ -9,34 +9,37 @@ from confusable_homoglyphs.confusables import confusables_data
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_NAME_CHARS
 
-MAX_MARKS_PER_CHAR = 4  # on average, so that no name towers over its neighbours
+MAX_MARKS_PER_CHAR = 4  # on average, so that stacked accents cannot overlap other lines
 MAX_CODE_POINTS_PER_CHAR = 10  # on average; the longest emoji has this many
-MAX_TYPED_CHARS = 2000  # more than any text that passes, so that the rest need not be read
+MAX_TYPED_CHARS = 2000  # longer than any valid text, so the rest need not be read
 
 # Letters and signs that are drawn as a gap, such as the Hangul filler and the empty Braille cell.
 GAPS = regex.compile(r"[\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159]")
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Co}\p{Cs}]")
-# Invisible characters with which something visible is spelt.
+# Invisible characters that are kept, because they are part of how something visible is spelled.
 SPELLINGS = (
     r"(?<=\U0001f3f4)[\U000e0061-\U000e007a]{4,6}\U000e007f",  # the flag of a region, such as Wales
     r"(?<=[\p{L}\p{N}\p{P}\p{S}])(?<![A-Za-z])\p{Variation_Selector}",
     r"(?<=[\p{L}\p{M}\p{S}])(?<!\p{ASCII})[\u200c\u200d]",  # joiners, as in Persian and in emoji
 )
 SPELLING_OR_INVISIBLE = regex.compile(f"({'|'.join(SPELLINGS)})|{INVISIBLE.pattern}")
-CHARACTER = regex.compile(r"\X")  # as a reader counts them: a flag or a family is one
+CHARACTER = regex.compile(r"\X")  # a grapheme cluster, so a flag or a family emoji counts as one
 MARK = regex.compile(r"\p{M}")
 VISIBLE = regex.compile(r"[^\p{M}\p{Cf}\s]")
 
 
 def tidy(typed: str) -> str:
-    """With single spaces and composed accents, and nothing that could rearrange a page or a log."""
+    """Normalize spaces and accents, and remove characters that could rearrange a page or a log."""
     spaced = " ".join(GAPS.sub(" ", typed[:MAX_TYPED_CHARS]).split())
     visible = SPELLING_OR_INVISIBLE.sub(r"\1", spaced)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
 def clean(typed: str, max_chars: int = MAX_NAME_CHARS) -> str:
-    """Tidy, and empty if there is nothing to see. Raises Mistake if it is too long or too tall."""
+    """Tidy a text, and return "" if nothing in it is visible.
+
+    Raises Mistake if it is too long, or has too many stacked accents.
+    """
     text = tidy(typed)
     count = len(CHARACTER.findall(text))
     if (
@@ -50,13 +53,14 @@ def clean(typed: str, max_chars: int = MAX_NAME_CHARS) -> str:
 
 @lru_cache(maxsize=16384)
 def looks(name: str) -> frozenset[str]:
-    """Forms of a name, of which it shares one with any that differs only in case or unseen.
+    """Return forms of a name. Two names share one if they look the same, ignoring case.
 
     "Sam" shares one with "SAM", and with a "Sam" whose "a" is Cyrillic, but not with "Säm".
     """
     bare = INVISIBLE.sub("", unicodedata.normalize("NFKD", name))
     latin = "".join(map(_ascii_twin, bare))
-    # Only as it was typed does "AIex" look like "Alex", so that form is marked to stay apart.
+    # "AIex" looks like "Alex" only in the case in which it was typed. The prefix keeps that form
+    # apart from the case-folded ones.
     as_typed = f"\n{latin.replace('I', 'l')}"
     return frozenset({name.casefold(), latin.casefold(), as_typed} - {"", "\n"})
 

@@ -1,4 +1,4 @@
-"""The rude words: glin-profanity's lists, less what is an ordinary name or word somewhere."""
+"""The rude words: glin-profanity's lists, without those that are ordinary names or words."""
 
 # ruff: noqa: SIM905
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 LISTS = "english spanish french german portuguese japanese chinese korean russian".split()
 
-# Listed, but people are called this, or it is harmless in another language or on a wall.
+# These are on the lists, but are people's names, or are harmless in another language or on a wall.
 ORDINARY = frozenset(
     """
     amador aranha ariano asno bander bigornette bite bitte bonze bosser bs burro cerveja comer con
@@ -23,7 +23,7 @@ ORDINARY = frozenset(
     ウェブカメラ ラティーナ 支配 幼児 人種 噴出 挿入 成人 祖宗 激情 九游 刚度 幹
     """.split()
 )
-# Names when alone, and rude in a compound.
+# These are names on their own, but rude in a compound.
 ONLY_IN_COMPOUNDS = frozenset("dick butt coon".split())
 MORE = frozenset(
     """
@@ -31,10 +31,14 @@ MORE = frozenset(
     prick puto scrotum siegheil smegma turd блять блядь сука
     """.split()
 )
-FRONTS = tuple("big mr my the ur your eat suck lick dumb fat tiny huge super lil ilove xx".split())
-BACKS = tuple("s z head face hole lord king man boy girl lover licker sucker eater bag xx".split())
+PREFIXES = tuple(
+    "big mr my the ur your eat suck lick dumb fat tiny huge super lil ilove xx".split()
+)
+SUFFIXES = tuple(
+    "s z head face hole lord king man boy girl lover licker sucker eater bag xx".split()
+)
 OFTEN_STARRED = "fuck fucker shit cunt bitch cock pussy whore slut nigger nigga faggot".split()
-# Rude wherever they are in a word, but for the names that hold them.
+# These are rude anywhere in a word. The lookarounds exempt real names that contain them.
 ROOT = re.compile(
     r"f+u+c+k|phuck|(?<!s)cunt|nigg(?:er|a)|faggot|bitch|whore|wanker|penis(?!t)|asshole|dildo(?!r)"
     r"|pussy|porn(?:o|hub|star)|hitler|(?<![akr])shit(?![aeiou])|^shit(?![aiou])|blowjob|vagina"
@@ -47,7 +51,7 @@ def fold(word: str) -> str:
 
 
 def _listed(language: str) -> list[str]:
-    # Read as data, since the package's own matching is not used.
+    # Only the package's data files are used, and not its matching code.
     path = f"glin_profanity/data/dictionaries/{language}.json"
     file = Path(str(distribution("glin-profanity").locate_file(path)))
     words: list[str] = json.loads(file.read_bytes())["words"]

@@ -3,7 +3,6 @@
 import asyncio
 import errno
 from collections.abc import Iterable
-from contextlib import suppress
 
 from wallcade.arcade import events
 from wallcade.data.files import cause_of
@@ -13,15 +12,16 @@ from wallcade.live_input.receiver import Receiver
 from wallcade.settings.live_input import LiveInputSection
 from wallcade.settings.model import Settings
 from wallcade.wall.live_wall import LiveWall
+from wallcade_shared.waiting import wait_for_event
 
 READ_SHARE = 1 / 8  # of a tick's period: the longest that one read may take
 MAX_READ_S = 0.01
-POLL_S = 0.1  # between reads while no tick makes them, as when people play or the wall rests
+POLL_S = 0.1  # between reads when ticks do not read, as when people play or the wall rests
 RETRY_S = 2.0  # for a port that was taken, or a network that was not up
 
 
 class LiveInput(Feature):
-    """Owns the receiver, and knows what the arcade has been told."""
+    """Runs the receiver, and sends the arcade each picture that differs from the last."""
 
     def __init__(self, wall: LiveWall) -> None:
         self._wall = wall
@@ -29,13 +29,13 @@ class LiveInput(Feature):
         self._setting: LiveInputSection | None = None
         self._size = (0, 0)
         self._receiver: Receiver | None = None
-        self._trouble = ""  # why there is none
-        self._told: bytes | None = None
+        self._listen_error = ""  # why there is no receiver
+        self._sent_picture: bytes | None = None
         self._read_at = 0.0
         self._changed = asyncio.Event()
         self._follow(wall.settings.current)
         wall.settings.followers.append(self._follow)
-        wall.session_began.subscribe(self._forget_told)
+        wall.session_began.subscribe(self._forget_sent_picture)
         wall.event_sources.append(self._before_tick)
 
     def state(self) -> LiveInputState:
@@ -43,23 +43,22 @@ class LiveInput(Feature):
         return LiveInputState(self._setting, reception)
 
     def problems(self) -> Iterable[Finding]:
-        if self._trouble:
-            yield Finding("input", "port", self._trouble)
+        if self._listen_error:
+            yield Finding("input", "port", self._listen_error)
 
     async def run(self) -> None:
         while True:
             self._changed.clear()
             wait_s = POLL_S if self._receiver else RETRY_S if self._setting else None
-            with suppress(TimeoutError):
-                async with asyncio.timeout(wait_s):
-                    await self._changed.wait()
+            await wait_for_event(self._changed, wait_s)
             if self._receiver is None:
                 self._listen()
             elif self._now() - self._read_at >= POLL_S / 2:
                 self._read()
-            # A stream that starts or stops ends the wall's rest. One that sleeps has no displays.
-            if self._wall.show and (self._picture is None) != (self._told is None):
-                self._wall.queue.post(self._tell())
+            # Wake a resting wall when a stream starts or stops. A wall with no `show` has no
+            # displays to tell.
+            if self._wall.show and (self._picture is None) != (self._sent_picture is None):
+                self._wall.queue.post(self._picture_event())
 
     async def close(self) -> None:
         self._stop_listening()
@@ -69,23 +68,23 @@ class LiveInput(Feature):
         return self._receiver.picture if self._receiver else None
 
     def _before_tick(self) -> list[events.Event]:
-        """While people play, their ticks spend nothing on the stream."""
+        """Read the stream before a tick, unless people are playing."""
         if (show := self._wall.show) and show.phase != "attract":
             return []
         self._read()
-        return [] if self._picture == self._told else [self._tell()]
+        return [] if self._picture == self._sent_picture else [self._picture_event()]
 
     def _read(self) -> None:
         if self._receiver:
             self._read_at = self._now()
             self._receiver.read(self._read_at, min(self._wall.dt * READ_SHARE, MAX_READ_S))
 
-    def _tell(self) -> events.LivePicture:
-        self._told = self._picture
-        return events.LivePicture(self._size, self._told)
+    def _picture_event(self) -> events.LivePicture:
+        self._sent_picture = self._picture
+        return events.LivePicture(self._size, self._sent_picture)
 
-    def _forget_told(self) -> None:
-        self._told = None
+    def _forget_sent_picture(self) -> None:
+        self._sent_picture = None
 
     def _follow(self, settings: Settings) -> None:
         wanted = settings.live_input, (settings.wall.width, settings.wall.height)
@@ -96,7 +95,7 @@ class LiveInput(Feature):
             self._changed.set()
 
     def _listen(self) -> None:
-        self._trouble = ""
+        self._listen_error = ""
         if self._setting is None:
             return
         host, (width, height) = self._wall.settings.current.host or "", self._size
@@ -108,7 +107,7 @@ class LiveInput(Feature):
         except OSError as error:
             is_taken = error.errno == errno.EADDRINUSE
             cause = "another program has its port" if is_taken else cause_of(error)
-            self._trouble = f"The wall cannot listen for the live input: {cause}."
+            self._listen_error = f"The wall cannot listen for the live input: {cause}."
 
     def _stop_listening(self) -> None:
         if self._receiver:

@@ -22,12 +22,12 @@ class Decoder(ABC):
     def take(self, packet: bytes) -> None: ...
 
     def groups(self) -> list[str]:
-        """The multicast addresses to which the stream may be sent."""
+        """Return the multicast addresses to which the stream may be sent."""
         return []
 
 
 class Ddp(Decoder):
-    """Any data type counts as RGB, since senders do not agree on how to write that."""
+    """Decodes DDP. Every data type is read as RGB, as senders disagree on how to mark that."""
 
     usual_port = DDP_PORT
     HEADER = struct.Struct(">BxxBIH")  # flags, destination, offset, length
@@ -57,9 +57,11 @@ class Ddp(Decoder):
             self.stream.sync()
 
     def _find_origin(self, start: int, end: int) -> None:
-        """xLights counts from the start of its whole show, and not from that of this wall.
+        """Work out at which offset the wall's first channel is.
 
-        So a stream that runs past the wall's last channel is taken to begin at its lowest offset.
+        xLights counts offsets from the start of its whole show, and not from the start of this
+        wall. So a stream that runs past the wall's last channel is assumed to begin at its lowest
+        offset.
         """
         if not self.stream.is_open:
             self._lowest, self._highest, self._origin = start, end, 0
@@ -71,7 +73,7 @@ class Ddp(Decoder):
 
 
 class DmxDecoder(Decoder):
-    """The picture's channels run on from each universe into the next."""
+    """The base for DMX protocols, where the channels continue from one universe to the next."""
 
     def __init__(self, setting: LiveInputSection, channels: int) -> None:
         super().__init__(setting, channels)

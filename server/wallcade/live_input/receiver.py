@@ -1,7 +1,7 @@
-"""The port on which the live input arrives.
+"""Receives the live input's UDP packets.
 
-No packet wakes the server. The port is read when the wall asks, and only for as long as it allows,
-so a flood merely overflows the system's buffer.
+Packets never wake the server. The port is read only when the wall asks, and for a limited time, so
+a flood just overflows the system's buffer.
 """
 
 import socket
@@ -18,11 +18,11 @@ LEAST_BUFFER_BYTES = 256_000
 BUFFERED_FRAMES = 8  # the system counts each packet at several times its size
 GROUPS_PER_SOCKET = 20  # Linux allows no more, but passes every socket's groups to the port
 MAX_GROUPS = 400
-RECENT_S = 3.0  # for which the owner is told of packets that were not used
+RECENT_S = 3.0  # how long the owner's page mentions packets from another sender
 
 
 class Receiver:
-    """Owns the sockets. Raises OSError if the port cannot be had."""
+    """Holds the sockets. The constructor raises OSError if it cannot listen on the port."""
 
     def __init__(self, setting: LiveInputSection, host: str, channels: int) -> None:
         self._decoder = decoder = DECODERS[setting.protocol](setting, channels)
@@ -33,7 +33,8 @@ class Receiver:
         with ExitStack() as stack:
             self._socket = udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
             udp.setblocking(False)
-            if decoder.universes:  # such ports are shared, as by a node that searches for Art-Net
+            # Others may share this port, such as a node that searches for Art-Net.
+            if decoder.universes:
                 udp.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             with suppress(OSError):  # macOS refuses a size that Linux would cut down
                 size = max(channels * BUFFERED_FRAMES, LEAST_BUFFER_BYTES)
@@ -44,13 +45,13 @@ class Receiver:
 
     @property
     def picture(self) -> bytes | None:
-        """The newest whole one, while the stream runs."""
+        """The newest complete picture, or None if no stream is running."""
         return self._decoder.stream.picture
 
     def read(self, now: float, budget_s: float) -> None:
         decoder, until = self._decoder, perf_counter() + budget_s
         decoder.stream.begin_read(now)
-        with suppress(OSError):  # which it raises when there is no more
+        with suppress(OSError):  # raised when there are no more packets
             while True:
                 packet, (address, _) = self._socket.recvfrom(MAX_PACKET_BYTES)
                 if address == self._sender:

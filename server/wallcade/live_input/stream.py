@@ -1,15 +1,15 @@
-"""Puts the pictures of one stream together from their parts. It knows no protocol and no socket."""
+"""Assembles a stream's packets into pictures. It knows nothing of protocols or sockets."""
 
 from math import inf
 
-SYNC_LASTS_S = 4.0  # after the last push or sync packet, as Art-Net lays down
+SYNC_LASTS_S = 4.0  # how long after a push or sync packet more are expected, as in Art-Net
 
 
 class Stream:
-    """Owns the picture that is being received, and the last whole one.
+    """Holds the picture that is being received, and the last complete one.
 
-    A sender that marks the ends of its frames is taken at its word. For any other, a frame ends
-    with the wall's last pixel, or else after one more read has failed to bring that.
+    If the sender marks the ends of its frames, those marks are used. Otherwise a frame ends with
+    the wall's last pixel, or after one more read if that pixel never comes.
     """
 
     def __init__(self, channels: int, timeout_s: float) -> None:
@@ -23,7 +23,7 @@ class Stream:
 
     @property
     def is_open(self) -> bool:
-        """Whether any part of a picture has come, since the last stream ended."""
+        """Whether any part of a picture has arrived since the last stream ended."""
         return self._heard_at > -inf
 
     def begin_read(self, now: float) -> None:
@@ -36,7 +36,7 @@ class Stream:
             self._finish_frame()
 
     def write(self, offset: int, values: bytes) -> None:
-        """Whatever lies outside the wall is left out."""
+        """Write channel values at an offset. Any that lie outside the wall are ignored."""
         if not (values and 0 <= offset < self.channels):
             return
         end = min(offset + len(values), self.channels)
@@ -48,11 +48,11 @@ class Stream:
             self._finish_frame()
 
     def shift(self, channels: int) -> None:
-        """What has been written belongs this much nearer to the start."""
+        """Move what has been written this many channels towards the start."""
         self._draft[:] = self._draft[channels:].ljust(self.channels, b"\0")
 
     def sync(self) -> None:
-        """The sender says that the frame is whole. It may have sent nothing, if nothing changed."""
+        """Handle the sender's mark of a frame's end. An unchanged frame may have had no data."""
         if self.is_open:
             self._heard_at = self._synced_at = self._now
             if self._begun_at is not None:

@@ -12,13 +12,13 @@ WHITE_IS_ZERO, SIGNED = 0, 2  # values of TIFF tags
 
 
 def to_eight_bits(photo: Image.Image) -> Callable[[Image.Image], Image.Image]:
-    """What turns a part of this picture into a mode that can be resized smoothly."""
+    """Return a function that converts part of this picture to a mode that resizes smoothly."""
     if photo.mode.startswith(("I", "F")):
         black, white = _range_of_grey(photo)
 
         def as_grey(part: Image.Image) -> Image.Image:
             levels = np.asarray(part)
-            if photo.mode == "I" and max(black, white) >= 2**31:  # Pillow takes all for signed
+            if photo.mode == "I" and max(black, white) >= 2**31:  # Pillow treats these as signed
                 levels = levels.view(np.uint32)
             shares = np.nan_to_num((levels.astype(np.float32) - black) / (white - black))
             return Image.fromarray((shares.clip(0, 1) * 255).round().astype(np.uint8))
@@ -32,7 +32,7 @@ def to_eight_bits(photo: Image.Image) -> Callable[[Image.Image], Image.Image]:
 
 
 def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """A phone's photo is in Display P3, and looks washed out if taken for sRGB."""
+    """Convert to sRGB. A phone's photo is in Display P3, and would otherwise look washed out."""
     if profile and image.mode != "L":
         with suppress(ImageCms.PyCMSError):  # a broken profile is no reason to refuse the picture
             mode, srgb = image.mode.replace("CMYK", "RGB"), ImageCms.createProfile("sRGB")
@@ -42,12 +42,12 @@ def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 def _range_of_grey(photo: Image.Image) -> tuple[float, float]:
-    """The levels of black and of white."""
+    """Return the sample values that mean black and white."""
     tags = getattr(photo, "tag_v2", {})
     bits = tags.get(TiffImagePlugin.BITSPERSAMPLE, (16,))[0]
     is_signed = SIGNED in tags.get(TiffImagePlugin.SAMPLEFORMAT, ())
     white: float = 2 ** (bits - is_signed) - 1
-    if bits > 16:  # programs fill such samples up to 1, 255, 65,535 or the brim
+    if bits > 16:  # white may be 1, 255, 65,535 or the largest value, depending on the program
         darkest, brightest = cast(tuple[float, float], photo.getextrema())
         if photo.mode == "F" or is_signed or darkest >= 0:
             white = next((top for top in (1, 255, 65_535) if brightest <= top * 1.5), white)

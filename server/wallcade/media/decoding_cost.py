@@ -1,6 +1,6 @@
-"""How many pixels of a picture can be decoded in the memory that a Pi can spare.
+"""Estimates how many pixels of a picture can be decoded in the memory that a Pi can spare.
 
-The figures are of the decoders inside Pillow and pi-heif. `bench/pictures.py` checks them.
+The figures describe the decoders in Pillow and pi-heif. `bench/pictures.py` checks them.
 """
 
 from PIL import ExifTags, Image, ImageMode, JpegImagePlugin, TiffImagePlugin
@@ -8,14 +8,14 @@ from PIL import ExifTags, Image, ImageMode, JpegImagePlugin, TiffImagePlugin
 from wallcade.media.side_process import MAX_PICTURE_MEMORY
 
 MAX_PIXELS = 120_000_000
-PYTHON_BYTES = 58_000_000  # with its libraries
+PYTHON_BYTES = 58_000_000  # the interpreter with its libraries
 SHRUNK_BYTES = 42_000_000  # for the work on the picture at its smaller size
 KEPT_FRAMES_BYTES = 20_000_000
-# Their decoders give back more memory, once they have finished, than that work takes.
+# When these decoders finish, they free more memory than the work on the shrunk picture needs.
 LEAN_AFTERWARDS = ("JPEG", "MPO", "HEIF", "WEBP", "AVIF")
-MOVING_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # a phone's JPEG has more frames too, for HDR
+MOVING_FORMATS = ("GIF", "PNG", "WEBP", "AVIF")  # not JPEG, whose extra frames are for HDR
 COPIES_OF_FILE = {"WEBP": 2, "HEIF": 2}
-RUN_LENGTHS = (1, 2)  # the compressions of a BMP
+RUN_LENGTHS = (1, 2)  # the run-length compressions of a BMP
 
 
 def is_moving(photo: Image.Image) -> bool:
@@ -23,7 +23,7 @@ def is_moving(photo: Image.Image) -> bool:
 
 
 def most_pixels(photo: Image.Image, file_bytes: int) -> int:
-    """Of a picture that is saved as this one is, going by its header alone."""
+    """Return the most pixels that a picture saved like this one may have, from its header."""
     room = MAX_PICTURE_MEMORY - PYTHON_BYTES - KEPT_FRAMES_BYTES * is_moving(photo)
     room -= 0 if photo.format in LEAN_AFTERWARDS else SHRUNK_BYTES
     room -= file_bytes * COPIES_OF_FILE.get(photo.format or "", 1)
@@ -51,14 +51,14 @@ def _bytes_per_pixel(photo: Image.Image) -> float:
 
 
 def _of_jpeg(photo: JpegImagePlugin.JpegImageFile) -> float:
-    """It is decoded at a fraction of its size, but a progressive one's scans are held whole."""
+    """A JPEG is decoded at reduced size, but a progressive one's scans are held at full size."""
     samples = [across * down for _, across, down, _ in photo.layer]
     scans = 2 * sum(samples) / max(*samples, 1) if photo.info.get("progressive") else 0
     return float(scans + 1.2)
 
 
 def _of_heif(photo: Image.Image) -> float:
-    """The decoder's planes and the same as RGB, with more steps between unless it is a phone's."""
+    """HEIF needs the decoder's planes and an RGB copy, and more unless it is a phone's photo."""
     is_deep = photo.info.get("bit_depth", 8) > 8
     is_full_range = photo.info.get("nclx_profile", {}).get("full_range_flag", True)
     if photo.info.get("chroma") == 420 and not photo.has_transparency_data:
@@ -67,7 +67,7 @@ def _of_heif(photo: Image.Image) -> float:
 
 
 def _of_tiff(photo: TiffImagePlugin.TiffImageFile, held: int) -> float:
-    """A strip, which may be the whole picture, is unpacked first. Turning makes a copy."""
+    """A TIFF is unpacked by strips, and one may be the whole picture. Rotating makes a copy."""
     tags = photo.tag_v2
     rows = tags.get(TiffImagePlugin.TILELENGTH) or tags.get(TiffImagePlugin.ROWSPERSTRIP)
     share = min(rows / min(photo.size), 1) if isinstance(rows, int) else 1

@@ -31,7 +31,7 @@ TURNS = {  # by EXIF orientation
 }
 QUARTER_TURNS = (5, 6, 7, 8)
 SAVE_AGAIN = "Save it as JPEG or PNG."
-UNREAD = {  # what a file that cannot be opened is, by how it starts
+UNREADABLE_KINDS = {  # the error for a file that cannot be opened, by its first bytes
     rb"....ftyp(avi[fs]|he[iv].|m[is]f1)|\xff\xd8|\x89PNG|GIF8|RIFF....WEBP|II[*+]\0|MM\0[*+]": (
         f"this picture is incomplete, or of a rare kind that cannot be read. {SAVE_AGAIN}"
     ),
@@ -43,7 +43,7 @@ UNREAD = {  # what a file that cannot be opened is, by how it starts
     ),
     rb"": f"not a picture that can be read. {SAVE_AGAIN}",
 }
-DECODERS_ERRORS = (
+DECODER_ERRORS = (
     *(OSError, SyntaxError, ValueError, EOFError, RuntimeError),
     *(LookupError, TypeError, ArithmeticError, struct.error),
 )
@@ -53,9 +53,9 @@ Crop = Callable[[tuple[int, int, int, int]], Image.Image]
 
 @contextmanager
 def opened(source: Path | bytes) -> Iterator[Image.Image]:
-    """The picture, not yet decoded. Whatever goes wrong with it in the block is a Mistake."""
+    """Open a picture without decoding it. Any decoding error in the block becomes a Mistake."""
     Image.init()
-    PngImagePlugin.MAX_TEXT_CHUNK = MAX_BYTES  # an editor's notes can pass Pillow's 1 MB
+    PngImagePlugin.MAX_TEXT_CHUNK = MAX_BYTES  # editors' metadata can exceed Pillow's 1 MB
     pi_heif.register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
     formats = [name for name in FORMATS if name in Image.OPEN]
     content = _content_of(source)
@@ -70,9 +70,11 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
         raise Mistake(f"over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy.") from error
     except UnidentifiedImageError as error:
         start = content[:1000]
-        reasons = (why for sign, why in UNREAD.items() if re.match(sign, start, re.DOTALL))
+        reasons = (
+            why for sign, why in UNREADABLE_KINDS.items() if re.match(sign, start, re.DOTALL)
+        )
         raise Mistake(next(reasons)) from error
-    except DECODERS_ERRORS as error:
+    except DECODER_ERRORS as error:
         cause = " ".join(str(error).split())
         if "truncated" in cause.lower():
             raise Mistake("the picture is damaged: its end is missing. Check the file.") from error
@@ -80,13 +82,13 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
 
 
 def upright_size(photo: Image.Image) -> tuple[int, int]:
-    """Ask before `upright`, which may decode a JPEG at a smaller size."""
+    """Return the size after rotation. Call it before `upright`, which may shrink a JPEG."""
     is_turned = photo.format != "TIFF" and _orientation(photo) in QUARTER_TURNS
     return (photo.height, photo.width) if is_turned else photo.size
 
 
 def upright(photo: Image.Image, side_px: int) -> Image.Image:
-    """Its current frame as RGBA in sRGB, no longer than `side_px`, and with no metadata."""
+    """Return the current frame upright, as sRGB with alpha, within `side_px`, with no metadata."""
     photo.draft("RGB", _within(photo.size, side_px))
     crop = _decode_heif(photo) if photo.format == "HEIF" else _decode(photo)
     image = _shrunk(photo, crop, _within(photo.size, side_px))
@@ -124,7 +126,7 @@ def _check_size(photo: Image.Image, file_bytes: int) -> None:
         reason = f"over {MAX_SIDE_PX:,} pixels long"
     else:
         return
-    # It leaves a tenth to spare, since the copy's file may be the larger.
+    # Suggest a tenth less than the limit, because the new copy's file may be larger.
     side_px = min(floor(max(photo.size) * scale * 0.9 / 100) * 100, MAX_SIDE_PX)
     width, height = _within(photo.size, side_px)
     raise Mistake(f"{reason}. Save a copy of at most {width}x{height} pixels.")
@@ -136,12 +138,12 @@ def _within(size: tuple[int, int], side_px: int) -> tuple[int, int]:
 
 
 def _decode(photo: Image.Image) -> Crop:
-    photo.load()  # which turns a TIFF, and takes its orientation away
+    photo.load()  # this rotates a TIFF, and removes its orientation tag
     return photo.crop
 
 
 def _decode_heif(photo: Image.Image) -> Crop:
-    """Whole rows, from the decoder's own memory. To load it into Pillow would take twice that."""
+    """Crop whole rows from the decoder's own buffer, as loading into Pillow doubles the memory."""
     heif = photo._heif_file[photo.tell()]  # type: ignore[attr-defined]
     rows = memoryview(heif.data)
 
@@ -157,7 +159,7 @@ def _decode_heif(photo: Image.Image) -> Crop:
 
 def _shrunk(photo: Image.Image, crop: Crop, size: tuple[int, int]) -> Image.Image:
     (width, height), convert = size, colors.to_eight_bits(photo)
-    down = photo.height / height  # rows of the photo for each of the result, and the filter's reach
+    down = photo.height / height  # source rows per output row, which is also the filter's reach
     step = ceil(BAND_PIXELS / photo.width / down)
     image = Image.new(convert(crop((0, 0, photo.width, 1))).mode, size)
     for row in range(0, height, step):

@@ -1,4 +1,7 @@
-"""Does one slow job in a process of low priority, so that no tick waits for it. Both ends."""
+"""Runs one slow job in a process of low priority, so that no tick waits for it.
+
+The server calls `run`, which starts a module as a process. That module calls `serve`.
+"""
 
 import asyncio
 import os
@@ -16,15 +19,15 @@ import psutil
 from wallcade_shared.mistakes import Mistake
 
 NICENESS = 10  # at 19, a busy machine would leave it waiting for minutes
-PATIENCE_S = 120.0
-REFUSED = 3  # the exit status, with the reason as the output
-JOB_LENGTH = struct.Struct("!I")  # the input is this, the job, and then any attachment
-CHUNK_BYTES = 64_000  # to copy a whole photo at once would hold up a tick
+TIMEOUT_S = 120.0
+REFUSED = 3  # the exit status for a Mistake, whose reason is the output
+JOB_LENGTH = struct.Struct("!I")  # the input is this length, the job, and then any attachment
+CHUNK_BYTES = 64_000  # copying a whole photo at once would delay a tick
 MAX_PICTURE_MEMORY = 300_000_000
 WATCH_EVERY_S = 0.02
-OUT_OF_MEMORY = 4  # the exit status
-KILLED = -9  # as Linux ends a process when memory runs out
-ABORTED = -6  # as a library in Rust ends when it is refused memory
+OUT_OF_MEMORY = 4  # the exit status for a MemoryError
+KILLED = -9  # SIGKILL, with which Linux ends a process when memory runs out
+ABORTED = -6  # SIGABRT, with which a Rust library ends when it is refused memory
 
 
 async def run_on_picture(
@@ -37,7 +40,7 @@ async def run_on_picture(
 async def run_large(
     module: ModuleType, job: object, what: str, attached: bytes, advice: str
 ) -> bytes:
-    """As `run`, but one at a time in the whole server, and within `MAX_PICTURE_MEMORY`."""
+    """Like `run`, but one job at a time in the whole server, and within `MAX_PICTURE_MEMORY`."""
     async with _picture_lock(asyncio.get_running_loop()):
         return await run(module, job, what, attached, MAX_PICTURE_MEMORY, advice)
 
@@ -50,9 +53,9 @@ async def run(
     max_memory: int | None = None,
     advice: str = "",
 ) -> bytes:
-    """What a module that calls `serve` makes of the job. Raises Mistake, which may name `what`.
+    """Run a job in a module that calls `serve`, and return its output. Raises Mistake.
 
-    The `advice` is for when memory runs out.
+    `what` names the result in error messages. `advice` is added to the error if memory runs out.
     """
     pipe = asyncio.subprocess.PIPE
     try:
@@ -62,10 +65,12 @@ async def run(
     except OSError as error:
         reason = f"{what} cannot be made now ({error.strerror}). Try again later."
         raise Mistake(reason, code="unavailable") from error
-    watching = asyncio.create_task(_end_above(process, max_memory)) if max_memory else None
+    watching = (
+        asyncio.create_task(_kill_if_over_memory(process, max_memory)) if max_memory else None
+    )
     try:
-        async with asyncio.timeout(PATIENCE_S):
-            content = await _converse(process, msgspec.msgpack.encode(job), attached)
+        async with asyncio.timeout(TIMEOUT_S):
+            content = await _exchange(process, msgspec.msgpack.encode(job), attached)
     except TimeoutError:
         raise Mistake(f"{what} takes too long to make.") from None
     finally:
@@ -84,7 +89,7 @@ async def run(
 
 
 def serve(kind: Any, do: Callable[[Any], bytes]) -> None:
-    """Read a job of this type from the input, and write what `do` makes of it."""
+    """Read a job of this type from standard input, and write the result of `do` to the output."""
     if sys.platform != "win32":
         os.nice(NICENESS)
     [length] = JOB_LENGTH.unpack(sys.stdin.buffer.read(JOB_LENGTH.size))
@@ -99,7 +104,7 @@ def serve(kind: Any, do: Callable[[Any], bytes]) -> None:
 
 
 def attachment() -> bytes:
-    """For `do`, which must take it if there is one."""
+    """Return the job's attached file. If there is one, `do` must call this."""
     return sys.stdin.buffer.read()
 
 
@@ -108,8 +113,8 @@ def _picture_lock(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
     return asyncio.Lock()
 
 
-async def _end_above(process: asyncio.subprocess.Process, max_memory: int) -> None:
-    """For the rare file whose header does not tell what it will take."""
+async def _kill_if_over_memory(process: asyncio.subprocess.Process, max_memory: int) -> None:
+    """Enforce the limit on the rare file whose header does not show how much memory it needs."""
     with suppress(psutil.Error, ProcessLookupError):
         watched = psutil.Process(process.pid)
         while watched.memory_info().rss <= max_memory:  # noqa: ASYNC110 (nothing announces it)
@@ -117,7 +122,7 @@ async def _end_above(process: asyncio.subprocess.Process, max_memory: int) -> No
         process.kill()
 
 
-async def _converse(process: asyncio.subprocess.Process, job: bytes, attached: bytes) -> bytes:
+async def _exchange(process: asyncio.subprocess.Process, job: bytes, attached: bytes) -> bytes:
     assert process.stdin
     assert process.stdout
     with suppress(ConnectionError):  # it has ended, and its status will say so

@@ -26,14 +26,14 @@ class Actions:
         self.eraser = Eraser(wall, rulings, self._enforcer)
 
     async def act(self, action: Action) -> Ruling:
-        """Raises Mistake. An action that stands already changes nothing."""
+        """Carry out an action, or raise Mistake. Repeating one that is in force changes nothing."""
         wanted = await self._ruling_for(action)
         ruling = next((each for each in self._rulings.standing if _covers(each, wanted)), None)
         if ruling is None:
             ruling = self._rulings.add(wanted)
             self._enforcer.apply(ruling)
         if ruling.do == "erase":
-            await asyncio.shield(self.eraser.finish_all())  # even if the page goes away
+            await asyncio.shield(self.eraser.finish_all())  # continues if the request is cancelled
             return replace(ruling, given_name="", names=())
         await self.note_namesakes()
         return self._rulings.get(ruling.id) or ruling
@@ -49,7 +49,10 @@ class Actions:
         self._enforcer.lift(undone)
 
     async def note_namesakes(self) -> None:
-        """Add to each new ruling who else had its names. The search is slow, so it comes last."""
+        """Add to each new ruling the other visitors who had its names, who may keep them.
+
+        The search is slow, so it runs after the ruling has taken effect.
+        """
         new = [
             ruling
             for ruling in self._rulings.standing
@@ -57,7 +60,7 @@ class Actions:
         ]
         if not new:
             return
-        with suppress(Mistake):  # the database cannot be read, and it is tried again later
+        with suppress(Mistake):  # if the database cannot be read, this is retried later
             found = await asyncio.to_thread(_namesakes, new, await self._directory.chosen_names())
             self._rulings.save(
                 replace(ruling, namesakes=found.get(ruling.id, ruling.namesakes))
@@ -97,7 +100,7 @@ def _covers(standing: Ruling, new: Ruling) -> bool:
 
 
 def _namesakes(rulings: list[Ruling], names: list[tuple[str, str]]) -> dict[int, tuple[str, ...]]:
-    """By each ruling's id, the other phones that have had a name like one of its own."""
+    """Return, by each ruling's id, the other phones that have had a name like one of its own."""
     wanted = {fingerprint for ruling in rulings for fingerprint in fingerprints_of(ruling)}
     shared_by = cache(lambda name: tuple(fingerprints([name]) & wanted))
     phones: dict[str, set[str]] = {}

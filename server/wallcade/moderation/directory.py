@@ -13,19 +13,22 @@ from wallcade_shared.mistakes import Mistake
 
 
 class Directory:
-    """Owns nothing. The names that it gives are uncensored, so they are for the owner alone."""
+    """Looks visitors up.
+
+    The names that it returns are uncensored, so only the owner may see them.
+    """
 
     def __init__(self, wall: LiveWall) -> None:
         self._wall = wall
 
     async def chosen_names(self) -> list[tuple[str, str]]:
-        """Every name that was ever chosen, after the visitor's key."""
+        """Return (visitor's key, name) for every name that was ever chosen."""
         stored = [await records.chosen_names() for records in self._wall.records]
         known = self._wall.visitors.by_number.values()
         return [*chain(*stored), *((v.key, v.names.chosen) for v in known if v.names.chosen)]
 
     async def find(self, part: str, limit: int) -> list[FoundVisitor]:
-        """Those who have or had a name with this in it, the last seen first."""
+        """Return the visitors who have ever had a name that contains `part`, the latest first."""
         keys = await asyncio.to_thread(
             self._search_present, [*self._wall.visitors.by_number.values()], part, limit
         )
@@ -36,7 +39,7 @@ class Directory:
 
     async def look_up(self, key: str) -> FoundVisitor:
         stored: dict[str, FoundVisitor] = {}
-        with suppress(Mistake):  # a visitor who is here can be removed, whatever the disk does
+        with suppress(Mistake):  # a connected visitor can be removed even if the disk fails
             stored = await self._stored({key})
         if visitor := self._with_present(stored, {key}).get(key):
             return visitor

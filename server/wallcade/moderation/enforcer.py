@@ -13,7 +13,7 @@ from wallcade_shared.mistakes import Mistake
 
 
 class Enforcer:
-    """Owns the names that it has taken from visitors, so that an undo can give them back."""
+    """Applies rulings, and remembers the names that it takes so that an undo can return them."""
 
     def __init__(self, wall: LiveWall, rulings: Rulings) -> None:
         self._wall = wall
@@ -36,7 +36,7 @@ class Enforcer:
             self.update_visitor(visitor)
 
     def lift(self, ruling: Ruling) -> None:
-        """Call it once the ruling no longer stands."""
+        """Undo a ruling's effects. Call this after the ruling has been removed."""
         for number, name in self._taken.pop(ruling.id, {}).items():
             visitor = self._visitors.by_number.get(number)
             if visitor and name and not visitor.names.chosen and self._may_choose(visitor, name):
@@ -69,14 +69,14 @@ class Enforcer:
                 raise Mistake("the operator has removed this name, or your last")
 
     def _check_new_names(self, result: TickResult) -> None:
-        """A name may have been on its way to the arcade when it was taken away."""
+        """Catch a name that was already on its way to the arcade when the owner removed it."""
         for number, names in result.renamed.items() if self._rulings.standing else ():
             visitor = self._visitors.by_number.get(number)
             if visitor and names.chosen and self._is_taken_away(visitor, names.chosen):
                 self._rename(visitor, None)
 
     def _may_choose(self, visitor: KnownVisitor, name: str) -> bool:
-        """A visitor whose name was reset gets no other that night."""
+        """Whether they may take this name. After a reset, they may choose none that night."""
         was_reset_tonight = any(
             phone_of(ruling.visitor) == visitor.phone
             or visitor.number in self._taken.get(ruling.id, ())

@@ -1,12 +1,11 @@
 """Deletes a visitor's names and scores for good, from every feature and from the rulings.
 
-An `erase` ruling stands only until that is done. Meanwhile it hides them as a removal would, and it
-lets the work go on after a restart, or once the disk allows.
+An `erase` ruling exists only until the erasure is complete. Meanwhile it hides the visitor as a
+removal would, and it lets the work resume after a restart or a disk failure.
 """
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -17,13 +16,14 @@ from wallcade.moderation.rulings import Rulings, fingerprints
 from wallcade.wall.censor import EVERYONE, name_digest, phone_of
 from wallcade.wall.live_wall import LiveWall
 from wallcade_shared.mistakes import Mistake
+from wallcade_shared.waiting import wait_for_event
 
-SETTLING_TICKS = 2  # the one under way, and the one that takes their seat and reports their score
+SETTLING_TICKS = 2  # the current tick, and the one that unseats them and reports their score
 MAX_TICK_WAIT_S = 5.0
 
 
 class Eraser:
-    """Owns the reason, if there is one, why an erasure has not been finished."""
+    """Carries out erasures. `failure` says why one is unfinished, if it is."""
 
     def __init__(self, wall: LiveWall, rulings: Rulings, enforcer: Enforcer) -> None:
         self.failure: str | None = None
@@ -35,7 +35,7 @@ class Eraser:
         wall.ticked.subscribe(lambda _: self._ticked.set())
 
     async def finish_all(self) -> None:
-        """Carry out the `erase` rulings. Raises Mistake, and those that are left then stand."""
+        """Carry out the `erase` rulings. If this raises Mistake, the unfinished ones remain."""
         async with self._working:
             try:
                 for ruling in self._rulings.standing:
@@ -54,19 +54,18 @@ class Eraser:
         async with data.confirming():
             self._rulings.save(self._without(erasure))
             self._enforcer.lift(erasure)
-        # Only now, since without sound copies these are the sign that rulings were lost.
+        # Delete the damaged copies last. While there is no good copy, they are the only sign that
+        # rulings were lost.
         for path in ruling_file.damaged_files(data):
             data.save(path.name, None, "the deletion of a damaged file")
 
     async def _wait_for_last_score(self) -> None:
         for _ in range(SETTLING_TICKS if self._wall.show else 0):
             self._ticked.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(MAX_TICK_WAIT_S):
-                    await self._ticked.wait()
+            await wait_for_event(self._ticked, MAX_TICK_WAIT_S)
 
     def _without(self, erasure: Ruling) -> Iterator[Ruling]:
-        """The rulings without this visitor's names. Bans and blocked names stay in force."""
+        """Yield the rulings without this visitor's names. Bans and blocked names stay in force."""
         theirs = {name.casefold() for name in erasure.names}
         for ruling in self._rulings.standing:
             is_theirs = ruling.visitor == erasure.visitor

@@ -1,4 +1,4 @@
-"""Has the wall obey the owner's rulings, and serves the routes by which they are made."""
+"""Applies the owner's rulings to the wall, and serves the routes that make and undo them."""
 
 import asyncio
 from collections.abc import Iterable
@@ -58,7 +58,7 @@ class Moderation(Feature):
             yield Finding("disk", "erasure", text)
 
     async def run(self) -> None:
-        """Finish what a restart or the disk has interrupted."""
+        """Retry work that a restart or a disk failure has interrupted."""
         while True:
             await self.actions.note_namesakes()
             with suppress(Mistake):  # it is listed as a problem

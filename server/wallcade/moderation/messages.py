@@ -11,7 +11,7 @@ __all__ = ["FoundVisitor"]  # the pages need it too, and their types are generat
 
 
 class VisitorQuery(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    name: Text = ""  # part of one, in any case and with or without accents
+    name: Text = ""  # part of a name; case and accents are ignored
     limit: Annotated[int, Meta(ge=1, le=MAX_LISTED)] = 100
 
 
@@ -20,7 +20,7 @@ class Action(Struct, tag_field="do", tag=str.lower, forbid_unknown_fields=True):
 
 
 class Remove(Action):
-    """Take a visitor, their names and their scores off everything, and keep them out tonight."""
+    """Hide a visitor's names and scores everywhere, and keep them out for the night."""
 
     visitor: Text
 
@@ -33,7 +33,7 @@ class Unname(Action):
 
 
 class Delete(Action):
-    """Take one score off everything."""
+    """Hide one score everywhere."""
 
     visitor: Text
     score: Text  # its id
@@ -46,7 +46,7 @@ class Erase(Action):
 
 
 class Ruling(Struct, frozen=True):
-    """An action that stands until it is undone, or for `erase`, until it has been carried out.
+    """An action that is in force until it is undone, or for `erase`, until it is complete.
 
     `hide_names` is made by the wall itself, when it cannot read the stored rulings.
     """
@@ -54,7 +54,7 @@ class Ruling(Struct, frozen=True):
     id: int
     do: Literal["remove", "unname", "delete", "erase", "hide_names"]
     at: float
-    until: float  # before which the visitor may not join, or after `unname`, choose a name
+    until: float  # until then, the visitor may not join, or after `unname`, choose a name
     visitor: str  # empty for a name that is reset for all
     given_name: str
     names: tuple[str, ...]

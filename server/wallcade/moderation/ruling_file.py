@@ -1,7 +1,7 @@
 """Stores the rulings so that damage can never put a removed name back on show.
 
-There are two copies, each with a checksum. If neither can be read, a ruling that hides every
-chosen name stands in for those that were lost.
+There are two copies, each with a checksum. If neither can be read, the lost rulings are replaced by
+one that hides every chosen name.
 """
 
 from pathlib import Path
@@ -20,7 +20,7 @@ WHAT = "who was removed"
 
 
 class StoredRulings(Struct, frozen=True):
-    revision: int  # if the disk took only one copy of a change, this tells which
+    revision: int  # tells which copy is newer, if only one was written
     rulings: tuple[Ruling, ...]
 
 
@@ -29,22 +29,23 @@ class CheckedFile(Struct):
     content: Raw  # a `StoredRulings`
 
 
-class Loaded(NamedTuple):
+class LoadedRulings(NamedTuple):
     stored: StoredRulings
     needs_saving: bool  # a copy is missing, damaged or behind
 
 
-def load(data: DataFolder, now: float) -> Loaded:
-    # A damaged file is renamed when it is read, and the disk may have taken nothing in its place.
+def load(data: DataFolder, now: float) -> LoadedRulings:
+    # Count damaged copies too: one is renamed when it is read, and its replacement may never have
+    # been written.
     has_existed = any(data.path.glob("moderation*.json"))
     outcome = "Its other copy applies, or if there is none, all chosen names are hidden."
     copies = [data.read(name, _parse, outcome) for name in FILE_NAMES]
-    if sound := [copy for copy in copies if copy]:
-        return Loaded(max(sound, key=lambda copy: copy.revision), copies[0] != copies[1])
+    if good := [copy for copy in copies if copy]:
+        return LoadedRulings(max(good, key=lambda copy: copy.revision), copies[0] != copies[1])
     if has_existed:
         hide_names = Ruling(1, "hide_names", now, now, EVERYONE, "", ())
-        return Loaded(StoredRulings(0, (hide_names,)), needs_saving=True)
-    return Loaded(StoredRulings(0, ()), needs_saving=False)
+        return LoadedRulings(StoredRulings(0, (hide_names,)), needs_saving=True)
+    return LoadedRulings(StoredRulings(0, ()), needs_saving=False)
 
 
 def save(data: DataFolder, stored: StoredRulings) -> None:
@@ -59,10 +60,10 @@ def damaged_files(data: DataFolder) -> list[Path]:
 
 def _parse(content: bytes) -> StoredRulings:
     text = content.decode("utf-8-sig")
-    if text.lstrip().startswith("["):  # as it was stored before it had a checksum
+    if text.lstrip().startswith("["):  # the older format, which had no checksum
         return StoredRulings(0, msgspec.json.decode(text, type=tuple[Ruling, ...]))
     file = msgspec.json.decode(text, type=CheckedFile)
-    compact = msgspec.json.format(bytes(file.content), indent=-1)  # an editor may have laid it out
+    compact = msgspec.json.format(bytes(file.content), indent=-1)  # undoes any reformatting
     if digest(compact.decode()) != file.checksum:
         raise ValueError("its checksum is wrong")
     return msgspec.json.decode(compact, type=StoredRulings)

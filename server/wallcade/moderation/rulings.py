@@ -1,4 +1,4 @@
-"""The rulings that stand, and what follows from them."""
+"""The rulings that are in force, and the bans and blocked names that follow from them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,12 +20,12 @@ from wallcade.wall.nights import night_of
 from wallcade_shared.mistakes import Mistake
 
 MAX_RULINGS = 10_000
-UNDATED_NIGHT_S = 12 * 3600  # with no clock, nobody knows when the morning is
+UNDATED_NIGHT_S = 12 * 3600  # the length of a ban when the clock is not set
 REMOVALS = ("remove", "erase")
 
 
 class Rulings:
-    """Owns the rulings that stand. Each change is stored, and gives the wall a new `Censor`."""
+    """The rulings in force. Each change is stored, and gives the wall a new `Censor`."""
 
     def __init__(self, wall: LiveWall) -> None:
         self._wall = wall
@@ -37,7 +37,7 @@ class Rulings:
             self.save(stored.rulings)
 
     def add(self, ruling: Ruling) -> Ruling:
-        """Make it stand, and return it with its id. Raises Mistake."""
+        """Put a ruling in force, and return it with its id. Raises Mistake."""
         if len(self.standing) >= MAX_RULINGS and ruling.do != "erase":
             raise Mistake(f"{MAX_RULINGS:,} actions stand already. Undo some.")
         ruling = replace(ruling, id=next(self._ids))
@@ -48,7 +48,7 @@ class Rulings:
         return next((ruling for ruling in self.standing if ruling.id == number), None)
 
     def save(self, rulings: Iterable[Ruling]) -> None:
-        """Make these the rulings that stand."""
+        """Replace the rulings that are in force."""
         stored = StoredRulings(self.revision + 1, tuple(rulings))
         ruling_file.save(self._wall.data, stored)
         self._apply(stored)
@@ -66,13 +66,13 @@ class Rulings:
         return self._banned_until.get(phone, -inf) > self._now()
 
     def key_for(self, phone: str) -> str:
-        """Once its ban is over, a phone gets a new key, so that its new scores are shown."""
+        """Return a phone's key. After a ban it gets a new one, so that its new scores are shown."""
         self._date_rulings()
         keys = (f"{phone}.{n}" if n else phone for n in count())
         return next(key for key in keys if self._removed_until.get(key, inf) > self._now())
 
     def is_name_blocked(self, phone: str, name: str) -> bool:
-        """Whether this reads like a name that was taken away. Namesakes may keep theirs."""
+        """Whether this resembles a removed name. Others who already had the name may keep it."""
         return any(
             phone not in (ruling.namesakes or ())
             for fingerprint in fingerprints([name])
@@ -80,7 +80,7 @@ class Rulings:
         )
 
     def _date_rulings(self) -> None:
-        """A ban from before the clock was set would end when it is set, so move it to tonight."""
+        """Move bans from before the clock was set to tonight, or setting it would end them."""
         if self._undated and (now := self._now()) > EARLIEST:
             dated = {old: replace(old, at=now, until=self.end_of_night()) for old in self._undated}
             self.save(dated.get(ruling, ruling) for ruling in self.standing)
@@ -91,7 +91,8 @@ class Rulings:
         rulings = stored.rulings
         removals = sorted((each.until, each.visitor) for each in rulings if each.do in REMOVALS)
         self._removed_until = {key: until for until, key in removals}
-        self._banned_until = {phone_of(key): until for until, key in removals}  # the latest
+        # The latest ban wins.
+        self._banned_until = {phone_of(key): until for until, key in removals}
         self._recent = [ruling for ruling in rulings if ruling.until > self._now()]
         self._undated = [ruling for ruling in rulings if ruling.at < min(ruling.until, EARLIEST)]
         self._by_fingerprint: defaultdict[str, list[Ruling]] = defaultdict(list)
@@ -102,7 +103,10 @@ class Rulings:
 
 
 def fingerprints(names: Iterable[str]) -> set[str]:
-    """Digests, of which two names share one if either is a respelling of the other."""
+    """Return digests of these names.
+
+    Two names share a digest if one is a respelling of the other.
+    """
     return {digest(f"skeleton\n{skeleton}") for name in names for skeleton in skeletons(name)}
 
 
@@ -111,8 +115,14 @@ def fingerprints_of(ruling: Ruling) -> set[str]:
 
 
 def stored_censor(data: DataFolder) -> Censor:
-    """For a command, which reads the data folder with no wall running."""
+    """Build the censor from the data folder, for a command that runs without a wall."""
     return censor_for(ruling_file.load(data, now=0).stored.rulings)
+
+
+def _owners_of_names(ruling: Ruling) -> tuple[str, ...]:
+    """Old replays have no keys, so an old visitor's names are also listed under `OLD`."""
+    phone = phone_of(ruling.visitor)
+    return (phone, OLD) if ruling.visitor.startswith(OLD) else (phone,)
 
 
 def censor_for(rulings: Sequence[Ruling]) -> Censor:
@@ -123,7 +133,7 @@ def censor_for(rulings: Sequence[Ruling]) -> Censor:
             (whose, name)
             for each in rulings
             for name in (*map(name_digest, each.names), *each.erased_names)
-            for whose in (phone_of(each.visitor), *[OLD] * each.visitor.startswith(OLD))
+            for whose in _owners_of_names(each)
         ),
         hidden_scores=frozenset((each.visitor, each.score.id) for each in rulings if each.score),
         hidden_rounds=frozenset((each.visitor, each.score.round) for each in rulings if each.score),

@@ -33,14 +33,15 @@ class NamedGame(NamedTuple):
 
 
 class Options(Feature):
-    """Each route that changes something answers as its GET then would."""
+    """The routes for options. Each one that makes a change responds as its GET then would."""
 
     def __init__(self, wall: LiveWall) -> None:
         self._wall = wall
         self._store = OptionStore(wall.data)
         self._state = OptionsState([])
         self._problems: list[Finding] = []
-        self._described: Session | None = None  # whose games those two tell of
+        # The session from which the state and the problems were last built.
+        self._described: Session | None = None
         wall.session_began.subscribe(self._hand_over)
 
     def routes(self) -> Routes:
@@ -71,12 +72,12 @@ class Options(Feature):
             return
         self._described, self._state, self._problems = session, OptionsState([]), []
         for game, (infos, defaults) in session.options.items():
-            title, (own, misfits) = session.titles[game], self._store.fitting(game, infos)
+            title, (own, invalid_keys) = session.titles[game], self._store.fitting(game, infos)
             values = defaults | own
             options = [_status(key, infos[key], values.get(key), key in own) for key in infos]
             if options:
                 self._state.game_options.append(GameOptions(game, title, options))
-            for key in misfits:
+            for key in invalid_keys:
                 text = (
                     f"{title} has changed, so your choice for “{infos[key].label}” no longer fits "
                     "and the game uses its own. Set it again."
@@ -137,7 +138,7 @@ class Options(Feature):
         return answer(TableContent(columns, rows, is_set=own is not None))
 
     async def _game(self, request: web.Request) -> NamedGame:
-        """A game can be got ready before it is put in the playlist."""
+        """Find the game that a route names. It need not be in the playlist yet."""
         name, session = request.match_info["game"], self._wall.supervisor.newest
         for source in session.sources:
             if source.name == name:

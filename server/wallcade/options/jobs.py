@@ -1,4 +1,4 @@
-"""The work on options that runs a game's code, for which this module is a side process."""
+"""Work on options that has to run a game's code, and so runs in a side process."""
 
 import sys
 from contextlib import redirect_stdout
@@ -15,7 +15,7 @@ from wallcade_shared.mistakes import Mistake
 
 
 class Job(Struct):
-    """Gives the rows of the attached file for a `table`, or else the game's `DeclaredOptions`."""
+    """With a `table`, returns the attached file's rows. Otherwise returns `DeclaredOptions`."""
 
     source: Source
     table: str | None = None

@@ -8,8 +8,8 @@ from wallcade.kit.options import OptionInfo
 class OptionStatus(Struct):
     key: str  # the attribute's name
     info: OptionInfo
-    value: bool | float | None  # of a number or a switch, or how many rows a table has
-    is_set: bool  # by the owner
+    value: bool | float | None  # a number's or a switch's value, or a table's number of rows
+    is_set: bool  # the owner has set it
     revision: int  # changes with the value
 
 

@@ -1,4 +1,4 @@
-"""Keeps what the owner has set in each game, whether or not that game is there just now."""
+"""Stores the options that the owner has set, even for games that are not loaded now."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ FILE_NAME = "options.json"
 
 
 class OptionStore:
-    """Owns the file, which has each value under its game's name and its own."""
+    """Manages `options.json`, which holds each value under its game's name and its own."""
 
     def __init__(self, data: DataFolder) -> None:
         self._data = data
@@ -26,18 +26,18 @@ class OptionStore:
         }
 
     def fitting(self, game: str, infos: Mapping[str, OptionInfo]) -> tuple[Values, list[str]]:
-        """The values that suit the game as it now is, and the keys of those that no longer do."""
-        values, misfits = {}, []
+        """Return the stored values that are still valid, and the keys of those that are not."""
+        values, invalid_keys = {}, []
         for key, stored in self._by_game.get(game, {}).items():
             try:
                 if key in infos:
                     values[key] = _fit(infos[key], stored)
             except (Mistake, ValueError):
-                misfits.append(key)
-        return values, misfits
+                invalid_keys.append(key)
+        return values, invalid_keys
 
     def change(self, game: str, changes: Mapping[str, bytes | None]) -> None:
-        """None returns to the game's own value. Raises Mistake, and then nothing has changed."""
+        """Store changes, where None restores the default. On a Mistake, nothing has changed."""
         merged = {**self._by_game.get(game, {}), **changes}
         by_game = self._by_game | {game: {key: value for key, value in merged.items() if value}}
         content = {

@@ -18,7 +18,7 @@ NEEDS_HTTPS = "from another machine, a browser can sign in only over HTTPS."
 
 
 class Access:
-    """Owns the operator's key, the link to sign in and the tokens."""
+    """Checks the operator's key, the sign-in link and browsers' tokens."""
 
     def __init__(self, wall: LiveWall, https: Https) -> None:
         key = load_key("operator", wall.data)
@@ -42,16 +42,17 @@ class Access:
         return self._codes.link(owners_url(self._wall.server_url, self._https.port))
 
     async def check_request(self, request: web.Request) -> None:
-        """Raise Mistake unless it is the owner's."""
+        """Raise Mistake unless the request comes from the owner."""
         await self._check(_bearer(request), request.remote or "", self._is_private(request))
 
     async def check_connection(self, connection: Connection, secret: str) -> None:
-        """Raise Mistake unless it is the owner's."""
+        """Raise Mistake unless the connection comes from the owner."""
         private = is_private(connection.transport, connection.headers, self._public_url)
         is_browser = connection.headers.get(hdrs.USER_AGENT, "").startswith("Mozilla/")
         if is_browser and not private and not is_token(secret):
-            # A tab that was left open over an upgrade sends the key in clear each time that it
-            # reconnects. These first three words make it stop, and forget the key.
+            # A browser must never use the key over plain HTTP. A tab that was left open over an
+            # upgrade would send it unencrypted at every reconnection. The first three words of this
+            # reason make such a tab stop and forget the key.
             reason = f"wrong operator key: {NEEDS_HTTPS} Reload the page."
             raise Mistake(reason, code="unauthorized")
         await self._check(secret, connection.address, private)
@@ -87,7 +88,8 @@ class Access:
             case Credentials(key=None, code=str(code)) if self._codes.is_right(code):
                 await self._use_link()
             case Credentials(key=None, code=str()):
-                # A code is made from the key, so a wrong one is slowed and logged as a guess.
+                # A code is derived from the key, so a wrong code is delayed and logged like a wrong
+                # key.
                 await self._keyring.count_wrong(request.remote or "")
                 reason = "this link has been used. Give the operator's key, or get a new link."
                 raise Mistake(reason, field="code", code="unauthorized")
@@ -109,7 +111,7 @@ class Access:
         return answer()
 
     async def _sign_everyone_out(self, request: web.Request) -> web.Response:
-        """The link ends too, since any of those browsers may have asked for it."""
+        """Revoke every token, and also the link, since any of those browsers may have seen it."""
         self._tokens.revoke_all()
         await self._codes.replace()
         return answer()

@@ -1,4 +1,4 @@
-"""The owner's one way in and one way out: it guards every private route, and streams the state."""
+"""Guards every private route, and streams the owner's state to their pages."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,7 @@ from wallcade.web.https import Https
 
 
 class Owner(Feature):
-    """It gathers the state and the problems of the `others`."""
+    """Collects the state and the problems of the other features, and serves them to the owner."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Owner(Feature):
         }
 
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """A command is answered once what it has changed is on the disk."""
+        """Check that a request is the owner's, and answer only when its changes are on the disk."""
         await self.access.check_request(request)
         async with self._wall.data.confirming():
             response = await handler(request)

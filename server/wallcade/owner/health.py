@@ -12,28 +12,28 @@ from wallcade.feature import Finding, ProblemKind
 from wallcade.owner.messages import Problem
 from wallcade.wall.clock import WallClock
 
-LOOK_S = 1.0
+CHECK_INTERVAL_S = 1.0
 
 
 Check = Callable[[], Iterable[Finding]]
 
 
 class Health(Collector):
-    """Owns the time at which each problem began. It asks each of `checks` once a second."""
+    """Runs the `checks` once a second, and remembers when each problem began."""
 
     def __init__(self, clock: WallClock, checks: Sequence[Check]) -> None:
         self._checks = checks
         self._clock = clock
-        self._now = asyncio.get_running_loop().time  # since the time of day may step
+        self._now = asyncio.get_running_loop().time  # monotonic, as the time of day may jump
         self._began: dict[tuple[str, str], float] = {}
 
     async def run(self) -> None:
         while True:
             self.problems()
-            await asyncio.sleep(LOOK_S)
+            await asyncio.sleep(CHECK_INTERVAL_S)
 
     def problems(self) -> list[Problem]:
-        """The gravest first."""
+        """Return the current problems, with the most serious first."""
         now = self._now()
         findings = (each for check in self._checks for each in check())
         in_order = sorted(findings, key=lambda each: get_args(ProblemKind).index(each.kind))
@@ -49,7 +49,9 @@ class Health(Collector):
         problems = self.problems()
         yield GaugeMetricFamily("wallcade_problems", "How many things are wrong.", len(problems))
         ages = GaugeMetricFamily(
-            "wallcade_problem_seconds", "How long each has been so.", labels=["kind", "subject"]
+            "wallcade_problem_seconds",
+            "How long each problem has lasted.",
+            labels=["kind", "subject"],
         )
         for problem in problems:
             ages.add_metric([problem.kind, problem.subject], problem.seconds)

@@ -1,4 +1,4 @@
-"""What can be wrong with the wall itself, each as a sentence for its owner."""
+"""Checks the wall itself for problems, and describes each in a sentence for the owner."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from wallcade.wall.clock import WallClock
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.supervisor import Supervisor
 
-SLOW_GRACE_S = 10.0  # one long tick weighs on the mean for half of this
+SLOW_GRACE_S = 10.0  # a single long tick raises the mean for half of this time
 
 
 def wall_problems(wall: LiveWall, tick: TickStatus) -> Iterator[Finding]:

@@ -22,17 +22,17 @@ class VisitorStatus(Struct):
 
 class Problem(Struct):
     kind: ProblemKind
-    subject: str  # which one of its kind; for "node", the node's name
-    text: str  # a sentence or two, with the mend
-    seconds: int  # for which it has been so
+    subject: str  # what it concerns; for "node", this is the node's name
+    text: str  # a sentence or two that say what is wrong and what to do
+    seconds: int  # how long the problem has lasted
     since: str  # the same in words, such as "Since 21:14"
 
 
 class GameStatus(Struct):
     game: str
     title: str
-    benched: bool  # has left the playlist, because it kept failing; picking it tries it again
-    problem: str  # why it is not played, if it has not loaded; it keeps its place in the playlist
+    benched: bool  # it kept failing and has left the playlist; picking it tries it again
+    problem: str  # why it failed to load, if it did; it keeps its place in the playlist
 
 
 class SavedStatus(Struct):
@@ -42,7 +42,7 @@ class SavedStatus(Struct):
 
 
 class TickStatus(Struct):
-    """Over the last few seconds."""
+    """The timing of the ticks over the last few seconds."""
 
     period_ms: float
     mean_ms: float
@@ -56,24 +56,24 @@ class ErrorStatus(Struct):
 
 
 class Status(Struct):
-    """Each feature adds fields of its own. See `StateStream`."""
+    """The wall's part of the owner's state. Each feature adds fields; see `StateStream`."""
 
-    problems: list[Problem]  # the gravest first
+    problems: list[Problem]  # the most serious first
     time: float  # by the wall's clock, in seconds since 1970; PUT /api/time corrects it
     opens: str | None  # as in `Show`
     settings: OperatorSettings
-    commands: int  # how many have been carried out, so that a page can tell when its own shows
+    commands: int  # counts commands, so a page can tell when the state includes its own
     round: int
-    visitors: list[VisitorStatus]  # a hundred at most of the seated, and then of the queue
+    visitors: list[VisitorStatus]  # up to 100 who are seated, and then up to 100 who are waiting
     playing: int  # how many visitors are seated; bots do not count
     waiting: int
     watchers: int
     games: list[GameStatus]  # the playlist
-    standing_message: str  # which returns after one that runs once
+    standing_message: str  # the message that returns after a one-time message has run
     saved: list[SavedStatus]  # the games that have something saved
     tick: TickStatus
     errors: list[ErrorStatus]  # the newest first
-    wifi: str | None  # its name
+    wifi: str | None  # the network's name
     wifi_password: str | None  # for the sign, as a laptop cannot scan a code
     wifi_qr: str | None  # a data: URL of the QR code that joins it
     languages: tuple[str, ...]
@@ -84,7 +84,7 @@ class Status(Struct):
     hours: tuple[OpenHours, ...]
     timezone: str | None
     utc_offset_s: int  # of the wall's zone, now
-    locked: dict[str, str]  # by each key that a flag or the file has set, the reason
+    locked: dict[str, str]  # for each setting that a flag or the file fixes, the reason
 
 
 class NodePresence(Struct):
@@ -93,9 +93,9 @@ class NodePresence(Struct):
 
 
 class WallStatus(Struct):
-    problems: list[str]  # sentences, which end with since when; none when all is well
+    problems: list[str]  # one text for each, ending with when it began; empty if all is well
     open: bool
-    opens: str | None  # while it is not, as in 2026-07-03T18:00:00+02:00
+    opens: str | None  # when a closed wall opens, as in 2026-07-03T18:00:00+02:00
     time: str  # by the wall's clock, in the same form
     game: str
     phase: str
@@ -109,7 +109,7 @@ class Time(Section, frozen=True):
 
 
 class Channel(Struct):
-    """Whether secrets may be sent in the way that this request came, and where else they may."""
+    """Whether this request's connection is safe for secrets, and where a safe one is."""
 
     private: bool
     secure_url: str | None  # for a browser
@@ -132,7 +132,7 @@ class Credentials(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class Playing(Struct):
-    round: int  # names it in a `Change`, and is also in the operator's `status`
+    round: int  # identifies the round for `skip`; it is also in the operator's `status`
     game: str
     replay: int | None  # the one that is on the wall, or waits for the round to end
 

@@ -11,7 +11,7 @@ MAX_ERROR_CHARS = 300
 
 
 class RecentErrors(logging.Handler):
-    """It hears all our warnings, from when it is made until it is closed."""
+    """A log handler that collects Wallcade's warnings and errors until it is closed."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
@@ -26,5 +26,5 @@ class RecentErrors(logging.Handler):
         self._errors.appendleft((time.monotonic(), record.getMessage()[:MAX_ERROR_CHARS]))
 
     def listing(self) -> list[ErrorStatus]:
-        """The newest first."""
+        """Return the errors, with the newest first."""
         return [ErrorStatus(round(time.monotonic() - at), text) for at, text in self._errors.copy()]

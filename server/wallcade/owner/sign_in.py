@@ -1,8 +1,9 @@
 """The link that signs the owner in. It works once, so a browser's history keeps nothing of use.
 
-Its code is made from the operator's key and a random salt. The salt is stored, so that the link
-outlasts the reboot that follows an installation. A link works only while its own salt is there, so
-a salt that is lost can end a link, but can never bring one back. Backups leave the salt out.
+The link's code is derived from the operator's key and a random salt. The salt is stored, so that
+the link survives the reboot that follows an installation. A link works only while its own salt
+exists, so losing the salt can invalidate a link but can never revive a used one. For the same
+reason, backups leave the salt out.
 """
 
 import hmac
@@ -25,7 +26,7 @@ NO_HTTPS_ADVICE = ("HTTPS is off, so only a browser on this machine can sign in.
 
 
 class SignInCodes:
-    """Owns `sign-in.salt`, which is replaced whenever the link is used."""
+    """Makes and checks the link's code. `sign-in.salt` is replaced whenever the link is used."""
 
     def __init__(self, key: str, data: DataFolder) -> None:
         self._key = key
@@ -42,15 +43,15 @@ class SignInCodes:
         return hmac.compare_digest(code.strip().encode(), _code(self._key, self._salt).encode())
 
     async def replace(self) -> None:
-        """End the link for good, or raise Mistake.
+        """Invalidate the link permanently, or raise Mistake.
 
-        The old salt is deleted first, since a full disk allows that but takes no new file.
+        The old salt is deleted first, because a full disk allows a deletion but not a new file.
         """
         self._salt = _new_salt()
         try:
             async with self._data.confirming():
                 self._data.save(FILE_NAME, None, WHAT)
-        finally:  # in no request's context, since nothing is undone if the disk refuses this
+        finally:  # save outside the request's context, so that a failure does not fail the request
             Context().run(self._data.save, FILE_NAME, self._salt, WHAT)
 
 
@@ -63,7 +64,7 @@ def sign_in_link(base_url: str, key: str, salt: bytes) -> str:
 
 
 def link_advice(visitors_url: str, owners_url: str, is_self_signed: bool) -> tuple[str, ...]:
-    """The lines to print under the owner's address, which say what a browser will make of it."""
+    """Return the lines to print under the owner's address, which explain a browser's warning."""
     if owners_url != visitors_url:
         return CERTIFICATE_ADVICE if is_self_signed else ()
     return () if owners_url.startswith("https:") or is_loopback(owners_url) else NO_HTTPS_ADVICE

@@ -23,7 +23,7 @@ from wallcade.settings.model import WifiSection
 from wallcade.wall.live_wall import LiveWall
 from wallcade.wall.visitors import Visitors
 
-MAX_LISTED = 100  # of the seated, and of the queue
+MAX_LISTED = 100  # for the seated and for the queue, each
 
 
 def wall_status(
@@ -33,7 +33,7 @@ def wall_status(
     errors: list[ErrorStatus],
     commands: int,
 ) -> Status:
-    """It reads only what the server keeps, so it works while a game is stuck."""
+    """Build the status from the server's own data, so that it works while a game is stuck."""
     settings, clock, titles = wall.settings.current, wall.clock, wall.supervisor.titles
     shape, invitation = wall.supervisor.newest.wall, Phrasebook(settings.language).say(INVITATION)
     return Status(
@@ -85,7 +85,7 @@ def _playlist(wall: LiveWall) -> list[GameStatus]:
 
 def _visitors(visitors: Visitors, names_allowed: bool) -> list[VisitorStatus]:
     def prominence(seated: tuple[int, int]) -> tuple[int, bool]:
-        """Of a crowd, the owner needs the leaders, whose names are on show, and chosen names."""
+        """Rank a crowd's leaders and chosen names first, as those may need moderating."""
         score = visitors.points.get(seated[0])
         return score.points if score else 0, bool(visitors.by_number[seated[0]].names.chosen)
 

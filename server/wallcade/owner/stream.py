@@ -2,25 +2,27 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from wallcade.owner.access import Access
 from wallcade.transport import wire
 from wallcade.transport.connection import Connection
 from wallcade_shared.protocol import Auth
+from wallcade_shared.waiting import wait_for_event
 
 PERIOD_S = 0.5
-SETTLE_S = 0.04  # after a command, so that a tick can act on it and a run of them is one message
+# The wait after a command. It lets a tick act on the command, and merges a burst of commands into
+# one message.
+SETTLE_S = 0.04
 
 State = dict[str, Any]
 
 
 class StateStream:
-    """Serves the role `operator`. Owns those connections, and what each was last sent.
+    """Serves connections with the role `operator`, and remembers what each was last sent.
 
-    The first `status` on a connection is the whole state. Each later one has only the fields that
-    have changed, as some are large. A browser that is signed out is sent no more.
+    The first `status` on a connection is the whole state. Later ones have only the fields that
+    changed, because some fields are large. A browser that has been signed out is disconnected.
     """
 
     def __init__(self, state: Callable[[], State], access: Access) -> None:
@@ -46,9 +48,7 @@ class StateStream:
 
     async def run(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(PERIOD_S - SETTLE_S):
-                    await self._changed.wait()
+            await wait_for_event(self._changed, PERIOD_S - SETTLE_S)
             await asyncio.sleep(SETTLE_S)
             self._changed.clear()
             state = self._state() if self._sent else {}

@@ -1,7 +1,8 @@
 """The tokens that the owner's browsers hold in place of the key.
 
-Each has a file that is named for its digest, so revoking one is a deletion, which works on a full
-disk. The folder is hidden, which keeps it out of backups: a restore cannot bring a token back.
+Each token has a file named after its digest. Revoking a token deletes the file, which works even on
+a full disk. The folder is hidden and so is left out of backups, which means that a restore cannot
+bring a revoked token back.
 """
 
 import hashlib
@@ -14,7 +15,7 @@ from wallcade.data.folder import DataFolder
 FOLDER = ".browsers"
 WHAT = "a browser's sign-in"
 PREFIX = "wallcade-token-"
-MAX_TOKENS = 100  # after which the oldest is revoked
+MAX_TOKENS = 100  # beyond this many, the oldest is revoked
 
 
 def is_token(secret: str) -> bool:
@@ -22,7 +23,7 @@ def is_token(secret: str) -> bool:
 
 
 class Tokens:
-    """Owns the digests of the tokens that are valid. A new key revokes them all."""
+    """The valid tokens, of which only digests are kept. Changing the key revokes them all."""
 
     def __init__(self, key: str, data: DataFolder) -> None:
         self._key = key.encode(errors="replace")
@@ -60,7 +61,7 @@ class Tokens:
         self._data.save(f"{FOLDER}/{digest}", None, WHAT)
 
     def _sign(self, digest: str) -> bytes:
-        """What a token's file holds. It ties the token to the key under which it was issued."""
+        """Return the content of a token's file, which ties the token to the current key."""
         return hmac.new(self._key, digest.encode(), "sha256").hexdigest().encode()
 
 

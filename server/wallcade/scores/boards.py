@@ -1,4 +1,4 @@
-"""Reads the best scores from `scores.db`, and no more rows than that takes."""
+"""Reads the best scores from `scores.db`, touching as few rows as possible."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +11,11 @@ from wallcade.data.database import HOUR, HOUR_S, Damaged, entry_of
 from wallcade.data.rows import Entry
 
 RANKED = "SELECT * FROM scores WHERE {} ORDER BY score DESC, id"
-MAX_RANK = 1000  # the most that can be read for one game
+MAX_RANK = 1000  # the longest leaderboard for one game
 MAX_LEADERS = 100
-MAX_READ = 20_000  # rows of a game, in which to look for that many different people
+MAX_READ = 20_000  # the most rows of one game that are read to fill its board
 
-Vet = Callable[[Entry], Entry | None]  # gives a score as it may be shown, if it may
+Vet = Callable[[Entry], Entry | None]  # returns a score as it may be shown, or None to hide it
 
 
 class Board(NamedTuple):
@@ -28,14 +28,14 @@ class Board(NamedTuple):
 def read(
     database: Connection | None, unsaved: Iterable[Entry], board: Board, vet: Vet
 ) -> dict[str, list[Entry]]:
-    """The best of each game. Of equal scores, the earlier is first."""
+    """Return each game's best scores. Of two equal scores, the earlier comes first."""
     waiting: dict[str, list[Entry]] = {}
     for entry in sorted((e for e in unsaved if e.at >= board.since), key=_rank):
         waiting.setdefault(entry.game, []).append(entry)
     games = {*waiting, *(map(str, _distinct(database, "game", "TRUE", "")) if database else ())}
     by_game = {}
     for game in sorted(games):
-        with ExitStack() as stack:  # a cursor that is left half read keeps the file locked
+        with ExitStack() as stack:  # a half-read cursor would keep the file locked
             stored = _stored(database, stack, game, board.since) if database else ()
             by_game[game] = _top(heapq.merge(stored, waiting.get(game, ()), key=_rank), board, vet)
     return {game: entries for game, entries in by_game.items() if entries}
@@ -61,7 +61,8 @@ def _stored(database: Connection, stack: ExitStack, game: str, since: float) -> 
     runs: list[tuple[object, ...]] = [(game, since)]
     query = RANKED.format("game = ? AND at >= ?")
     if since > 0 and database.execute("PRAGMA index_info(by_hour)").fetchall():
-        # By rank alone, today's best may lie behind a million better scores of other days.
+        # Search hour by hour. In the index by rank, today's best may come after a million better
+        # scores from other days.
         hours = _distinct(database, HOUR, "game = ?", since // HOUR_S, game)
         runs = [(game, since, hour) for hour in hours]
         query = RANKED.format(f"game = ? AND at >= ? AND {HOUR} = ?")
@@ -77,7 +78,7 @@ def _ranked(row: tuple[int, ...]) -> tuple[int, int, Entry]:
 def _distinct(
     database: Connection, key: str, where: str, first: object, *others: object
 ) -> Iterator[object]:
-    """Each value of an indexed key in one step, where DISTINCT may read every row."""
+    """Yield the distinct values of an indexed key by seeking, as DISTINCT may read every row."""
     query = f"SELECT {key} FROM scores WHERE {key} {{}} ? AND {where} ORDER BY 1 LIMIT 1"
     row = database.execute(query.format(">="), (first, *others)).fetchone()
     seen = set()

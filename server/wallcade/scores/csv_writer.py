@@ -16,7 +16,7 @@ class CsvWriter:
     content_type = "text/csv; charset=utf-8"
 
     def __init__(self, name: str, header: Sequence[str]) -> None:
-        self._start = BOM_UTF8 + _lines([header])  # without the mark, Excel would not read UTF-8
+        self._start = BOM_UTF8 + _lines([header])  # without the BOM, Excel does not read UTF-8
 
     def add(self, rows: Iterable[Row]) -> bytes:
         start, self._start = self._start, b""
@@ -28,11 +28,11 @@ class CsvWriter:
 
 def _lines(rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(map(_written, row) for row in rows)
+    csv.writer(text).writerows(map(_format_cell, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _written(cell: Cell) -> Cell:
+def _format_cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
         return f"#{cell}" if isinstance(cell, Key) else _as_text(cell)
     if isinstance(cell, datetime):  # in a form that every spreadsheet reads as a time
@@ -42,7 +42,10 @@ def _written(cell: Cell) -> Cell:
 
 
 def _as_text(cell: str) -> str:
-    """Where the separator is a semicolon, a spreadsheet begins another cell after each one."""
+    """Put a quote before any text that a spreadsheet would run as a formula.
+
+    In some countries, spreadsheets start a new cell after each semicolon, so each part is checked.
+    """
     return ";".join(
         "'" * unicodedata.normalize("NFKC", part).lstrip(' "').startswith(FORMULA_STARTS) + part
         for part in cell.split(";")

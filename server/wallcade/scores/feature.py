@@ -37,7 +37,7 @@ from wallcade_shared.mistakes import Mistake
 
 Query = TypeVar("Query", bound=Struct)
 
-# By file ending.
+# The writer for each file extension.
 WRITERS: dict[str, Callable[[str, Sequence[str]], Writer]] = {"csv": CsvWriter, "xlsx": XlsxWriter}
 
 
@@ -101,7 +101,7 @@ class Scores(Feature):
     def _save_scores(
         self, scores: Sequence[Score], rounds: Mapping[str, LiveRound], tick: int | None
     ) -> None:
-        """A round is written with its scores, so that no crash leaves one without the other."""
+        """Save scores together with their rounds, so that a crash cannot separate them."""
         at, key_of = self._wall.clock.time(), self._wall.visitors.key_of
         entries = [
             Entry(
@@ -151,20 +151,20 @@ class Scores(Feature):
                 try:
                     await self._send_pages(response, writer, page)
                 except (Mistake, ConnectionError):
-                    if request.transport:  # so that half a file is not taken for a whole one
+                    if request.transport:  # so that the client sees that the download failed
                         request.transport.abort()
             return response
 
         return [web.get(f"/api/{name}.{ending}", partial(export, ending)) for ending in WRITERS]
 
     async def _send_pages(self, response: web.StreamResponse, writer: Writer, page: Page) -> None:
-        """Between pages the database is free, however slowly the file is taken."""
+        """Stream an export page by page, so that a slow download does not hold the database."""
         clock = asyncio.get_running_loop().time
         while page.next:
             began = clock()
             content = await asyncio.to_thread(writer.add, page.rows)
             page = await self.keeper.ask(page.next)
-            # Those threads slow the loop, so it gets as long again to itself, to catch up.
+            # Those threads slow the event loop, so pause for as long again to let it catch up.
             await asyncio.sleep(clock() - began)
             await response.write(content)
         await response.write(await asyncio.to_thread(writer.add, page.rows))

@@ -1,4 +1,4 @@
-"""Counts visitors, rounds and waits by the hour. SQLite sums up each quarter from an index."""
+"""Counts visitors, rounds and waits by the hour, from sums that SQLite makes per quarter hour."""
 
 import heapq
 from collections import Counter
@@ -15,8 +15,8 @@ from wallcade.data.database import KEY, QUARTER_S, TIME_COLUMNS, quarter_of
 from wallcade.scores.messages import Figures, Hour, Tally
 from wallcade.web.queries import Span
 
-# What each table adds to a quarter: visitors, games, turns, and the total and the longest wait.
-# Neither a visitor's key nor a game's name has a line break in it.
+# SQL for what each table adds to a quarter of an hour: visitors, games, turns, total wait and
+# longest wait. Keys and games' names are joined by line breaks, which they never contain.
 SUMS = {
     "visits": "group_concat(visitor, '\n'), '', count(wait_s), total(wait_s), "
     "coalesce(max(wait_s), 0.0)",
@@ -26,7 +26,7 @@ SUMS = {
 
 
 def read(database: Connection, span: Span, zone: tzinfo | None) -> Figures:
-    """They name nobody, so they also count those who were removed."""
+    """Return the figures for a span. They name nobody, so removed visitors are counted too."""
     hours: list[Hour] = []
     everyone, all_games, all_waited_s = set[str](), Counter[str](), 0.0
     sums = heapq.merge(*(_sums(database, table, span) for table in SUMS), key=itemgetter(0))
@@ -45,7 +45,7 @@ def read(database: Connection, span: Span, zone: tzinfo | None) -> Figures:
 
 
 def busy_quarters(database: Connection) -> set[int]:
-    """The start of each quarter of an hour in which anything happened."""
+    """Return the start of each quarter of an hour in which anything happened."""
     found = (
         database.execute(f"SELECT DISTINCT {quarter_of(table)} FROM {table}") for table in SUMS
     )
@@ -62,7 +62,7 @@ def _sums(database: Connection, table: str, span: Span) -> Iterator[Any]:
 
 
 def _by_hour(sums: Iterable[Any], zone: tzinfo | None) -> Iterator[Any]:
-    """The same rows, each with the start of its hour in place of its quarter."""
+    """Yield the same rows, each with the start of its hour in place of its quarter."""
     for quarter, rows in groupby(sums, key=itemgetter(0)):
         start = quarter * QUARTER_S
         hour = start - datetime.fromtimestamp(start, zone).minute * 60

@@ -1,4 +1,4 @@
-"""The owner's questions about what has been played, put to a reader of `scores.db`."""
+"""The owner's queries about past rounds, scores and visitors, on a reader of `scores.db`."""
 
 import json
 import re
@@ -16,19 +16,20 @@ from wallcade.wall.censor import Censor, searchable
 from wallcade.wall.records import FoundVisitor, StoredScore
 
 NAMED_TABLES = ("scores", "visits")
-# Whether either name in a row has :part in it. LIKE is quick, but knows only the cases of ASCII.
-IS_CALLED = " OR ".join(
+# SQL for whether either name in a row contains :part. LIKE is fast but ignores case only in ASCII,
+# so other names go through Python.
+NAME_MATCHES = " OR ".join(
     f"""{name} LIKE :pattern ESCAPE '!' OR (length({name}) < length(CAST({name} AS BLOB))
     AND instr(searchable({name}), :part))"""
     for name in ("given_name", "chosen_name")
 )
-# A search looks into this many rounds one by one, which fills a page if the name is common. For
-# the rest, it is quicker to read through all the scores once.
+# A search checks this many recent rounds one by one, which fills a page if the name is common. For
+# older rounds, it is faster to scan all the scores once.
 PROBED_ROUNDS = 3000
 
 
 class History:
-    """Owns nothing. Each answer has been through the censor, unless its method says otherwise."""
+    """Runs queries. Every result is censored, unless the method's docstring says otherwise."""
 
     def __init__(self, database: Connection, censor: Censor) -> None:
         self.database = database
@@ -38,7 +39,7 @@ class History:
     def rounds(
         self, query: RoundQuery, replay_of: Callable[[str], int | None] = lambda tag: None
     ) -> Iterator[PlayedRound]:
-        """Newest first, with no limit."""
+        """Yield all the rounds that match, with the newest first. The caller applies the limit."""
         (last,) = self.database.execute("SELECT coalesce(max(id), 0) FROM rounds").fetchone()
         rows = self.database.execute(
             f"""SELECT id, tag, game, started, seconds FROM rounds
@@ -46,8 +47,8 @@ class History:
             AND game = coalesce(:game, game) AND CASE
                 WHEN :name IS NULL THEN 1
                 WHEN id > :probed THEN EXISTS (
-                    SELECT 1 FROM scores WHERE round = tag AND ({IS_CALLED}))
-                ELSE tag IN (SELECT round FROM scores WHERE {IS_CALLED}) END
+                    SELECT 1 FROM scores WHERE round = tag AND ({NAME_MATCHES}))
+                ELSE tag IN (SELECT round FROM scores WHERE {NAME_MATCHES}) END
             ORDER BY id DESC""",
             asdict(query)
             | _search(query.name)
@@ -55,7 +56,7 @@ class History:
         )
         for number, tag, game, started, seconds in rows:
             entries = list(self._entries("round = ? ORDER BY score DESC, id", tag))
-            if query.name is None or any(self._is_called(e, query.name) for e in entries):
+            if query.name is None or any(self._name_matches(e, query.name) for e in entries):
                 players = [RoundPlayer(self.name(e), e.score, e.key) for e in entries]
                 winners = [self.name(entry) for entry in entries if entry.won]
                 yield PlayedRound(number, game, started, seconds, players, winners, replay_of(tag))
@@ -63,15 +64,15 @@ class History:
     def scores(
         self, query: RoundQuery, before: float = inf
     ) -> Iterator[tuple[int, Entry, int | None]]:
-        """Newest first, each between its own id and that of its round."""
+        """Yield each matching score as (its id, the entry, its round's id), the newest first."""
         for *row, round_id in self.database.execute(
             f"""SELECT *, (SELECT id FROM rounds WHERE tag = round) FROM scores
             WHERE id < :before AND at >= :since AND at < :until AND game = coalesce(:game, game)
-            AND (:name IS NULL OR {IS_CALLED}) ORDER BY id DESC""",
+            AND (:name IS NULL OR {NAME_MATCHES}) ORDER BY id DESC""",
             asdict(query) | _search(query.name) | {"before": before},
         ):
             entry = self._censor.vet(entry_of(row))
-            if entry and (query.name is None or self._is_called(entry, query.name)):
+            if entry and (query.name is None or self._name_matches(entry, query.name)):
                 yield row[0], entry, round_id
 
     def scores_of(self, visitor: str) -> list[StoredScore]:
@@ -82,23 +83,23 @@ class History:
         ]
 
     def search(self, part: str, limit: int) -> set[str]:
-        """The keys of those who have had such a name: at least the `limit` latest to use it."""
+        """Return the keys of visitors whose names contain `part`: at least the `limit` latest."""
         found: set[str] = set()
         for table in NAMED_TABLES:
-            query = f"SELECT DISTINCT {KEY} FROM {table} WHERE {IS_CALLED} ORDER BY id DESC"
+            query = f"SELECT DISTINCT {KEY} FROM {table} WHERE {NAME_MATCHES} ORDER BY id DESC"
             rows = self.database.execute(f"{query} LIMIT :limit", _search(part) | {"limit": limit})
             found.update(key for (key,) in rows)
         return found
 
     def chosen_names(self) -> list[tuple[str, str]]:
-        """Every name that was ever chosen, after the visitor's key. They are uncensored."""
+        """Return (visitor's key, name) for every name that was ever chosen, uncensored."""
         parts = (
             f"SELECT {KEY}, chosen_name FROM {t} WHERE chosen_name != ''" for t in NAMED_TABLES
         )
         return self.database.execute(" UNION ".join(parts)).fetchall()
 
     def visitors(self, keys: Collection[str]) -> dict[str, FoundVisitor]:
-        """Those of them who ever joined, with every name that they had, uncensored."""
+        """Return those of these visitors who ever joined, with all their names, uncensored."""
         found: dict[str, FoundVisitor] = {}
         whose = "WHERE visitor IN (SELECT value FROM json_each(:stored)) GROUP BY 1, 2, 3"
         for stored, given, chosen, scores, at in self.database.execute(
@@ -108,7 +109,7 @@ class History:
             {"stored": json.dumps([_as_stored(key) for key in keys])},
         ):
             key = key_of(stored, given, chosen)
-            if key not in keys:  # the query cannot tell those of schema 1 apart
+            if key not in keys:  # the query returns all visitors of schema 1
                 continue
             removed = self._censor.is_removed(key)
             visitor = found.setdefault(key, FoundVisitor(key, given, [], 0, at, False, removed))
@@ -121,7 +122,7 @@ class History:
     def name(self, entry: Entry) -> str:
         return self._censor.name(entry.key, entry.given_name, entry.chosen_name)
 
-    def _is_called(self, entry: Entry, part: str) -> bool:
+    def _name_matches(self, entry: Entry, part: str) -> bool:
         names = (entry.given_name, entry.chosen_name or "")
         return any(searchable(part) in searchable(name) for name in names)
 
@@ -135,7 +136,7 @@ def _as_stored(key: str) -> str:
 
 
 def _search(name: str | None) -> dict[str, object]:
-    """The parameters of `IS_CALLED`."""
+    """Return the SQL parameters for `NAME_MATCHES`."""
     part = searchable(name or "")
     # SQLite ends a pattern at a NUL, which no name has.
     escaped = re.sub("[%_!]", r"!\g<0>", part).replace("\0", "\uffff")

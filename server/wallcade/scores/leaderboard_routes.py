@@ -21,7 +21,7 @@ class ScoreQuery(msgspec.Struct):
 
 
 def leaderboard_routes(best: Callable[[Period], Awaitable[Sequence[Rank]]]) -> Routes:
-    """`best` gives a period's ranks, game by game, the best first."""
+    """Make the routes. `best` returns a period's ranks, grouped by game, with the best first."""
 
     async def scores(request: web.Request) -> web.Response:
         query = read_query(request, ScoreQuery)

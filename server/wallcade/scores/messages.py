@@ -10,11 +10,11 @@ __all__ = ["Night", "Span"]  # the pages need these too, and their types are gen
 
 class ScoresState(Struct):
     score_names: list[str]  # the chosen names that the leaderboards show
-    scores_revision: int  # changes whenever the record would be read differently
+    scores_revision: int  # changes whenever the rounds, scores or figures change
 
 
 class RoundQuery(ListQuery):
-    name: Text | None = None  # part of a player's, in any case
+    name: Text | None = None  # part of a player's name, in upper or lower case
 
 
 class RoundPlayer(Struct):
@@ -28,7 +28,7 @@ class PlayedRound(Struct):
     game: str
     started: float
     seconds: float
-    players: list[RoundPlayer]  # people, the best first
+    players: list[RoundPlayer]  # without bots, and with the best first
     winners: list[str]
     replay: int | None = None
 
@@ -36,10 +36,10 @@ class PlayedRound(Struct):
 class Tally(Struct):
     visitors: int  # different people who joined or played
     rounds: int
-    turns: int  # times that someone was given a seat
-    mean_wait_s: float  # for those seats
+    turns: int  # how many times someone was given a seat
+    mean_wait_s: float  # the mean wait for those seats
     longest_wait_s: float
-    games: dict[str, int]  # rounds of each, the favourite first
+    games: dict[str, int]  # the number of rounds of each game, the most played first
 
 
 class Hour(Tally):

@@ -1,4 +1,4 @@
-"""The record as tables, which are read a page at a time so that an export holds nothing up."""
+"""Builds the tables for exports a page at a time, so that an export never delays the wall."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, tzinfo
@@ -14,7 +14,7 @@ from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
 from wallcade.web.queries import Span
 
-PAGE_SCORES = 500  # which take less than a tick to read and write
+PAGE_SCORES = 500  # this many take less than a tick to read and write
 COUNTS = ("visitors", "rounds", "turns", "mean_wait_s", "longest_wait_s")
 MAX_CELL_CHARS = 32_767  # Excel's limit, at which a crowd's list of players is cut
 
@@ -27,7 +27,7 @@ class Minute(datetime):
     """A time that is shown without its seconds."""
 
 
-Cell = str | float | datetime | None  # a time is the wall's own
+Cell = str | float | datetime | None  # times are in the wall's time zone
 Row = Sequence[Cell]
 
 
@@ -63,7 +63,7 @@ def scores(query: RoundQuery, zone: tzinfo | None, history: History, before: flo
 
 
 def hours(query: Span, zone: tzinfo | None, history: History) -> Page:
-    """A row for each hour, with a column of rounds for each game."""
+    """Return a row for each hour, with a column that counts the rounds of each game."""
     found = figures.read(history.database, query, zone)
     games = found.total.games
     rows = (
@@ -78,7 +78,7 @@ def hours(query: Span, zone: tzinfo | None, history: History) -> Page:
 
 
 class Writer(Protocol):
-    """Makes a file in pieces. It is built with the table's name and its header."""
+    """Writes a file in chunks. Its constructor takes the table's name and its header."""
 
     content_type: str
 

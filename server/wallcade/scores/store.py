@@ -1,4 +1,4 @@
-"""Scores, rounds and visits, in SQLite. Every method touches the disk, so the tick calls none."""
+"""Stores scores, rounds and visits in SQLite. It touches the disk, so the tick never calls it."""
 
 import io
 import sqlite3
@@ -21,12 +21,14 @@ MAX_UNSAVED = 50_000  # of each kind of row
 T = TypeVar("T")
 
 
-class Scores:
-    """Owns `scores.db`, and the rows that it could not take yet.
+class ScoreStore:
+    """Manages `scores.db`, and the rows that could not be written to it yet.
 
-    Those are kept in memory and shown, and are written when the disk allows. The file is opened for
-    each job, so that a disk that comes back is found again. Only one thread may call these methods,
-    except that others may call `update_snapshot`, or use a reader, while nothing is being erased.
+    Unsaved rows are kept in memory, included in queries, and written when the disk allows. The file
+    is opened afresh for each job, so a disk that comes back is found again.
+
+    Only one thread may call these methods. The exception is that other threads may call
+    `update_snapshot`, or use a reader, while nothing is being erased.
     """
 
     def __init__(self, data_dir: Path) -> None:
@@ -35,7 +37,7 @@ class Scores:
         self._erasing = Trouble("an erasure of scores", self._path)
         self._copying = Trouble("the snapshot of the scores", data_dir / recovery.SNAPSHOT_NAME)
         self.troubles = [self._saving, self._erasing, self._copying]
-        self.locked = False  # by another program, when last tried
+        self.locked = False  # whether another program had the file locked at the last attempt
         self._unsaved = Changes()
         self._to_erase: set[str] = set()
         self._is_checked = self._is_snapshot_checked = False
@@ -53,7 +55,7 @@ class Scores:
         visits: Sequence[Visit] = (),
         names: ChosenNames | None = None,
     ) -> None:
-        """Write these, and whatever is unsaved. The names go on earlier scores."""
+        """Write these rows and any that are unsaved. `names` are applied to earlier scores."""
         unsaved = self._unsaved
         unsaved.set_chosen_names(names or {})
         unsaved.entries += entries
@@ -67,7 +69,10 @@ class Scores:
     def best(
         self, since: float, leaders: bool = False, vet: Vet = lambda entry: entry
     ) -> dict[str, list[Entry]]:
-        """The best of each game from that time on. With `leaders`, each visitor's best above 0."""
+        """Return each game's best scores since a time.
+
+        With `leaders`, only each visitor's best score counts, and only if it is above zero.
+        """
         board = Board(since, leaders)
 
         def read() -> dict[str, list[Entry]]:
@@ -77,14 +82,14 @@ class Scores:
         return self._attempt(read) or boards.read(None, self._unsaved.entries, board, vet)
 
     def open_reader(self, stack: ExitStack) -> Connection:
-        """All the rows as they are now, also the unsaved ones. Reading holds up no write."""
+        """Open a view of all the rows, including unsaved ones. It does not block writes."""
         reader = self._recovering(lambda: stack.enter_context(database.reading(self._path)))
         if self._unsaved:
             database.overlay(reader, self._unsaved)
         return reader
 
     def open_copy(self, stack: ExitStack) -> BinaryIO:
-        """The bytes of a database that has all the rows, for a backup."""
+        """Open the bytes of a database that has all the rows, for a backup."""
         with suppress(*FAILURES), database.writing(self._path) as writer:
             database.empty_wal(writer)
         reader = self._recovering(lambda: stack.enter_context(database.reading(self._path)))
@@ -115,7 +120,7 @@ class Scores:
     def finish_erasing(self) -> None:
         def erase() -> None:
             with database.writing(self._path) as writer:
-                recovery.delete_copies(self._path)  # first, so that no crash leaves rows in them
+                recovery.delete_copies(self._path)  # first, so a crash cannot leave rows in them
                 self._is_snapshot_behind = True
                 database.erase(writer, self._to_erase)
             self._to_erase.clear()
@@ -141,7 +146,7 @@ class Scores:
                 self._is_checked = self._is_snapshot_checked = False
 
     def check_again(self) -> None:
-        """Have the next job check the file, in which a reader has met damage."""
+        """Make the next job check the file, because a reader has found damage."""
         self._is_checked = False
 
     def _write(self) -> None:
@@ -152,7 +157,7 @@ class Scores:
         self._saving.ended()
 
     def _attempt(self, job: Callable[[], T], trouble: Trouble | None = None) -> T | None:
-        """None if the disk refuses the job, of which the owner is then told."""
+        """Run a job. If the disk refuses it, report that to the owner and return None."""
         self.locked = False
         try:
             return self._recovering(job)
@@ -162,7 +167,7 @@ class Scores:
             return None
 
     def _recovering(self, job: Callable[[], T]) -> T:
-        """Do a job on the file, which is rebuilt if it proves damaged."""
+        """Run a job on the file. If the file proves damaged, rebuild it and run the job again."""
         try:
             self._check()
             return job()

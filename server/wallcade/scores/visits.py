@@ -8,11 +8,11 @@ from wallcade.runner.messages import TickResult
 from wallcade.scores.scorekeeper import Scorekeeper
 from wallcade.wall.visitors import Visitors
 
-MAX_NOTED_NAMES = 20  # for one visitor, so that a flood of names does not fill the disk
+MAX_NOTED_NAMES = 20  # per visitor, so that a flood of names cannot fill the disk
 
 
 class VisitLog:
-    """Owns the time since which each visitor has waited. It touches no disk."""
+    """Records visits, and times each visitor's wait for a seat. It never touches the disk."""
 
     def __init__(self, visitors: Visitors, scores: Scorekeeper, time: Callable[[], float]) -> None:
         self._visitors = visitors
@@ -47,7 +47,7 @@ class VisitLog:
         self._note_visits(waits)
 
     def _note_names(self, result: TickResult) -> None:
-        """A name that was on show can then be found, even if it never got a score."""
+        """Record chosen names, so that the owner can find one that was shown but never scored."""
         for number, names in result.renamed.items():
             visitor = self._visitors.by_number.get(number)
             if visitor and names.chosen and self._visitors.is_lined_up(number):

@@ -1,7 +1,8 @@
 """Writes a table as an Excel workbook, in which text is text and numbers and times are numbers.
 
-XlsxWriter and openpyxl hold a whole sheet in memory or in a temporary file before they give a
-byte. This writes the few parts that a plain table needs straight into a zip that is being sent.
+XlsxWriter and openpyxl hold a whole sheet in memory or in a temporary file before they produce any
+output. This module writes the few parts that a plain table needs straight into a zip while it is
+being sent.
 """
 
 import re
@@ -16,7 +17,8 @@ from wallcade.scores.spreadsheets import MAX_CELL_CHARS, Cell, Row
 
 MAX_ROWS = 1_048_576  # Excel's limit, after which the table goes on in another sheet
 DAY_ZERO, DAY = datetime(1899, 12, 30), timedelta(days=1)
-# What XML cannot hold is written as _x0007_, so an underscore that begins such text is too.
+# A character that XML cannot hold is escaped like _x0007_. Text that already looks like such an
+# escape has its underscore escaped.
 UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 SCHEMAS = "http://schemas.openxmlformats.org"
@@ -90,7 +92,7 @@ def _cell(value: Cell) -> str:
 
 
 def _other_parts(name: str, numbers: range) -> dict[str, str]:
-    """What tells a reader where the sheets are, by path in the zip."""
+    """Return the workbook's index and style files, by their paths in the zip."""
     parts = {f"worksheets/sheet{n}.xml": "worksheet" for n in numbers} | {"styles.xml": "styles"}
     sheets = "".join(f'<sheet name="{name} {n}" sheetId="{n}" r:id="rId{n}"/>' for n in numbers)
     types = "".join(

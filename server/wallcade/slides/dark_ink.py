@@ -1,23 +1,24 @@
-"""Black lettering on nothing is meant for paper, and cannot be seen on a dark wall."""
+"""Turns black lettering on a transparent background white, so that it shows on a dark wall."""
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-BLACK_LEVEL = 64  # of 255: ink that is no brighter cannot be read
+BLACK_LEVEL = 64  # of 255; ink that is no brighter than this cannot be read
 CLEAR_LEVEL = 128  # of 255: a pixel that is less opaque is part of the background
-# An outline has colour along half of its edge, and lettering on a badge along all of it.
+# A shape with more colour than this along its edge stays black. An outline has colour along half of
+# its edge, and lettering on a badge has it along all of its edge.
 MAX_COLORED_EDGE_SHARE = 0.25
 
 
 def lit(image: Image.Image) -> Image.Image:
-    """With white for each black shape that stands on transparency, rather than on a colour."""
+    """Return the image with white for each black shape that borders transparency, not colour."""
     pixels = np.array(image)
     alpha = pixels[..., 3]
     if alpha.min() >= CLEAR_LEVEL:
         return image
     is_dark = (alpha > 0) & (pixels[..., :3].max(axis=2) <= BLACK_LEVEL)
-    shapes = _shapes(is_dark)
+    shapes = _label_shapes(is_dark)
     clear = _edge_lengths(shapes, ~is_dark & (alpha < CLEAR_LEVEL))
     colored = _edge_lengths(shapes, ~is_dark & (alpha >= CLEAR_LEVEL))
     stands_alone = colored < MAX_COLORED_EDGE_SHARE * (clear + colored)
@@ -25,8 +26,8 @@ def lit(image: Image.Image) -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _shapes(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """A number for each pixel, which those of the mask that touch have in common. Others have 0."""
+def _label_shapes(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Label each connected shape in the mask with its own number. Other pixels get 0."""
     starts = mask.copy()
     starts[:, 1:] &= ~mask[:, :-1]
     runs = np.cumsum(starts, dtype=np.int32).reshape(mask.shape) * mask
@@ -42,7 +43,7 @@ def _shapes(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
 
 
 def _edge_lengths(shapes: NDArray[np.int32], beside: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """For each shape, how much of its edge runs along these pixels."""
+    """Return, for each shape, the length of its edge that runs along the pixels in `beside`."""
     touching = (
         shapes[1:][beside[:-1]],
         shapes[:-1][beside[1:]],

@@ -17,7 +17,7 @@ SLIDE = "/api/slides/{id:[0-9a-f]+}"
 
 
 class Slides(Feature):
-    """Each route that changes something answers with the slides as they then are."""
+    """The routes for slides. Each one that makes a change responds with the new list."""
 
     def __init__(self, wall: LiveWall) -> None:
         self.library = SlideLibrary(wall)
@@ -83,7 +83,7 @@ class Slides(Feature):
 
 
 def logo_route(logo: Callable[[], bytes]) -> web.RouteDef:
-    """A relay serves it too."""
+    """Make the public route for the logo, which a relay serves too."""
 
     async def get(request: web.Request) -> web.Response:
         if not logo():

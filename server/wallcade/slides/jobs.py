@@ -26,15 +26,15 @@ PREVIEW_S = 12.0
 
 
 class ReadPicture(Struct, tag=True):
-    """Gives a `SlideFrames`, from the attached file."""
+    """Returns the attached file as `SlideFrames`."""
 
 
 class ReadLogo(Struct, tag=True):
-    """Gives a PNG, from the attached file."""
+    """Returns the attached file as a small PNG."""
 
 
 class FitPicture(Struct, tag=True):
-    """Gives a `SlideFrames`, from a stored one."""
+    """Returns stored `SlideFrames`, fitted to a wall of this size."""
 
     path: str
     size: tuple[int, int]
@@ -42,7 +42,7 @@ class FitPicture(Struct, tag=True):
 
 
 class Preview(Struct, tag=True):
-    """Gives a moving PNG of the slide's first seconds, with its flashes limited."""
+    """Returns an animated PNG of the slide's first seconds, with its flashes limited."""
 
     slide: Slide
     wall: Wall
@@ -82,7 +82,7 @@ def _preview(job: Preview) -> bytes:
     slide, wall, picture, words = job.slide, job.wall, job.picture, Phrasebook(job.language)
     size, dt = (wall.width, wall.height), PREVIEW_FRAME_MS / 1000
     seconds = picture.ends_ms[-1] / 1000 if picture else slides.least_s(slide, wall) or PREVIEW_S
-    if picture and len(picture.frames) > 1:  # whole loops, since it may flash where it starts again
+    if picture and len(picture.frames) > 1:  # whole loops, as the restart may flash
         seconds *= max(PREVIEW_S // 3 // seconds, 1)
     count = min(round(min(seconds, PREVIEW_S) / dt), KEPT_PIXELS // (wall.width * wall.height))
     limiter, images = FlashLimiter(*size, dt), []

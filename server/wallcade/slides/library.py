@@ -39,13 +39,14 @@ log = logging.getLogger(__name__)
 
 
 class SlideLibrary:
-    """Owns the folder `slides`, and what has been made of it for a wall of the present size.
+    """Manages the folder `slides`, and keeps each picture fitted to the wall's current size.
 
-    The arcade is told of a picture only once that is fitted, which `run` sees to.
+    `run` fits the pictures. The arcade is told of a picture only after it has been fitted.
     """
 
     def __init__(self, wall: LiveWall) -> None:
-        self.wanted: tuple[str, float] | None = None  # by the arcade's last step
+        # The slide and the time within it that the arcade's last step asked for.
+        self.wanted: tuple[str, float] | None = None
         self._data = data = wall.data
         self._queue = wall.queue
         self._clock = wall.clock
@@ -55,9 +56,8 @@ class SlideLibrary:
         self._wall = wall.settings.current.shape()
         stored = data.read_json(LIST_FILE, list[Slide], "There are no slides.") or []
         self._slides = list({slide.id: slide for slide in stored}.values())
-        self._fitted: dict[
-            str, tuple[FitPicture, SlideFrames | str]
-        ] = {}  # by id: frames, or why not
+        # By id, the job that fitted each picture, with its frames or the reason why it failed.
+        self._fitted: dict[str, tuple[FitPicture, SlideFrames | str]] = {}
         self._previews: dict[str, tuple[object, bytes]] = {}
         self._changed = asyncio.Event()
         self._working = asyncio.Lock()  # so that changes take effect in the order asked
@@ -74,22 +74,22 @@ class SlideLibrary:
 
     def tell_arcade(self) -> None:
         ready = (
-            s
-            for s in self._slides
-            if s.kind != "picture" or isinstance(self._frames_of(s), SlideFrames)
+            slide
+            for slide in self._slides
+            if slide.kind != "picture" or isinstance(self._frames_of(slide), SlideFrames)
         )
         self._queue.post(events.Slides(tuple(ready)))
         self._time_told = None
 
     def time_of_day(self) -> list[events.Event]:
-        """The time, once a second, if there is a clock to show it."""
+        """Return an event with the time once a second, if any slide is a clock."""
         if all(slide.kind != "clock" for slide in self._slides):
             return []
         told, self._time_told = self._time_told, events.TimeOfDay(self._now())
         return [] if self._time_told == told else [self._time_told]
 
     def pictures(self) -> list[events.Event]:
-        """The frame that is `wanted`, if there is one."""
+        """Return an event with the `wanted` frame, if there is one."""
         slide_id, seconds = self.wanted or ("", 0.0)
         _, picture = self._fitted.get(slide_id, (None, None))
         if isinstance(picture, SlideFrames):
@@ -163,7 +163,10 @@ class SlideLibrary:
             self._set_logo(content)
 
     async def _store_picture(self, slide_id: str, content: bytes) -> None:
-        """It is fitted from its file, so unlike other changes it cannot wait in memory."""
+        """Write a picture now, or raise Mistake.
+
+        It cannot wait in memory, because the side process fits it from its file.
+        """
         file = _file_of(slide_id)
         try:
             async with self._data.confirming():
@@ -201,7 +204,7 @@ class SlideLibrary:
         self.tell_arcade()
 
     async def _fit(self, slide_id: str) -> None:
-        """Return once it suits the wall as that is by then."""
+        """Fit a picture to the wall, and do so again if the wall's size changes meanwhile."""
         while (slide := self._find(slide_id)).kind == "picture" and self._frames_of(slide) is None:
             async with self._working:
                 if slide not in self._slides or self._frames_of(slide) is not None:
@@ -221,7 +224,7 @@ class SlideLibrary:
         return FitPicture(str(self._data.path / _file_of(slide.id)), size, slide.fit)
 
     def _frames_of(self, slide: Slide) -> SlideFrames | str | None:
-        """A picture as fitted to the wall, or why it cannot be; None until that is known."""
+        """Return a fitted picture, or the reason why fitting failed, or None if not yet tried."""
         job, picture = self._fitted.get(slide.id, (None, None))
         return picture if job == self._fitting(slide) else None
 

@@ -23,7 +23,7 @@ MAX_SLIDES = 30
 
 
 class NewSlide(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """One of `text`, `background` and `clock`."""
+    """Give exactly one of `text`, `background` and `clock`."""
 
     text: Words = ""
     color: Ink = GOLD
@@ -36,7 +36,7 @@ class NewSlide(Struct, omit_defaults=True, forbid_unknown_fields=True):
 class NewPicture(Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(max_length=1000)] = ""
     fit: Fit = "whole"
-    seconds: Seconds | None = None  # without it, long enough for a GIF to play through
+    seconds: Seconds | None = None  # by default, long enough for a GIF to play through
 
 
 class SlideChange(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -57,7 +57,7 @@ class SlideList(Struct):
     slides: list[ListedSlide]  # in order
     width: int  # of the wall, and of each preview
     height: int
-    logo: str  # as in the show
+    logo: str  # the logo's digest, as in `Show`
 
 
 class SlidesState(Struct):

@@ -1,4 +1,4 @@
-"""The owner's pictures and GIFs as runs of frames: read from a file, and fitted to a wall."""
+"""Reads the owner's pictures and GIFs into frames, and fits those to a wall."""
 
 import io
 from bisect import bisect_right
@@ -20,19 +20,20 @@ from wallcade_shared.mistakes import Mistake
 
 KEPT_SIDE_PX = 1024
 LOGO_SIDE_PX = 512
-MAX_FRAMES = 2000  # of a file
+MAX_FRAMES = 2000  # in an uploaded file
 MAX_MOVING_PIXELS = 500_000_000  # in all of its frames
-KEPT_FRAMES = 300  # of a longer GIF, frames are left out evenly
-KEPT_PIXELS = 4_000_000  # in all of them
-QUICKEST_MS, INSTEAD_MS = 20, 100  # browsers play a GIF whose frames are quicker at this pace
+KEPT_FRAMES = 300  # a longer GIF has frames left out evenly
+KEPT_PIXELS = 4_000_000  # in all the kept frames together
+# As in browsers, a frame that is shorter than the minimum is shown for the default time.
+MIN_FRAME_MS, DEFAULT_FRAME_MS = 20, 100
 
 
 class SlideFrames(Struct, frozen=True):
-    """Also the form in which a picture is stored, so that it can be fitted to any wall."""
+    """A picture's frames. Pictures are stored in this form, so they can be fitted to any wall."""
 
     size: tuple[int, int]
     frames: list[bytes]  # each encoded
-    ends_ms: list[int]  # of each, from the start
+    ends_ms: list[int]  # when each frame ends, from the start
 
     def frame_at(self, seconds: float) -> bytes:
         return self.frames[bisect_right(self.ends_ms, seconds * 1000 % self.ends_ms[-1])]
@@ -43,12 +44,12 @@ class _Times(Struct):
 
 
 def playing_ms(stored: bytes) -> int:
-    """Of an encoded `SlideFrames`, without copying its frames."""
+    """Return how long encoded `SlideFrames` play, without copying the frames."""
     return msgspec.msgpack.decode(stored, type=_Times).ends_ms[-1]
 
 
 def read(content: bytes) -> SlideFrames:
-    """Upright, on black, small, and without the file's metadata. Raises Mistake."""
+    """Decode a picture: upright, on black, shrunk and without metadata. Raises Mistake."""
     with photos.opened(content) as photo:
         count = getattr(photo, "n_frames", 1) if is_moving(photo) else 1
         if count > MAX_FRAMES:
@@ -66,7 +67,7 @@ def read(content: bytes) -> SlideFrames:
 
 
 def read_logo(content: bytes) -> bytes:
-    """As a small PNG without its empty margins. Raises Mistake."""
+    """Decode a logo into a small PNG without its empty margins. Raises Mistake."""
     with photos.opened(content) as photo:
         image = photos.upright(photo, KEPT_SIDE_PX)
     if not (inked := image.getbbox()):
@@ -86,7 +87,7 @@ def fitted(picture: SlideFrames, size: tuple[int, int], fit: Fit) -> SlideFrames
 
 
 def _kept_frames(photo: Image.Image, first: int, count: int) -> Iterator[tuple[Image.Image, int]]:
-    """Each with its length in milliseconds, which includes those left out after it."""
+    """Yield each kept frame and its length in ms, which includes the frames skipped after it."""
     step = ceil(count / KEPT_FRAMES)
     # A whole divisor keeps enlarged pixel art sharp.
     shrink = ceil((ceil(count / step) * photo.width * photo.height / KEPT_PIXELS) ** 0.5)
@@ -105,7 +106,7 @@ def _kept_frames(photo: Image.Image, first: int, count: int) -> Iterator[tuple[I
         else:
             photo.load()  # a WebP tells its frame's length only then
         given_ms = round(photo.info.get("duration", 0))
-        length_ms += given_ms if given_ms >= QUICKEST_MS else INSTEAD_MS
+        length_ms += given_ms if given_ms >= MIN_FRAME_MS else DEFAULT_FRAME_MS
         if (index + 1) % step == 0 or index + 1 == count:
             yield image, length_ms
 

@@ -1,4 +1,4 @@
-"""Listening, and the address at which phones can reach us."""
+"""Opens listening sockets, and finds the address at which phones can reach the server."""
 
 import errno
 import socket
@@ -14,7 +14,7 @@ VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "tun", "utun", "tailscale"
 
 
 def listen(host: str | None, port: int, flag: str = "--port") -> socket.socket:
-    """A listening socket, on all interfaces if there is no `host`."""
+    """Open a listening socket, on all interfaces if there is no `host`."""
     try:
         if not host and socket.has_dualstack_ipv6():
             return socket.create_server(
@@ -25,16 +25,16 @@ def listen(host: str | None, port: int, flag: str = "--port") -> socket.socket:
     except (OSError, TypeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
-            mend = f"port {port} is in use. Stop the program that has it, or give another {flag}."
+            reason = f"port {port} is in use. Stop the program that has it, or give another {flag}."
         elif number == errno.EACCES:
-            mend = f"port {port} needs an administrator's rights. Give a {flag} above 1023."
+            reason = f"port {port} needs an administrator's rights. Give a {flag} above 1023."
         else:
-            mend = f"--host: `{host}` is no address of this machine. Leave it out to use them all."
-        raise Mistake(mend) from error
+            reason = f"--host: `{host}` is not an address of this machine. Leave it out to use all."
+        raise Mistake(reason) from error
 
 
 def own_url(host: str | None, port: int) -> str:
-    """The numeric address that a phone on the same network is likeliest to reach."""
+    """Return the URL, with an IP address, that a phone on the same network most likely reaches."""
     if not host or host in ("0.0.0.0", "::"):
         host = next(iter(own_addresses()), "127.0.0.1")
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
@@ -50,13 +50,13 @@ def is_loopback(url: str) -> bool:
 
 
 def https_url(url: str, port: int) -> str:
-    """The address of the same host's HTTPS."""
+    """Return the HTTPS address of the same host, on this port."""
     host = urlsplit(url).hostname or ""
     return f"https://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def own_addresses() -> list[str]:
-    """This machine's IPv4 addresses, those of real local networks first."""
+    """Return this machine's IPv4 addresses, with those of real local networks first."""
     ranked = []
     for adapter in ifaddr.get_adapters():
         virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)

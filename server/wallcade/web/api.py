@@ -1,6 +1,7 @@
-"""What every route shares: who may call it, its body and query, and how it is refused.
+"""What all routes share: access control, reading bodies and queries, and error responses.
 
-A route needs the owner's key unless it was added by `add_public`. It refuses by raising `Mistake`.
+A route needs the owner's key unless it was added with `add_public`. A handler refuses a request by
+raising `Mistake`.
 """
 
 import asyncio
@@ -18,10 +19,10 @@ from wallcade_shared.protocol import Refused
 
 MAX_BODY_BYTES = 2_000_000
 SILENCE_S = 30.0  # the longest wait for a request, and for each piece of its body
-MAX_FIELD_CHARS, MAX_REASON_CHARS = 100, 2000  # since either may quote the request
+MAX_FIELD_CHARS, MAX_REASON_CHARS = 100, 2000  # both may quote the request
 PRIVATE = {"Cache-Control": "no-store"}
 FRESH = {"Cache-Control": "no-cache"}
-NUMBER = r"{number:\d{1,15}}"  # in a route's path
+NUMBER = r"{number:\d{1,15}}"  # a pattern for a route's path
 STATUSES: dict[Code, HTTPStatus] = {
     "invalid": HTTPStatus.BAD_REQUEST,
     "unauthorized": HTTPStatus.UNAUTHORIZED,
@@ -36,7 +37,8 @@ STATUSES: dict[Code, HTTPStatus] = {
 }
 
 PUBLIC_ROUTES = web.AppKey("public_routes", set[web.AbstractRoute])
-# What every other route passes through. An application without one refuses them all.
+# The middleware that checks every route that is not public. An application without it refuses them
+# all.
 OWNER_GUARD = web.AppKey[Middleware]("owner_guard")
 
 Routes = list[web.AbstractRouteDef]
@@ -46,7 +48,9 @@ T = TypeVar("T")
 
 def add_public(app: web.Application, routes: Routes) -> None:
     before = set(app.router.routes())
-    app.add_routes(routes)  # which does not return the HEAD route that comes with each GET
+    # Its return value omits the HEAD route that comes with each GET, so compare the router's routes
+    # instead.
+    app.add_routes(routes)
     app[PUBLIC_ROUTES].update(set(app.router.routes()) - before)
 
 
@@ -61,9 +65,9 @@ async def guard_and_refuse(request: web.Request, handler: Handler) -> web.Stream
             return await guard(request, handler)
         raise Mistake("nobody can sign in here.", code="unauthorized")
     except Mistake as mistake:
-        return _refusal(mistake)
-    except web.HTTPBadRequest as error:  # aiohttp's own, as for a WebSocket that asks no upgrade
-        return _refusal(Mistake(" ".join((error.text or error.reason).split())))
+        return _error_response(mistake)
+    except web.HTTPBadRequest as error:  # raised by aiohttp, as for a bad WebSocket upgrade
+        return _error_response(Mistake(" ".join((error.text or error.reason).split())))
 
 
 def download_headers(file_name: str) -> dict[str, str]:
@@ -71,7 +75,7 @@ def download_headers(file_name: str) -> dict[str, str]:
 
 
 def answer(body: object = None, status: int = HTTPStatus.OK) -> web.Response:
-    """A struct or plain values as JSON; with neither, `{}`."""
+    """Make a JSON response from a struct or plain values. With no body, it is `{}`."""
     content = msgspec.json.encode({} if body is None else body)
     return web.Response(
         body=content, status=status, content_type="application/json", headers=PRIVATE
@@ -79,7 +83,7 @@ def answer(body: object = None, status: int = HTTPStatus.OK) -> web.Response:
 
 
 async def read_body(request: web.Request, max_bytes: int = MAX_BODY_BYTES) -> bytes:
-    """The body as it was sent, or 413."""
+    """Return the request's body. Raises Mistake, which gives status 413, if it is too large."""
     chunks, size = [], 0
     too_large = (request.content_length or 0) > max_bytes
     while not too_large and (chunk := await _next_piece(request)):
@@ -89,13 +93,16 @@ async def read_body(request: web.Request, max_bytes: int = MAX_BODY_BYTES) -> by
     if too_large:
         reason = f"larger than the limit of {max_bytes / 1e6:g} MB."
         raise Mistake(reason, code="too_large")
-    if size > MAX_BODY_BYTES:  # to copy a photo here would hold up a tick
+    if size > MAX_BODY_BYTES:  # copying a photo in the event loop would delay a tick
         return await asyncio.to_thread(b"".join, chunks)
     return b"".join(chunks)
 
 
 async def read_json(request: web.Request, kind: type[T], max_bytes: int = MAX_BODY_BYTES) -> T:
-    """The body as this type, or 400 with the field at fault. No `Path` is ever read from it."""
+    """Parse the body as this type, or raise Mistake with the field at fault.
+
+    Fields of type `Path` are never accepted, so a request cannot name a file on the server.
+    """
     body = await read_body(request, max_bytes)
     try:
         return config.convert(msgspec.json.decode(body.removeprefix(BOM_UTF8)), kind, None)
@@ -106,7 +113,7 @@ async def read_json(request: web.Request, kind: type[T], max_bytes: int = MAX_BO
 
 
 def read_query(request: web.Request, kind: type[T]) -> T:
-    """An empty value, as from a form's empty field, is one not given."""
+    """Parse the query as this type. An empty value, as a form sends, counts as not given."""
     given = {key: value for key, value in request.query.items() if value}
     for key, value in given.items():
         try:
@@ -127,12 +134,12 @@ async def _next_piece(request: web.Request) -> bytes:
 def _no_route(request: web.Request, unknown: web.HTTPException) -> web.Response:
     reason = f"the wall has no route {request.method} {request.path}."
     allowed = unknown.headers.get(hdrs.ALLOW)
-    response = _refusal(Mistake(reason, code="wrong_method" if allowed else "not_found"))
+    response = _error_response(Mistake(reason, code="wrong_method" if allowed else "not_found"))
     response.headers[hdrs.ALLOW] = allowed or ""
     return response
 
 
-def _refusal(mistake: Mistake) -> web.Response:
+def _error_response(mistake: Mistake) -> web.Response:
     reason, field = mistake.on_page[:MAX_REASON_CHARS], mistake.field[:MAX_FIELD_CHARS]
     response = answer(Refused(reason, mistake.code, field), STATUSES[mistake.code])
     if mistake.code == "unauthorized":

@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, gener
 from wallcade.runner.sound_library import CONTENT_TYPES
 from wallcade.transport.sockets import SocketServer
 from wallcade.web.api import FRESH, PUBLIC_ROUTES, add_public, guard_and_refuse
-from wallcade.web.https import tell_scheme
+from wallcade.web.https import add_scheme_header
 from wallcade.web.pages import page, static_file
 from wallcade_shared.mistakes import Mistake
 
@@ -23,7 +23,7 @@ _normalize_path = web.normalize_path_middleware(append_slash=False, remove_slash
 
 @web.middleware
 async def without_slash(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Redirects /play/ to /play by a relative address, which stays under a proxy's path."""
+    """Redirect /play/ to /play. The address is relative, so it also works under a proxy's path."""
     try:
         return await _normalize_path(request, handler)
     except web.HTTPPermanentRedirect as redirect:
@@ -45,7 +45,7 @@ def spectator_app(
     healthy: Callable[[], bool],
     registry: CollectorRegistry,
 ) -> web.Application:
-    """All that a watcher needs."""
+    """Build an application with all the routes that a spectator needs."""
 
     async def health(request: web.Request) -> web.Response:
         if not healthy():
@@ -66,7 +66,7 @@ def spectator_app(
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         return web.Response(body=generate_latest(registry), headers=headers)
 
-    app = web.Application(middlewares=[without_slash, guard_and_refuse, tell_scheme])
+    app = web.Application(middlewares=[without_slash, guard_and_refuse, add_scheme_header])
     app[PUBLIC_ROUTES] = set()
     add_public(
         app,

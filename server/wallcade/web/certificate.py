@@ -20,18 +20,21 @@ from wallcade.web import addresses
 FILE_NAME = "https.pem"
 MEMORY_FOLDER = Path("/dev/shm")  # on Linux; elsewhere, the usual temporary folder is used
 NAME = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Wallcade")])
-VALID_FOR = timedelta(days=800)  # iPhones take no more than 825
+VALID_FOR = timedelta(days=800)  # iPhones accept at most 825 days
 RENEW_BEFORE = timedelta(days=7)
 EARLIEST_TRUE_TIME = datetime(2025, 1, 1, tzinfo=UTC)  # before this, the clock has not been set
 
 
-class Loaded(NamedTuple):
+class LoadedCertificate(NamedTuple):
     certificate: x509.Certificate
     context: ssl.SSLContext
 
 
 class SelfSigned:
-    """Owns `https.pem`. Each handshake on `context` uses the certificate that was loaded last."""
+    """Manages `https.pem`.
+
+    Each handshake on `context` uses the most recently loaded certificate.
+    """
 
     def __init__(self, data: DataFolder) -> None:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -47,9 +50,9 @@ class SelfSigned:
 
     async def renew(self) -> None:
         """Replace a certificate that is missing or out of date."""
-        if self._loaded and _will_do(self._loaded.certificate):
+        if self._loaded and _is_in_date(self._loaded.certificate):
             return
-        if not (self._made and _will_do(x509.load_pem_x509_certificate(self._made))):
+        if not (self._made and _is_in_date(x509.load_pem_x509_certificate(self._made))):
             self._made = await asyncio.to_thread(_make)
             self._data.save(FILE_NAME, self._made, "the certificate for HTTPS")
             await self._data.flush()
@@ -61,27 +64,30 @@ class SelfSigned:
             connection.context = self._loaded.context
 
 
-def _load(path: Path) -> Loaded:
+def _load(path: Path) -> LoadedCertificate:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(path, password="")
         certificate = _served_by(context)
-        if NAME in (certificate.subject, certificate.issuer):  # else the owner put it there
+        if NAME in (certificate.subject, certificate.issuer):  # otherwise it is the owner's own
             certificate.verify_directly_issued_by(certificate)
-    except Exception as error:  # damage raises many kinds, which share no other base
+    except Exception as error:  # a damaged file raises many unrelated exception types
         raise ValueError("it is not a certificate with its key") from error
-    return Loaded(certificate, context)
+    return LoadedCertificate(certificate, context)
 
 
-def _load_from_memory(pem: bytes) -> Loaded:
-    """OpenSSL loads only from a file, and the owner must be able to sign in on a full disk."""
+def _load_from_memory(pem: bytes) -> LoadedCertificate:
+    """Load a certificate through a temporary file, in memory where the system allows.
+
+    OpenSSL loads only from files, and the owner must be able to sign in when the disk is full.
+    """
     with TemporaryDirectory(dir=MEMORY_FOLDER if MEMORY_FOLDER.is_dir() else None) as folder:
         (path := Path(folder, FILE_NAME)).write_bytes(pem)
         return _load(path)
 
 
 def _served_by(context: ssl.SSLContext) -> x509.Certificate:
-    """Try a handshake in memory, as OpenSSL loads a damaged key without complaint."""
+    """Get the certificate by a trial handshake, as OpenSSL loads a damaged key without error."""
     visitor = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     visitor.check_hostname, visitor.verify_mode = False, ssl.CERT_NONE
     up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
@@ -96,14 +102,18 @@ def _now() -> datetime:
     return datetime.now(UTC)
 
 
-def _will_do(certificate: x509.Certificate) -> bool:
-    """A Pi may start in 1970, when a certificate that is right for every phone must be kept."""
+def _is_in_date(certificate: x509.Certificate) -> bool:
+    """Whether the certificate can stay in use.
+
+    A Pi may start with its clock in 1970. The certificate is then kept, since phones know the real
+    date.
+    """
     start, end = certificate.not_valid_before_utc, certificate.not_valid_after_utc
     return _now() < EARLIEST_TRUE_TIME or start <= _now() < end - RENEW_BEFORE
 
 
 def _make() -> bytes:
-    """A new key and its certificate, in PEM."""
+    """Create a key and a self-signed certificate, and return both in PEM format."""
     key = ec.generate_private_key(ec.SECP256R1())
     ips = [x509.IPAddress(ip_address(ip)) for ip in ("127.0.0.1", *addresses.own_addresses())]
     start = _now() - timedelta(days=1)

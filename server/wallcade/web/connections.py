@@ -1,9 +1,12 @@
-"""Accepts connections, and closes spare ones so that they take neither the memory nor the files.
+"""Accepts connections, and closes spare ones before they use up memory or file descriptors.
 
-A connection is in use while it is an admitted WebSocket, or carries a request of the owner's. Any
-other is spare: it may be idle, in its TLS handshake, or halfway through a request that anyone can
-make. When there are too many, the address that has the most loses those that were used longest ago.
-None is closed while newcomers wait for us, or a crowd that arrives at once would push itself out.
+A connection is in use while it is an admitted WebSocket, or carries a request from the owner. Any
+other connection is spare: it may be idle, in its TLS handshake, or halfway through a public
+request. When there are too many spare connections, the address that has the most loses its least
+recently used ones.
+
+Nothing is closed while new connections are still waiting to be read. Otherwise, the members of a
+crowd that arrives all at once would push each other out.
 """
 
 import asyncio
@@ -27,12 +30,12 @@ from wallcade.transport.pacing import ACCEPTS_PER_TURN, PacedLoop
 from wallcade.web.api import PUBLIC_ROUTES, SILENCE_S
 
 MAX_SPARE = 1000
-MIN_SPARE = 8  # however few files are left, so that the owner and the nodes can get in
+MIN_SPARE = 8  # allowed even when descriptors are short, so the owner and nodes get in
 RESERVED_FILES = 64  # for the database, replays, pipes and all else that is not a connection
-GRACE_S = 0.5  # in which a new connection is not closed, so that a crowd can arrive together
-CLOSED_AT_ONCE = 0.1  # of the limit
+GRACE_S = 0.5  # a new connection is safe for this long, so that a crowd can arrive together
+CLOSED_AT_ONCE = 0.1  # as a share of the limit
 RETRY_S = 0.01
-RECOUNT_S = 0.5  # while there is a crowd, to notice when it has gone
+RECOUNT_S = 0.5  # how often to count a crowd, to notice when it has gone
 SHUTDOWN_S = 0.3
 MAX_HEADERS = 64  # a browser behind a proxy sends about 30
 
@@ -84,11 +87,12 @@ class Accepted:
 
 
 class Connections:
-    """Owns the record of open connections. `is_in_use` says whether a request makes one so."""
+    """Tracks open connections. `is_in_use` says whether a request makes its connection in use."""
 
     def __init__(self, is_in_use: Callable[[web.Request], bool]) -> None:
         self._is_in_use = is_in_use
-        # Both are by file descriptor. The spare ones are sorted out only when there seem many.
+        # Both are keyed by file descriptor. Connections start as spare, and are reclassified only
+        # when there seem to be many.
         self._spare: dict[int, Accepted] = {}
         self._in_use: dict[int, Accepted] = {}
         self._handshakes: set[asyncio.Task[None]] = set()
@@ -106,7 +110,7 @@ class Connections:
                 continue
             try:
                 new, (address, *_) = await loop.sock_accept(listener)
-            except OSError:  # it has given up already, or the system is out of files
+            except OSError:  # the client has gone, or the system is out of descriptors
                 await asyncio.sleep(RETRY_S)
                 continue
             self._spare[new.fileno()] = Accepted(new, address, monotonic())
@@ -135,19 +139,19 @@ class Connections:
                 self._spare.setdefault(fd, accepted)
 
     def _limit(self) -> float:
-        """Each spare connection may also hold a file that it is being sent."""
+        """Return how many may be spare. Each counts twice, as it may be downloading a file."""
         files_left = _max_files() - RESERVED_FILES - len(self._in_use)
         return max(MIN_SPARE, min(MAX_SPARE, files_left / 2))
 
     def _recount(self) -> None:
-        """Tell the garbage policy of all connections, since spare ones have objects too."""
-        self._sort_out()
+        """Report the number of connections, spare ones too, to the garbage collection policy."""
+        self._reclassify()
         garbage.suit(total := len(self._spare) + len(self._in_use))
         self._is_recounting = total > CROWD // 2
         if self._is_recounting:
             asyncio.get_running_loop().call_later(RECOUNT_S, self._recount)
 
-    def _sort_out(self) -> None:
+    def _reclassify(self) -> None:
         for fd, accepted in list(self._spare.items()):
             if accepted.socket.fileno() != fd:  # it has been closed
                 del self._spare[fd]
@@ -155,8 +159,8 @@ class Connections:
                 self._in_use[fd] = self._spare.pop(fd)
 
     def _make_room(self) -> bool:
-        """Whether there is room now. If not, some are closed, which takes the loop a few turns."""
-        self._sort_out()
+        """Return whether there is room now. If not, start closing some, which takes a few turns."""
+        self._reclassify()
         limit, now = self._limit(), monotonic()
         if len(self._spare) < limit:
             return True
@@ -174,7 +178,7 @@ class Connections:
         return False
 
     def _unread(self) -> list[Accepted]:
-        """Those whose first bytes we have yet to read."""
+        """Return the new connections whose first bytes have not been read yet."""
         loop = asyncio.get_running_loop()
         line = loop.line if isinstance(loop, PacedLoop) else ()
         return [each for fd in line if (each := self._spare.get(fd)) and each.request is None]

@@ -1,4 +1,4 @@
-"""HTTPS beside plain http, for the owner's pages and because only a secure page gets the camera."""
+"""Serves HTTPS beside plain HTTP. The owner's pages need it, and so does a phone's camera."""
 
 import asyncio
 import socket
@@ -17,12 +17,14 @@ from wallcade.web.certificate import SelfSigned
 from wallcade_shared.mistakes import Mistake
 
 DEFAULT_PORT = 8443
-SPARE_PORTS = 10  # after the default, tried in order, as a browser's sign-in belongs to one port
+# If the default port is taken, this many more are tried in order. A wall then tends to get the same
+# port each time, which matters because a browser's sign-in belongs to one port.
+SPARE_PORTS = 10
 RENEW_CHECK_S = 2
 
 
 class Https:
-    """Owns the secure port, with the owner's certificate or else one of our own."""
+    """The HTTPS listener, with the owner's certificate or else a self-signed one."""
 
     def __init__(self, settings: Settings, data: DataFolder) -> None:
         self.listeners: dict[socket.socket, ssl.SSLContext] = {}
@@ -38,7 +40,7 @@ class Https:
             await self._self_signed.renew()
 
     async def keep_in_date(self) -> None:
-        """A Pi's clock is often set after the server has started, and a full disk may clear."""
+        """Keep checking the certificate, as the clock may be set or the disk freed at any time."""
         while self._self_signed:
             await asyncio.sleep(RENEW_CHECK_S)
             await self.renew()
@@ -49,20 +51,20 @@ class Https:
 
     @property
     def port(self) -> int | None:
-        """None while HTTPS is not served."""
+        """The HTTPS port, or None while HTTPS is not served."""
         if self._self_signed and not self._self_signed.is_loaded:
             return None
         return next((listener.getsockname()[1] for listener in self.listeners), None)
 
     def url(self, request: web.Request, public_url: str | None) -> str | None:
-        """The secure address of this server, for the browser that made this request."""
+        """Return this server's HTTPS address, as the browser that made the request can reach it."""
         if public_url and public_url.startswith("https:"):
             return public_url
         return addresses.https_url(str(request.url), self.port) if self.port else None
 
 
 def owners_url(visitors_url: str, https_port: int | None) -> str:
-    """Where the owner signs in to the wall that visitors find at this address."""
+    """Return the address at which the owner signs in, given the address that visitors use."""
     if not https_port or visitors_url.startswith("https:") or addresses.is_loopback(visitors_url):
         return visitors_url
     return addresses.https_url(visitors_url, https_port)
@@ -73,8 +75,8 @@ def is_private(
 ) -> bool:
     """Whether a request came over HTTPS or from this machine, so that nobody else has read it.
 
-    A proxy is believed if it is on this machine, or if an https `public_url` says that there is
-    one. Someone who forges its header exposes only what they send themselves.
+    A proxy's headers are trusted if the proxy is on this machine, or if an https `public_url` shows
+    that there is a proxy. Someone who forges these headers exposes only their own request.
     """
     if transport is None:
         return False
@@ -94,8 +96,8 @@ def _is_from_this_machine(transport: asyncio.BaseTransport) -> bool:
 
 
 @web.middleware
-async def tell_scheme(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Engine.IO checks a page's origin, and takes ours for plain http unless this header is set."""
+async def add_scheme_header(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Mark HTTPS requests for Engine.IO, whose origin check otherwise assumes plain HTTP."""
     if request.secure and hdrs.X_FORWARDED_PROTO not in request.headers:
         request = request.clone(headers={**request.headers, hdrs.X_FORWARDED_PROTO: "https"})
     return await handler(request)

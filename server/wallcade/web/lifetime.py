@@ -13,9 +13,10 @@ from aiohttp import web
 from wallcade.transport.sockets import SocketServer
 from wallcade.web.connections import serving
 
-# The loop gives up the interpreter at each system call, and while a thread is busy it waits this
-# long to have it back. At Python's 5 ms, one frame to 50 phones takes a quarter of a second.
-THREAD_TURN_S = 0.0001
+# The event loop releases the GIL at each system call. While another thread is busy, the loop waits
+# this long to get it back. With Python's default of 5 ms, sending one frame to 50 phones takes a
+# quarter of a second.
+THREAD_SWITCH_INTERVAL_S = 0.0001
 
 
 async def run_until_stopped(
@@ -31,12 +32,15 @@ async def run_until_stopped(
     def stop(*_: object) -> None:
         loop.call_soon_threadsafe(task.cancel)
 
-    # A KeyboardInterrupt would not do: Engine.IO swallows whatever its handlers raise.
+    # KeyboardInterrupt is not reliable here, because Engine.IO swallows whatever its handlers
+    # raise.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    sys.setswitchinterval(THREAD_TURN_S)
+    sys.setswitchinterval(THREAD_SWITCH_INTERVAL_S)
     async with serving(app, listeners, sockets.has_admitted):
-        gc.freeze()  # what is loaded by now stays, and need not be scanned in the middle of a game
+        # Exempt everything loaded so far from garbage collection, which would otherwise scan it
+        # during games.
+        gc.freeze()
         on_ready()
         await asyncio.wait([task])
         sockets.abort_all()

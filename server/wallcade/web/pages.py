@@ -23,13 +23,13 @@ HEADERS = {
     "Vary": "Accept-Language",
 }
 OWNERS_PAGES = ("operator", "setup", "sign")  # these stay in English
-ASKED_FOR = re.compile(r"\s*([a-z]+)[-\w]*\s*(?:;\s*q=([01](?:\.\d*)?))?\s*")
-# What an app's games have brought. It is looked at for each request, as games can be reloaded.
+LANGUAGE_RANGE = re.compile(r"\s*([a-z]+)[-\w]*\s*(?:;\s*q=([01](?:\.\d*)?))?\s*")
+# Returns the games' own translations. It is called for each request, because games can be reloaded.
 GAME_TRANSLATIONS = web.AppKey[Callable[[], Iterable[Translations]]]("game_translations")
 
 
 def page(name: str, without: str | None = None) -> Handler:
-    """`without` is the id of an element to hide."""
+    """Make the handler for a page. `without` is the id of an element to hide."""
 
     async def serve(request: web.Request) -> web.StreamResponse:
         path = STATIC / f"{name}.html"
@@ -50,7 +50,7 @@ def page(name: str, without: str | None = None) -> Handler:
 
 
 async def static_file(request: web.Request) -> web.StreamResponse:
-    """A script, style sheet or picture. Only a name that the folder lists is ever opened."""
+    """Serve a script, style sheet or picture. Only names that the folder lists are opened."""
     name = request.match_info["name"]
     if name not in await asyncio.to_thread(os.listdir, STATIC):
         raise Mistake("there is no such file.", code="not_found")
@@ -58,14 +58,17 @@ async def static_file(request: web.Request) -> web.StreamResponse:
 
 
 def choose_language(accept_language: str) -> str:
-    """The language that a browser wants most, of those that there are."""
-    asked = filter(None, map(ASKED_FOR.fullmatch, accept_language.lower().split(",")))
+    """Return the supported language that the browser prefers."""
+    asked = filter(None, map(LANGUAGE_RANGE.fullmatch, accept_language.lower().split(",")))
     weights = [(found[1], float(found[2] or 1)) for found in asked if found[1] in LANGUAGES]
     return max([(ENGLISH, 0.0), *weights], key=lambda pair: pair[1])[0]
 
 
 def _translated(html: str, language: str, words: Phrasebook) -> str:
-    """`ui/words.ts` reads the sentences. No game's text can end the element that they are in."""
+    """Embed the translations in the page, for `ui/words.ts` to read.
+
+    Every `<` is escaped, so that a game's text cannot close the script element.
+    """
     parts = [words.built_in, words.of_games, words.names]
     sentences = msgspec.json.encode(parts).decode().replace("<", "\\u003c")
     head = (

@@ -17,5 +17,5 @@ class Span(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 class ListQuery(Span):
     game: Text | None = None
-    before: Annotated[int, Meta(ge=1, le=2**53)] = 2**53  # an id, for the next page
+    before: Annotated[int, Meta(ge=1, le=2**53)] = 2**53  # list only ids below this, for paging
     limit: Annotated[int, Meta(ge=1, le=MAX_LISTED)] = 100

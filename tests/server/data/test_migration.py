@@ -13,7 +13,7 @@ import pytest
 from tests.support import disk
 from wallcade.data.database import SCHEMA_VERSION
 from wallcade.data.rows import Entry
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 RELEASED = Path(__file__).parents[2] / "released/0.1.0/data/scores.db"
 # For each statement in turn, a process opens a copy of the file and is killed just before it.
@@ -22,7 +22,7 @@ KILLER = """
 import os, shutil, signal, sqlite3, sys
 from itertools import count
 from pathlib import Path
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 def connect(path, connect=sqlite3.connect, **options):
     database = connect(path, **options)
@@ -41,7 +41,7 @@ for fatal in count(1):
     (folder := Path(sys.argv[2], str(fatal))).mkdir()
     shutil.copy(sys.argv[1], folder)
     if not (child := os.fork()):
-        Scores(folder)
+        ScoreStore(folder)
         os._exit(0)
     print(status := os.waitpid(child, 0)[1], flush=True)
     if not status:
@@ -71,7 +71,7 @@ def test_a_migration_that_is_killed_at_any_statement_loses_nothing(tmp_path):
     folders = list(tmp_path.iterdir())
     assert any((folder / "scores.db-journal").exists() for folder in folders)
     for folder in folders:
-        assert everything(Scores(folder)) == released_scores(tmp_path) != set()
+        assert everything(ScoreStore(folder)) == released_scores(tmp_path) != set()
         assert ask(folder / "scores.db", "PRAGMA user_version") == [(SCHEMA_VERSION,)]
         assert not list(folder.glob("*damaged*"))
 
@@ -87,12 +87,12 @@ def test_old_scores_show_while_the_disk_has_no_room_for_the_migration(tmp_path, 
 
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", on_a_full_disk)
-        (scores := Scores(tmp_path)).add([new])
+        (scores := ScoreStore(tmp_path)).add([new])
         assert everything(scores) == wanted
         assert disk.ask(scores, "SELECT count(*) FROM scores") == [(len(wanted),)]
     assert ask(path, "PRAGMA user_version") == [(1,)]
     scores.add([])
-    assert everything(Scores(tmp_path)) == wanted
+    assert everything(ScoreStore(tmp_path)) == wanted
 
 
 @pytest.mark.parametrize("damaged", [False, True])
@@ -106,6 +106,6 @@ def test_every_row_of_schema_2_is_kept_and_given_its_checksum(tmp_path, damaged)
         with path.open("r+b") as file:
             file.seek((page - 1) * 4096)
             file.write(bytes(4096))
-    Scores(tmp_path)
-    assert [[row[:-1] for row in rows] for rows in disk.every_row(Scores(tmp_path))] == before
+    ScoreStore(tmp_path)
+    assert [[row[:-1] for row in rows] for rows in disk.every_row(ScoreStore(tmp_path))] == before
     assert len(list(tmp_path.glob("*damaged*"))) == damaged

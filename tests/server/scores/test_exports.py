@@ -9,7 +9,7 @@ from wallcade.data.database import TooNew
 from wallcade.data.rows import Entry, RoundRow
 from wallcade.scores import spreadsheets
 from wallcade.scores.history import History
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ TAGS = "abcde"
 async def owner(tmp_path, monkeypatch):
     monkeypatch.setattr(spreadsheets, "PAGE_SCORES", 2)
     entries = [Entry("pong", 1, "Owl", "007", 9e8, "key", tag) for tag in TAGS]
-    Scores(tmp_path).add(entries, [RoundRow(tag, "pong", 9e8, 4.3) for tag in TAGS])
+    ScoreStore(tmp_path).add(entries, [RoundRow(tag, "pong", 9e8, 4.3) for tag in TAGS])
     async with owned_wall(tmp_path) as owner:
         yield owner
 

@@ -14,7 +14,7 @@ from wallcade.scores import figures, history, spreadsheets, xlsx_writer
 from wallcade.scores.csv_writer import CsvWriter
 from wallcade.scores.history import History
 from wallcade.scores.messages import RoundQuery
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 from wallcade.wall.censor import Censor
 from wallcade.wall.nights import nights_of
 from wallcade.web.queries import Span
@@ -23,7 +23,7 @@ from wallcade.web.queries import Span
 @pytest.fixture(params=[nullcontext, no_room], ids=["saved", "unsaved"])
 def history_of(tmp_path, request):
     def make(entries=(), rounds=(), visits=()):
-        scores = Scores(tmp_path)
+        scores = ScoreStore(tmp_path)
         with request.param():
             scores.add(entries, rounds, visits)
         return History(scores.open_reader(stack), Censor())

@@ -15,7 +15,7 @@ from tests.support.skipping_clock import now, on_skipping_clock, until
 from wallcade.data.rows import Entry, digest
 from wallcade.moderation.messages import Unname
 from wallcade.scores.scorekeeper import UPKEEP_S
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 TO_WIN = 10
 
@@ -65,7 +65,9 @@ async def test_points_are_saved_once_however_a_session_ends(tmp_path, end, taps)
 @on_skipping_clock
 async def test_todays_bests_leave_out_earlier_days(tmp_path):
     old, new = time.time() - 2 * 86400, time.time() + 60
-    Scores(tmp_path).add([Entry("race", 9, "Owl", None, old), Entry("race", 2, "Newt", None, new)])
+    ScoreStore(tmp_path).add(
+        [Entry("race", 9, "Owl", None, old), Entry("race", 2, "Newt", None, new)]
+    )
     async with local_wall(tmp_path, game=SLIDER) as wall:
         assert [rank.score for rank in await wall.scores.keeper.best("all")] == [9, 2]
         assert [rank.score for rank in await wall.scores.keeper.best("today")] == [2]
@@ -73,7 +75,7 @@ async def test_todays_bests_leave_out_earlier_days(tmp_path):
 
 @on_skipping_clock
 async def test_chosen_names_are_hidden_while_names_are_off(tmp_path):
-    Scores(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
+    ScoreStore(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
     async with local_wall(tmp_path, game=SLIDER) as wall:
         shown = wall.scores.keeper.ranks
         await wall.change_settings({"names": False})
@@ -85,7 +87,7 @@ async def test_chosen_names_are_hidden_while_names_are_off(tmp_path):
 
 @on_skipping_clock
 async def test_a_removed_name_leaves_its_player_and_the_boards(tmp_path):
-    Scores(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
+    ScoreStore(tmp_path).add([Entry("race", 9, "Owl", "Ada", 0)])
     async with local_wall(tmp_path, game=SLIDER) as wall:
         [phone] = await seat(wall, 1)
         phone.send("name", name="Ada")
@@ -103,7 +105,7 @@ async def test_a_name_sent_in_the_results_reaches_that_rounds_score_alone(tmp_pa
     async with local_wall(tmp_path, game=SLIDER) as wall:
         [phone] = await seat(wall, 1)
         given = phone.heard["you"]["name"]
-        Scores(tmp_path).add([Entry(phone.heard["show"]["game"], TO_WIN, given, None, 0)])
+        ScoreStore(tmp_path).add([Entry(phone.heard["show"]["game"], TO_WIN, given, None, 0)])
         with closing(sqlite3.connect(tmp_path / "scores.db")) as other:
             other.execute("BEGIN IMMEDIATE" if locked else "SELECT 1")
             await tap(phone, TO_WIN)
@@ -111,13 +113,13 @@ async def test_a_name_sent_in_the_results_reaches_that_rounds_score_alone(tmp_pa
             await phone.call("name", name="Ad")
             await phone.call("name", name="Ada")
             assert await names(wall) == [given, "Ada"]
-    [board] = Scores(tmp_path).best(0).values()
+    [board] = ScoreStore(tmp_path).best(0).values()
     assert [entry.chosen_name for entry in board] == [None, "Ada"]
 
 
 @on_skipping_clock
 async def test_a_banned_word_leaves_the_boards_for_as_long_as_it_is_banned(tmp_path):
-    Scores(tmp_path).add([Entry("slider", 5, "Calm Owl", "Mr Blobby", time.time())])
+    ScoreStore(tmp_path).add([Entry("slider", 5, "Calm Owl", "Mr Blobby", time.time())])
     async with local_wall(tmp_path, game=SLIDER) as wall:
         await wall.change_settings({"banned_words": ["blobby"]})
         assert await names(wall) == ["Calm Owl"]
@@ -143,7 +145,7 @@ async def test_a_name_reaches_its_owners_score_when_another_has_the_same_name_an
         await twins[0].call("name", name="Ada")
         await until(lambda: twins[0].heard["you"]["name"] == "Ada")
         keys = [digest(letter * 22) for letter in "ba"]
-    [board] = Scores(tmp_path).best(0).values()
+    [board] = ScoreStore(tmp_path).best(0).values()
     assert {(e.visitor, e.given_name, e.score, e.chosen_name) for e in board[1:]} == {
         (keys[0], "Calm Owl", 3, "Ada"),
         (keys[1], "Calm Owl", 3, None),
@@ -161,7 +163,7 @@ async def test_the_snapshot_follows_while_the_wall_runs(tmp_path):
 
 @on_skipping_clock
 async def test_the_owner_is_answered_from_the_snapshot_when_a_score_has_been_changed(tmp_path):
-    Scores(tmp_path).add([Entry("race", 9, "Owl", None, 0, "key")])
+    ScoreStore(tmp_path).add([Entry("race", 9, "Owl", None, 0, "key")])
     async with local_wall(tmp_path, game=SLIDER) as wall:
         async with AsyncExitStack() as stack:
             await wall.scores.open_for_backup(stack)  # which waits for the first snapshot
@@ -172,7 +174,7 @@ async def test_the_owner_is_answered_from_the_snapshot_when_a_score_has_been_cha
 
 @on_skipping_clock
 async def test_an_erased_visitor_has_left_the_boards_when_erase_returns(tmp_path):
-    Scores(tmp_path).add([Entry("race", 9, name, None, 0, name) for name in ("Owl", "Fox")])
+    ScoreStore(tmp_path).add([Entry("race", 9, name, None, 0, name) for name in ("Owl", "Fox")])
     async with local_wall(tmp_path, game=SLIDER) as wall:
         await wall.scores.erase("Owl")
         assert [rank.name for rank in wall.scores.keeper.ranks["all"]] == ["Fox"]

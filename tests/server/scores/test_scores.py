@@ -10,7 +10,7 @@ import pytest
 from tests.support.disk import NOT_FILES, ask, every_row, no_room
 from wallcade.data.rows import Entry, RoundRow, Visit
 from wallcade.scores.boards import MAX_RANK
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 from wallcade_shared.mistakes import Mistake
 
 # What version 1 wrote. Every later release must read it whole.
@@ -42,7 +42,7 @@ def stored(folder, count, snapshot=True):
         entry(n * 37 % 1000, ("pong", "snake")[n % 2], (None, None, "Zoë")[n % 3], n * 999.5)
         for n in range(count)
     ]
-    (scores := Scores(folder)).add(entries)
+    (scores := ScoreStore(folder)).add(entries)
     if snapshot:
         scores.update_snapshot()
     return set(entries), (folder / "scores.db").read_bytes()
@@ -69,21 +69,21 @@ def on_connect(monkeypatch):
 
 def test_a_version_1_database_opens_whole(tmp_path):
     run_sql(tmp_path / "scores.db", VERSION_1)
-    assert Scores(tmp_path).best(0) == {"snake": [entry(15, chosen="Zoë", at=1000.5)]}
+    assert ScoreStore(tmp_path).best(0) == {"snake": [entry(15, chosen="Zoë", at=1000.5)]}
 
 
 def test_the_best_come_first_within_each_game_and_period(tmp_path):
-    Scores(tmp_path).add([entry(1, at=500), entry(9), entry(4, "pong"), entry(1, at=600)])
-    assert Scores(tmp_path).best(0) == {
+    ScoreStore(tmp_path).add([entry(1, at=500), entry(9), entry(4, "pong"), entry(1, at=600)])
+    assert ScoreStore(tmp_path).best(0) == {
         "pong": [entry(4, "pong")],
         "snake": [entry(9), entry(1, at=500), entry(1, at=600)],
     }
-    assert Scores(tmp_path).best(550) == {"snake": [entry(1, at=600)]}
+    assert ScoreStore(tmp_path).best(550) == {"snake": [entry(1, at=600)]}
 
 
 def test_a_name_stays_text(tmp_path):
     name = "'); DROP TABLE scores;--"
-    scores = Scores(tmp_path)
+    scores = ScoreStore(tmp_path)
     scores.add([entry(2, chosen=name), entry(1, chosen="李")])
     assert scores.best(0)["snake"][0].chosen_name == name
 
@@ -99,14 +99,14 @@ def test_a_name_stays_text(tmp_path):
 @pytest.mark.parametrize("running", [False, True])
 def test_a_damaged_database_is_set_aside_untouched(tmp_path, caplog, damage, running):
     path = tmp_path / "scores.db"
-    scores = Scores(tmp_path)
+    scores = ScoreStore(tmp_path)
     scores.add([entry(1)])
     damaged = damage(path.read_bytes())
     path.write_bytes(damaged)
     (tmp_path / "scores.damaged-1.db").write_text("an earlier one")
-    (scores if running else Scores(tmp_path)).add([entry(2)])
+    (scores if running else ScoreStore(tmp_path)).add([entry(2)])
     assert (tmp_path / "scores.damaged-2.db").read_bytes() == damaged
-    assert entry(2) in everything(Scores(tmp_path))
+    assert entry(2) in everything(ScoreStore(tmp_path))
     assert "kept as scores.damaged-2.db" in caplog.text
 
 
@@ -114,7 +114,7 @@ def test_a_newer_database_is_left_alone_and_scores_are_still_shown(tmp_path, cap
     path = tmp_path / "scores.db"
     run_sql(path, "CREATE TABLE future (x); PRAGMA user_version = 4;")
     before = path.read_bytes()
-    scores = Scores(tmp_path)
+    scores = ScoreStore(tmp_path)
     scores.add([entry(3)])
     assert scores.best(0) == {"snake": [entry(3)]}
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
@@ -123,21 +123,21 @@ def test_a_newer_database_is_left_alone_and_scores_are_still_shown(tmp_path, cap
 
 def test_what_cannot_be_written_is_written_when_the_disk_allows(tmp_path, caplog):
     (tmp_path / "data").write_text("a file, where the folder should be")
-    scores = Scores(tmp_path / "data")
+    scores = ScoreStore(tmp_path / "data")
     scores.add([entry(1)])
     scores.add([entry(2)])
     assert caplog.text.count("Cannot save scores") == 1
     (tmp_path / "data").unlink()
     scores.add([entry(3)])
-    assert Scores(tmp_path / "data").best(0) == {"snake": [entry(3), entry(2), entry(1)]}
+    assert ScoreStore(tmp_path / "data").best(0) == {"snake": [entry(3), entry(2), entry(1)]}
 
 
 def test_the_leaders_are_each_visitors_best_above_zero(tmp_path):
     keen = [entry(n + 100)._replace(visitor="keen") for n in range(MAX_RANK + 1)]
     others = [entry(5)._replace(visitor="calm"), entry(0)._replace(visitor="idle")]
     of_old = [entry(4, chosen="Sam"), entry(3, chosen="Sam"), entry(2)]
-    Scores(tmp_path).add(keen + others + of_old)
-    leaders = Scores(tmp_path).best(0, leaders=True)
+    ScoreStore(tmp_path).add(keen + others + of_old)
+    leaders = ScoreStore(tmp_path).best(0, leaders=True)
     assert leaders == {"snake": [keen[-1], others[0], of_old[0], of_old[2]]}
 
 
@@ -145,11 +145,11 @@ def test_recovery_keeps_rounds_and_visits_too(tmp_path):
     rows = [entry(3)._replace(visitor="ab", round="cd", won=1)]
     rounds = [RoundRow("cd", "snake", 90.0, 9.5)]
     visits = [Visit(80.5, "ab", "Bold Fox", None, None), Visit(90.0, "ab", "Bold Fox", "Al", 9.0)]
-    (scores := Scores(tmp_path)).add(rows, rounds, visits)
+    (scores := ScoreStore(tmp_path)).add(rows, rounds, visits)
     scores.update_snapshot()
     before = every_row(scores)
     (tmp_path / "scores.db").write_bytes(flipped((tmp_path / "scores.db").read_bytes(), 0, 0))
-    assert every_row(Scores(tmp_path)) == before
+    assert every_row(ScoreStore(tmp_path)) == before
     assert (tmp_path / "scores.damaged-1.db").exists()
 
 
@@ -157,9 +157,9 @@ def test_recovery_keeps_rounds_and_visits_too(tmp_path):
 def test_a_board_holds_the_best_of_its_period_whichever_hour_they_are_from(tmp_path, since):
     dice = random.Random(1)
     entries = [entry(dice.randrange(-5, 50), at=dice.uniform(0, 40_000)) for _ in range(2000)]
-    Scores(tmp_path).add(entries)
+    ScoreStore(tmp_path).add(entries)
     board = sorted((e for e in entries if e.at >= since), key=lambda e: -e.score)[:MAX_RANK]
-    assert Scores(tmp_path).best(since).get("snake", []) == board
+    assert ScoreStore(tmp_path).best(since).get("snake", []) == board
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_no_more_work_is_done_when_there_are_more_scores(tmp_path, on_connect, j
     steps, counts = [], []
     on_connect(lambda database: database.set_progress_handler(lambda: steps.append(1), 100))
     for count in (2000, 10_000):
-        scores = Scores(tmp_path / str(count))
+        scores = ScoreStore(tmp_path / str(count))
         scores.add([entry(0, chosen="Zoë", at=99_000)])
         scores.add([entry(n + 1, chosen=f"Al {n}") for n in range(count)])
         steps.clear()
@@ -204,14 +204,14 @@ def test_no_more_work_is_done_when_there_are_more_scores(tmp_path, on_connect, j
 def test_damage_outside_the_rows_loses_no_score(tmp_path, caplog, near, offset, bit):
     entries, good = stored(tmp_path, 300)
     (tmp_path / "scores.db").write_bytes(flipped(good, good.index(near) + offset, bit))
-    assert everything(Scores(tmp_path)) == entries
+    assert everything(ScoreStore(tmp_path)) == entries
     assert "Scores that were recovered: 300." in caplog.text
 
 
 def test_a_page_that_miscounts_its_rows_loses_none(tmp_path):
     entries, good = stored(tmp_path, 40)
     (tmp_path / "scores.db").write_bytes(flipped(good, 4096 + 4, 5))  # 40 becomes 8
-    assert everything(Scores(tmp_path)) == entries
+    assert everything(ScoreStore(tmp_path)) == entries
 
 
 @pytest.mark.parametrize("snapshot", [False, True])
@@ -219,38 +219,38 @@ def test_a_page_that_miscounts_its_rows_loses_none(tmp_path):
 @pytest.mark.parametrize("bit", [0, 7])
 def test_a_score_that_damage_has_changed_is_never_shown(tmp_path, snapshot, running, bit):
     entries, good = stored(tmp_path, 3, snapshot)
-    scores = Scores(tmp_path)
+    scores = ScoreStore(tmp_path)
     (tmp_path / "scores.db").write_bytes(flipped(good, good.index(b"Bold"), bit))
-    kept = everything(scores if running else Scores(tmp_path))
+    kept = everything(scores if running else ScoreStore(tmp_path))
     assert kept <= entries
     assert len(kept) == (3 if snapshot else 2)
 
 
 def test_scores_newer_than_the_snapshot_are_read_from_beyond_a_bad_page(tmp_path):
     entries, _ = stored(tmp_path, 900)
-    Scores(tmp_path).add([new := entry(5000)])
+    ScoreStore(tmp_path).add([new := entry(5000)])
     content = bytearray((tmp_path / "scores.db").read_bytes())
     page = content.index(b"Bold") // 4096 * 4096
     content[page : page + 4096] = bytes(4096)
     (tmp_path / "scores.db").write_bytes(content)
-    assert everything(Scores(tmp_path)) == entries | {new}
+    assert everything(ScoreStore(tmp_path)) == entries | {new}
 
 
 def test_a_snapshot_follows_a_name_and_takes_no_damaged_row(tmp_path):
-    path, scores = tmp_path / "scores.db", Scores(tmp_path)
+    path, scores = tmp_path / "scores.db", ScoreStore(tmp_path)
     scores.add([first := entry(1), second := entry(2)._replace(visitor="ab", round="cd")])
     scores.update_snapshot()
     scores.add([], names={("cd", "ab"): "Al"})
     run_sql(path, "UPDATE scores SET checksum = 5, score = 99 WHERE id = 1")
     scores.update_snapshot()
     path.write_bytes(b"")
-    assert everything(Scores(tmp_path)) == {first, second._replace(chosen_name="Al")}
+    assert everything(ScoreStore(tmp_path)) == {first, second._replace(chosen_name="Al")}
 
 
 def test_a_snapshot_rewrites_only_a_few_pages_for_a_new_score(tmp_path):
     stored(tmp_path, 5000)
     before = (tmp_path / "scores.snapshot.db").read_bytes()
-    (scores := Scores(tmp_path)).add([entry(1)])
+    (scores := ScoreStore(tmp_path)).add([entry(1)])
     scores.update_snapshot()
     after = (tmp_path / "scores.snapshot.db").read_bytes()
     pages = range(0, len(after), 4096)
@@ -260,38 +260,38 @@ def test_a_snapshot_rewrites_only_a_few_pages_for_a_new_score(tmp_path):
 def test_a_damaged_snapshot_is_made_again(tmp_path):
     entries, _ = stored(tmp_path, 30)
     (tmp_path / "scores.snapshot.db").write_bytes(b"noise" * 999)
-    Scores(tmp_path).update_snapshot()
+    ScoreStore(tmp_path).update_snapshot()
     (tmp_path / "scores.db").write_bytes(b"noise" * 999)
-    assert everything(Scores(tmp_path)) == entries
+    assert everything(ScoreStore(tmp_path)) == entries
 
 
 def test_deleting_the_file_starts_the_scores_afresh(tmp_path):
     stored(tmp_path, 30)
     (tmp_path / "scores.db").unlink()
-    Scores(tmp_path)
+    ScoreStore(tmp_path)
     (tmp_path / "scores.db").write_bytes(b"noise" * 999)
-    assert everything(Scores(tmp_path)) == set()
+    assert everything(ScoreStore(tmp_path)) == set()
 
 
 def test_the_snapshot_of_a_file_that_is_gone_can_take_its_place(tmp_path):
     stored(tmp_path, 30)
-    before = everything(Scores(tmp_path))
+    before = everything(ScoreStore(tmp_path))
     (tmp_path / "scores.db").unlink()
-    Scores(tmp_path)
+    ScoreStore(tmp_path)
     (tmp_path / "scores.snapshot.damaged-1.db").replace(tmp_path / "scores.db")
-    assert everything(Scores(tmp_path)) == before != set()
+    assert everything(ScoreStore(tmp_path)) == before != set()
 
 
 def test_a_score_that_is_not_a_number_is_left_out(tmp_path):
     bad_row = "INSERT INTO scores VALUES (2, 'snake', 'many', 'Calm Owl', NULL, 5);"
     run_sql(tmp_path / "scores.db", VERSION_1 + bad_row)
-    assert everything(Scores(tmp_path)) == {entry(15, chosen="Zoë", at=1000.5)}
+    assert everything(ScoreStore(tmp_path)) == {entry(15, chosen="Zoë", at=1000.5)}
 
 
 def test_a_file_cut_short_keeps_the_scores_before_the_cut(tmp_path):
     entries, good = stored(tmp_path, 900, snapshot=False)
     (tmp_path / "scores.db").write_bytes(good[: len(good) // 2])
-    kept = everything(Scores(tmp_path))
+    kept = everything(ScoreStore(tmp_path))
     assert kept < entries
     assert len(kept) > 200
 
@@ -303,7 +303,7 @@ def test_an_erased_visitor_leaves_no_trace_and_no_recovery_brings_them_back(
     on_connect(lambda database: database.execute("PRAGMA secure_delete = OFF"))
     path, (others, _) = tmp_path / "scores.db", stored(tmp_path, 300)
     theirs = [Entry("snake", n, "Shy Newt", "Secret", 1.0, key, "tag") for n in range(200)]
-    (scores := Scores(tmp_path)).add(theirs, [], [Visit(1, key, "Shy Newt", "Secret", 0)])
+    (scores := ScoreStore(tmp_path)).add(theirs, [], [Visit(1, key, "Shy Newt", "Secret", 0)])
     scores.update_snapshot()
     shutil.copy(path, tmp_path / "scores.damaged-1.db")
     with no_room():
@@ -316,20 +316,20 @@ def test_an_erased_visitor_leaves_no_trace_and_no_recovery_brings_them_back(
         on_disk = subprocess.check_output(["cat", *tmp_path.iterdir()])
     assert not [text for text in ("Secret", "Shy Newt", theirs[0].key) if text.encode() in on_disk]
     path.write_bytes(flipped(path.read_bytes(), 0, 0))
-    assert everything(Scores(tmp_path)) == others
+    assert everything(ScoreStore(tmp_path)) == others
 
 
 def test_an_erasure_that_the_disk_refuses_is_finished_later(tmp_path):
-    (scores := Scores(tmp_path)).add([entry(1)._replace(visitor="ab")])
+    (scores := ScoreStore(tmp_path)).add([entry(1)._replace(visitor="ab")])
     with no_room(), pytest.raises(Mistake) as refused:
         scores.erase("ab")
     assert refused.value.code == "not_stored"
     scores.finish_erasing()
-    assert everything(Scores(tmp_path)) == set()
+    assert everything(ScoreStore(tmp_path)) == set()
 
 
 def test_a_reader_holds_up_no_save_and_sees_none_that_came_later(tmp_path):
-    (scores := Scores(tmp_path)).add([entry(1)])
+    (scores := ScoreStore(tmp_path)).add([entry(1)])
     with ExitStack() as stack:
         reader, copy = scores.open_reader(stack), scores.open_copy(stack)
         scores.add([entry(2)] * 60_000)  # enough for SQLite to try a checkpoint
@@ -338,22 +338,22 @@ def test_a_reader_holds_up_no_save_and_sees_none_that_came_later(tmp_path):
         assert copy.name == str(tmp_path / "scores.db"), "a backup should not be made in memory"
         (tmp_path / "copy").mkdir()
         (tmp_path / "copy/scores.db").write_bytes(copy.read())
-    assert everything(Scores(tmp_path / "copy")) == {entry(1)}
+    assert everything(ScoreStore(tmp_path / "copy")) == {entry(1)}
 
 
 def test_readers_and_backups_show_unsaved_changes_as_they_will_be_saved(tmp_path):
     first, played = entry(1)._replace(visitor="ab", round="cd"), RoundRow("cd", "snake", 9, 1)
-    (scores := Scores(tmp_path)).add([first, entry(2)], [played, played._replace(tag="ef")])
+    (scores := ScoreStore(tmp_path)).add([first, entry(2)], [played, played._replace(tag="ef")])
     with no_room(), ExitStack() as stack:
         rounds = [played._replace(seconds=7), played._replace(tag="gh")]
         scores.add([entry(3)], rounds, [Visit(1, "ab", "Owl", None, 2)], {("cd", "ab"): "Al"})
         shown, content = every_row(scores), scores.open_copy(stack).read()
         assert scores.pending
     scores.add([])
-    assert shown == every_row(Scores(tmp_path))
+    assert shown == every_row(ScoreStore(tmp_path))
     assert ask(scores, "SELECT seconds FROM rounds") == [(7,), (1,), (1,)]
     (tmp_path / "scores.db").write_bytes(content)
-    assert shown == every_row(Scores(tmp_path))
+    assert shown == every_row(ScoreStore(tmp_path))
 
 
 # On a small disk of its own, a process saves a score and ends. Then the disk is spoiled.
@@ -362,12 +362,12 @@ import os, subprocess, sys
 from contextlib import ExitStack
 from pathlib import Path
 from wallcade.data.rows import Entry
-from wallcade.scores.store import Scores
+from wallcade.scores.store import ScoreStore
 
 folder, end, spoil = Path(sys.argv[1]), *sys.argv[2:]
 subprocess.check_call(["mount", "-t", "tmpfs", "-o", "size=1m", "none", folder])
 if not os.fork():
-    scores = Scores(folder)
+    scores = ScoreStore(folder)
     if end == "killed":
         scores.open_reader(stack := ExitStack())  # so that the score is only in the WAL
     scores.add([Entry("snake", 1, "Owl", None, 1)])
@@ -375,7 +375,7 @@ if not os.fork():
 os.wait()
 (folder / "scores.db-shm").unlink(missing_ok=True)
 subprocess.call(spoil, shell=True, cwd=folder)
-(scores := Scores(folder)).add([Entry("snake", 2, "Owl", None, 1)])
+(scores := ScoreStore(folder)).add([Entry("snake", 2, "Owl", None, 1)])
 scores.update_snapshot()
 with ExitStack() as stack:
     print(scores.pending, [entry.score for entry in scores.best(0)["snake"]])
@@ -396,7 +396,7 @@ def test_a_damaged_file_stays_until_the_disk_has_room_for_its_scores(tmp_path, o
     entries, good = stored(tmp_path, 300)
     (tmp_path / "scores.db").write_bytes(flipped(good, 0, 0))
     on_connect(lambda database: database.execute("PRAGMA max_page_count = 4"))
-    scores = Scores(tmp_path)
+    scores = ScoreStore(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {"scores.db", "scores.snapshot.db"}
     on_connect(lambda database: None)
     assert everything(scores) == entries
@@ -411,8 +411,8 @@ def test_no_flipped_bit_loses_or_changes_a_score(tmp_path):
         (folder := tmp_path / str(byte)).mkdir()
         shutil.copy(tmp_path / "scores.snapshot.db", folder)
         (folder / "scores.db").write_bytes(flipped(good, byte, dice.randrange(8)))
-        Scores(folder).add([new])
-        scores = Scores(folder)
+        ScoreStore(folder).add([new])
+        scores = ScoreStore(folder)
         assert everything(scores) == entries | {new}, byte
         assert new in scores.best(1e6)["snake"], byte
         damaged += (folder / "scores.damaged-1.db").exists()
@@ -424,6 +424,6 @@ def test_no_flipped_bit_loses_or_changes_a_score(tmp_path):
 def test_what_is_not_a_file_makes_way_for_the_scores(tmp_path, caplog, name, make):
     entries = set() if name == "scores.db" else stored(tmp_path, 3)[0]
     make(tmp_path / name)
-    Scores(tmp_path).add([entry(1)])
-    assert everything(Scores(tmp_path)) == entries | {entry(1)}
+    ScoreStore(tmp_path).add([entry(1)])
+    assert everything(ScoreStore(tmp_path)) == entries | {entry(1)}
     assert f"{name} is not a file" in caplog.text

@@ -20,7 +20,7 @@ export interface VisitorQuery {
 /** What the owner can do about a visitor, a name or a score. */
 export type Action = Remove | Unname | Delete | Erase;
 
-/** Take a visitor, their names and their scores off everything, and keep them out tonight. */
+/** Hide a visitor's names and scores everywhere, and keep them out for the night. */
 export interface Remove {
   do: "remove";
   visitor: string;
@@ -33,7 +33,7 @@ export interface Unname {
   name?: string;
 }
 
-/** Take one score off everything. */
+/** Hide one score everywhere. */
 export interface Delete {
   do: "delete";
   visitor: string;
@@ -46,7 +46,7 @@ export interface Erase {
   visitor: string;
 }
 
-/** An action that stands until it is undone, or for `erase`, until it has been carried out. */
+/** An action that is in force until it is undone, or for `erase`, until it is complete. */
 export interface Ruling {
   id: number;
   do: "delete" | "erase" | "hide_names" | "remove" | "unname";

@@ -34,7 +34,7 @@ export interface SavedStatus {
   size: number;
 }
 
-/** Over the last few seconds. */
+/** The timing of the ticks over the last few seconds. */
 export interface TickStatus {
   period_ms: number;
   mean_ms: number;
@@ -47,7 +47,7 @@ export interface ErrorStatus {
   text: string;
 }
 
-/** Each feature adds fields of its own. See `StateStream`. */
+/** The wall's part of the owner's state. Each feature adds fields; see `StateStream`. */
 export interface Status {
   problems: Problem[];
   time: number;
@@ -127,7 +127,7 @@ export interface Time {
   time: number;
 }
 
-/** Whether secrets may be sent in the way that this request came, and where else they may. */
+/** Whether this request's connection is safe for secrets, and where a safe one is. */
 export interface Channel {
   private: boolean;
   secure_url: string | null;

@@ -11,7 +11,7 @@ export type Background = "aurora" | "lava" | "sunset";
 export type Fit = "fill" | "whole";
 export type Ink = readonly [number, number, number];
 
-/** One of `text`, `background` and `clock`. */
+/** Give exactly one of `text`, `background` and `clock`. */
 export interface NewSlide {
   text?: string;
   color?: Ink;
