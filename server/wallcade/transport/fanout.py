@@ -54,7 +54,6 @@ class Fanout:
         self._ask_every_s = ASK_EVERY_S
         self._pictures, self._led_pictures = PictureStream(), PictureStream()
         self._shows = ShowStream()
-        self._phase_serial = 0  # of the first show in this phase
         self._state_serial = self._show_serial = self._cue_serial = 0
         self._cues: deque[tuple[int, float, bytes]] = deque()
 
@@ -116,7 +115,7 @@ class Fanout:
     def set_show(self, show: Show) -> None:
         self._show_serial += 1
         if self._shows.newest is None or self._shows.newest.phase != show.phase:
-            self._phase_serial = self._show_serial
+            self._phones.phase_serial = self._show_serial
         self._shows.show(show)
         self._phones.shows.renew()
 
@@ -154,17 +153,20 @@ class Fanout:
         self._ask_every_s = min(max(spread_s, ASK_EVERY_S), LONGEST_ASK_EVERY_S)
 
     def _line_up_you(self, phone: Connection) -> None:
-        """A write's headers cost more than a new score, so in a crowd that goes with a picture."""
-        rides = (
-            not self._budget.ample
-            and phone.held_you is not None
-            and phone.you is not None
-            and phone.state_interval_s <= HEARTBEAT_S
-            and can_wait(phone.held_you, phone.you)
-        )
-        if not rides:
+        if self._budget.ample or not self._can_wait_for_picture(phone):
             self._phones.yous.join(phone)
             self._schedule()
+
+    def _can_wait_for_picture(self, phone: Connection) -> bool:
+        """A write's headers cost more than a new score, so in a crowd that goes with a picture.
+
+        A final score is sent by itself, since the results may be over before the phone's turn.
+        """
+        held, new, show = phone.held_you, phone.you, self._shows.newest
+        if held is None or new is None or phone.state_interval_s > HEARTBEAT_S:
+            return False
+        is_final = new.score != held.score and show is not None and show.phase == "results"
+        return not is_final and can_wait(held, new)
 
     def _schedule(self) -> None:
         if not self._slicing:
@@ -248,7 +250,7 @@ class Fanout:
     ) -> int:
         """Write what is new and due to a free connection, and return how many bytes that was."""
         data = b""
-        if connection.takes_changes and connection.show_sent < self._phase_serial:
+        if connection.takes_changes and connection.show_sent < self._phones.phase_serial:
             show = True  # a new phase does not wait for its turn
         if show and connection.show_sent != self._show_serial and now >= connection.show_due:
             connection.show_sent = self._show_serial

@@ -4,7 +4,8 @@ There is a line for each of `you`, `show` and `state`. A phone stands in one onl
 something newer than it has, so the work grows with what is sent and not with the crowd. When the
 budget is short the lines get equal shares of it, and each phone is sent the newest when its turn
 comes: all three thin evenly, and none can shut out another. Phones that take changes need far less
-for `you` and `show`, so their pictures get a larger share.
+for `you` and `show`, so their pictures get a larger share. A new phase gets the largest share of
+all, because a crowd would otherwise learn its results only when they were nearly over.
 """
 
 from collections import OrderedDict
@@ -18,6 +19,7 @@ from wallcade.transport.connection import Connection
 SILENCE_S = 1.0  # after which a phone that waits for a picture is told that we are still here
 LONGEST_REST_S = 2.0  # so that a connection that has gone is soon let go
 CHANGES_WEIGHT = 6  # the share of pictures that are sent as changes, beside 1 for each other line
+NEW_PHASE_WEIGHT = 48  # the share of the writes that tell a phone of a new phase
 CROWDED_WAIT_S = 0.1  # in the line for a picture, beyond which phones get fewer colours
 CROWDED_FOR_S = 5.0  # after that, so that the colours do not come and go
 SMOOTHING = 1 / 64
@@ -73,6 +75,7 @@ class PhoneRota:
         self._level = 0.0  # what the line that went last had spent
         self._picture_cost = 0.0  # bytes, as it has been lately
         self.crowded_until = 0.0
+        self.phase_serial = 0  # of the first show in this phase
 
     @property
     def waiting(self) -> bool:
@@ -122,10 +125,13 @@ class PhoneRota:
             return True
         everything = self._budget.ample  # in one write, which is cheaper
         show, state = everything or line is self.shows, everything or line is self.states
+        if line is self.states:
+            weight = CHANGES_WEIGHT if phone.takes_changes else 1
+        else:
+            weight = NEW_PHASE_WEIGHT if phone.show_sent < self.phase_serial else 1
         if cost := on_the_air(self._serve(phone, now, show, state)):
             self._budget.credit -= cost
             self._level = max(line.spent, self._level)  # a line saves nothing up while it is empty
-            weight = CHANGES_WEIGHT if line is self.states and phone.takes_changes else 1
             line.spent = self._level + cost / weight
             if line is self.states and not everything:
                 self._note_shortage(cost, now)

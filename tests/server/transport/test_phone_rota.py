@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import pairwise
+from random import Random
 
 import pytest
 
@@ -169,3 +170,44 @@ async def test_a_phone_that_has_gone_is_sent_nothing_more():
         fanout.remove(phone)
     await play(fanout, 2)
     assert [len(one.transport.log) for one in crowd] == before
+
+
+async def play_noise(fanout, seconds):
+    """Pictures that cost as much as those of a celebration, with changes or without."""
+    for tick in range(round(seconds * HZ)):
+        fanout.set_state(Picture(tick, rgb=Random(now()).randbytes(600)))
+        fanout.flush()
+        await asyncio.sleep(1 / HZ)
+
+
+async def crowded_round():
+    """Each phone has as little of the budget as one of 5,000 at a relay with 25 Mbit/s."""
+    crowd = add(fanout := Fanout(phone_megabits=1), 200, takes_changes=True)
+    fanout.set_show(Show("rally", "play"))
+    for phone in crowd:
+        phone.tell(You(score=1))
+    await play_noise(fanout, 6)
+    return fanout, crowd
+
+
+@on_skipping_clock
+async def test_the_results_reach_a_crowd_ahead_of_its_pictures():
+    fanout, crowd = await crowded_round()
+    for phone in crowd:
+        phone.tell(You(score=2))
+    fanout.set_show(Show("rally", "results", headline="x" * 1000))
+    await play_noise(fanout, 2.8)
+    heard = [one.transport.heard for one in crowd]
+    assert {(each["show"]["phase"], each["you"]["score"]) for each in heard} == {("results", 2)}
+
+
+@pytest.mark.parametrize(("phase", "score"), [("play", 1), ("results", 2)])
+@on_skipping_clock
+async def test_only_a_final_score_does_not_wait_for_a_picture(phase, score):
+    fanout, crowd = await crowded_round()
+    fanout.set_show(Show("rally", phase))
+    await play_noise(fanout, 3)
+    last_served = max(crowd, key=lambda phone: phone.transport.times("state")[-1])
+    last_served.tell(You(score=2))
+    await play_noise(fanout, 0.2)
+    assert last_served.transport.heard["you"]["score"] == score
