@@ -80,6 +80,7 @@ async def with_https(host, link):
 
         await page.goto(link)
         await expect(page.get_by_role("heading", name="Find your LEDs")).to_be_visible()
+        await expect(page.get_by_text("wallcade-node run")).to_contain_text(f"--server {plain} ")
         await page.goto(f"{plain}/operator")
         await page.get_by_role("link", name="Print a sign").tap()
         await expect(page.locator("#hint")).to_contain_text("names no Wi-Fi")

@@ -160,6 +160,7 @@ class SetupState(Struct):
     supplies: list[SupplyState]
     nodes: list[NodeState]  # LOCAL_NODE is always first, even before `start`
     waiting_nodes: int  # how many show a code; anyone can claim to be one, so none is named
+    server_url: str  # for a node on another machine
     patterns_revision: int  # goes up whenever a test pattern is begun or ended by request
     displaced_pages: list[str]  # open pages whose test pattern someone else has replaced or ended
     locked: dict[str, str]  # by a key such as "wall.width" or "wifi.password", the reason

@@ -93,6 +93,7 @@ class NodeRoutes:
             supplies=plan.supplies(),
             nodes=[nodes.state(node) for node in nodes.known.values()],
             waiting_nodes=self._connections.waiting,
+            server_url=wall.server_url,
             patterns_revision=self._patterns.revision,
             displaced_pages=sorted(self._patterns.displaced),
             locked=wall.settings.locked,

@@ -379,6 +379,7 @@ export interface SetupState {
   supplies: SupplyState[];
   nodes: NodeState[];
   waiting_nodes: number;
+  server_url: string;
   patterns_revision: number;
   displaced_pages: string[];
   locked: Record<string, string>;

@@ -57,9 +57,8 @@ export function OtherNodes() {
       <small>
         Run this there, with a name of your own. It shows a code, and this page asks for it.
       </small>
-      <code>
-        wallcade-node run --server {new URL(".", location.href).href.slice(0, -1)} --name garden
-      </code>
+      {/* A node cannot use this page's own address, if that is localhost or is self-signed. */}
+      <code>wallcade-node run --server {state().setup.server_url} --name garden</code>
     </details>
   );
 }
