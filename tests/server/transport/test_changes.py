@@ -97,7 +97,7 @@ def random_show(random):
 @on_skipping_clock
 async def test_no_skip_stall_reconnection_or_new_size_gives_a_wrong_picture(seed, monkeypatch):
     monkeypatch.setattr(pictures, "KEPT_PICTURES", 20)
-    fanout = Fanout(phone_megabits=[10, 0.02][seed % 2])
+    fanout = Fanout(phone_megabits=[10, 0.05][seed % 2])
     wall = Painter(fanout, seed)
     random, shows, yous = wall.random, {SHOW}, {}
     roles = ["watcher", "node", "player", "player"] * 3
