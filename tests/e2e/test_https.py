@@ -83,7 +83,7 @@ async def test_the_proxy_config_in_the_docs_works_with_nginx(serve, tmp_path):
     url = f"https://127.0.0.1:{port}"
     server = serve("--game", SLIDER, "--public-url", url)
     [block] = re.findall(
-        r"```nginx\n(.*?)```", (ROOT / "docs/owners/server.md").read_text(), re.DOTALL
+        r"```nginx\n(.*?)```", (ROOT / "docs/owners/proxy.md").read_text(), re.DOTALL
     )
     block = block.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
         "8080", str(server.port)

@@ -22,7 +22,7 @@ MAKING_MS = 150_000  # clips and GIFs get only what time a busy machine has left
 
 def documented_config(port, paths, pem):
     """The manual's server block, with a location for each path and its server's port."""
-    docs = (ROOT / "docs/owners/server.md").read_text()
+    docs = (ROOT / "docs/owners/proxy.md").read_text()
     block = re.search(r"```nginx\n(.*?)```", docs, re.DOTALL)[1]
     changed_lines = re.search(r" +location /arcade/ .*\n.*\n", docs)[0]
     location = re.search(r" +location / .*\n.*\n([^}]*}\n)", block)

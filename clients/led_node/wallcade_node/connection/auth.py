@@ -85,7 +85,7 @@ def key_mend(data_dir: Path) -> str:
     if given_key("node"):
         return f"Set {variable} here to the server's key, or unset it to use node.key."
     return (
-        "Run the node with --name, and type the code that it shows on the server's set-up page. "
+        "Type the node's code on the server's set-up page. If it shows none, run it with --name. "
         f"Or put the server's key in {key_path('node', data_dir)} or {variable}."
     )
 
