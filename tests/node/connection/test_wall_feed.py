@@ -72,7 +72,7 @@ async def test_with_a_wrong_key_the_node_says_so_once_and_watches_until_it_is_me
     wall.key_file.write_text("right")
     await until(lambda: wall.heard == [2, "lost", 2, "lost", 2])
     assert [auth.get("key") for auth in wall.auths] == [None, "mistyped", None, "right"]
-    assert caplog.text.count("refused this node: No. Run the node with --name") == 1
+    assert caplog.text.count("refused this node: No. Type the node's code") == 1
     assert "mistyped" not in caplog.text
 
 
