@@ -2,7 +2,10 @@
 
 
 class Allowance:
-    """A token bucket: `burst` at once, and then `per_s` a second. The caller gives the time."""
+    """A token bucket that holds up to `burst` tokens, and gains `per_s` tokens a second.
+
+    The caller passes in the time.
+    """
 
     __slots__ = ("_burst", "_counted_at", "_left", "_per_s")
 
@@ -19,7 +22,7 @@ class Allowance:
         return self._left
 
     def take(self, now: float) -> bool:
-        """Use one, if there is one left."""
+        """Use a token if there is one, and say whether there was."""
         allowed = self.left(now) >= 1
         self._left -= allowed
         return allowed

@@ -46,7 +46,7 @@ def run(app: typer.Typer) -> None:
 
 @contextmanager
 def _writing_output() -> Iterator[None]:
-    """A full disk is a Mistake, whether it shows during the command or at the last flush."""
+    """Turn a full disk into a Mistake, during the command or at the last flush."""
     try:
         try:
             yield
@@ -60,10 +60,10 @@ def _writing_output() -> Iterator[None]:
 
 
 def _flush() -> None:
-    """It is no error if the reader, such as `head` or a terminal, has gone."""
+    """Flush standard output. It is no error if the reader, such as `head`, has gone."""
     try:
         print(end="", flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so exit flushes nothing
         if error.errno in DISK_ERRORS:
             raise

@@ -15,9 +15,11 @@ from wallcade_shared.wanted import one_of, wanted
 
 MAX_CONFIG_BYTES = 1_000_000
 
+NUMBER_TYPES = (inspect.IntType, inspect.FloatType)
+
 T = TypeVar("T")
 
-# msgspec's words for types, and a config writer's.
+# Translates msgspec's error messages into words for someone who writes a config.
 PLAIN_WORDS = {
     " | null`": "`",
     "`int`": "a whole number",
@@ -37,7 +39,7 @@ class Section(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 
 class BadKey(ValueError):
-    """For `__post_init__` to name the key at fault. `on_page` is as in Mistake."""
+    """Raised by `__post_init__` to name the key at fault. `on_page` is as in Mistake."""
 
     def __init__(self, key: str, reason: str, on_page: str = "") -> None:
         super().__init__(reason)
@@ -46,12 +48,12 @@ class BadKey(ValueError):
 
 
 def read_text(path: Path, max_bytes: int) -> str:
-    """The text of a user's file, with or without the mark that Notepad puts first."""
+    """The text of a user's file, without the byte order mark that Notepad may add."""
     try:
         with path.open("rb") as file:
             content = file.read(max_bytes + 1)
         if len(content) > max_bytes:
-            raise Mistake(f"{path}: larger than the limit of {max_bytes / 1e6:g} MB.")
+            raise Mistake(f"{path}: the file is larger than the limit of {max_bytes / 1e6:g} MB.")
         return content.decode("utf-8-sig")
     except OSError as error:
         mend = "Check the path."
@@ -59,7 +61,9 @@ def read_text(path: Path, max_bytes: int) -> str:
             mend = f"Rename {path.name}.txt: an editor has added .txt, which Windows hides."
         raise Mistake(f"{path}: {error.strerror}. {mend}") from error
     except UnicodeDecodeError as error:
-        raise Mistake(f"{path}: not UTF-8 text. Save it with the encoding UTF-8.") from error
+        raise Mistake(
+            f"{path}: the file is not UTF-8 text. Save it with the encoding UTF-8."
+        ) from error
 
 
 def refuse_strays(table: dict[str, Any], path: Path, keys: set[str], command: str) -> None:
@@ -111,7 +115,7 @@ def convert(
 def _for_page(
     problem: str, cause: BaseException | None, root: inspect.Type, at: str
 ) -> tuple[str, str]:
-    """The key at fault below `at`, if it is not `at` itself, and the sentence."""
+    """Return the key below `at` that is at fault (if any), and a sentence for a page."""
     expected = list(types_at(root, at))
     if isinstance(cause, BadKey):
         return cause.key, cause.on_page
@@ -155,6 +159,8 @@ def _explain(problem: str, root: inspect.Type, at: str) -> str:
     expected = list(types_at(root, at))
     if unknown := re.search(r"unknown field `(.*)`", problem, re.DOTALL):
         return f"unknown key `{unknown[1]}`. {_key_mend(unknown[1], expected, root)}"
+    if re.match(r"Expected `(int|float)` [<>]", problem):
+        return wanted([kind for kind in expected if isinstance(kind, NUMBER_TYPES)])
     mend = ""
     if wrong := re.search(r"enum value '?(.*?)'?$", problem):
         literals = [kind for kind in expected if isinstance(kind, inspect.LiteralType)]

@@ -19,7 +19,8 @@ _COARSE_LEVELS = bytes(
     min(round(level / COLOR_STEP) * COLOR_STEP, 256 - COLOR_STEP) for level in range(256)
 )
 
-# Gamma leaves an LED dark below about 6%, so the lower half of the range is squeezed above this.
+# After gamma, an LED is dark below about 6% of full level. So the lower half of the brightness
+# setting is mapped to the range from DIMMEST to a half.
 DIMMEST = 0.16
 
 
@@ -77,13 +78,16 @@ def with_fewer_colors(rgb: bytes) -> bytes:
 
 
 def encode_for_displays(frame: Frame, brightness: float) -> tuple[bytes, bytes | None]:
-    """The frame for screens, and for LEDs unless the owner's brightness leaves that the same."""
+    """Encode the frame for screens, and dimmed for LEDs.
+
+    The second is None if they are the same.
+    """
     dimmed = for_leds(frame, brightness)
     return encode(frame), None if dimmed is frame else encode(dimmed)
 
 
 def for_leds(frame: Frame, brightness: float) -> Frame:
-    """The frame at the owner's brightness, of which only 0 is dark."""
+    """The frame dimmed to the owner's brightness. Only a brightness of 0 makes it dark."""
     if brightness >= 1:
         return frame
     share = max(brightness, DIMMEST + brightness * (1 - 2 * DIMMEST)) if brightness > 0 else 0

@@ -7,7 +7,7 @@ PAGE_AT_END = re.compile(r"((?<!:/)/(play|ar|operator|setup|sign))?/*$")
 
 
 def without_page(address: str) -> str:
-    """A wall's address or path, from that of any of its pages. A proxy's path is kept."""
+    """Strip a page such as /play from the end of an address. A proxy's path is kept."""
     return PAGE_AT_END.sub("", address, count=1)
 
 

@@ -33,7 +33,7 @@ def parse_key(content: bytes) -> str:
     """The key in a key file. An owner may have chosen it, so any text will do."""
     key = content.decode("utf-8-sig").strip()
     if not key or re.search(r"[\x00-\x08\x0e-\x1f\x7f]", key):
-        raise ValueError("it holds no key that can be typed")
+        raise ValueError("it is empty, or holds characters that cannot be typed")
     return key
 
 

@@ -10,9 +10,9 @@ from contextlib import suppress
 from wallcade_shared.allowance import Allowance
 
 FORMAT, TIME_FORMAT = "%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"
-MAX_BURST = 200  # lines, after which the log is held to LINES_PER_S
+MAX_BURST = 200  # after this many lines in a burst, the log is limited to LINES_PER_S
 LINES_PER_S = 1.0
-LAST_WORDS_S = 0.25
+FLUSH_AT_EXIT_S = 0.25
 
 
 class LogWriter(logging.Handler):
@@ -37,7 +37,7 @@ class LogWriter(logging.Handler):
     def close(self) -> None:
         with suppress(queue.Full):
             self._lines.put_nowait(None)
-        self._thread.join(LAST_WORDS_S)
+        self._thread.join(FLUSH_AT_EXIT_S)
         super().close()
 
     def _write(self) -> None:

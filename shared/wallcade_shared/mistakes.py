@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Literal
 
 Code = Literal[
-    "invalid",  # a value or a file will not do
+    "invalid",  # a value or a file is not valid
     "unauthorized",  # the key or code is missing or wrong
     "not_found",
     "wrong_method",  # the route exists, but not for this HTTP method
     "locked",  # a flag or a config file has set the value
-    "not_now",  # it cannot be done as things stand
+    "not_now",  # it cannot be done in the wall's present state
     "too_large",
     "busy",  # there have been too many requests like it
     "unavailable",  # something that it needs does not answer
@@ -24,8 +24,8 @@ class Mistake(Exception):
     """Something is refused. This is the one kind of error that is meant for users.
 
     `reason` is a sentence for people, which says how to mend it, and `code` is for programs.
-    `field` is the dotted name of the key at fault, and `path` the file that holds it. A reason that
-    speaks of flags or of how a file is written needs `on_page` too, which a route answers with.
+    `field` is the dotted name of the key at fault, and `path` is the file that holds it. If the
+    reason mentions flags or a file's syntax, also give `on_page`, for the owner's pages.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Mistake(Exception):
 
 
 def in_quotes(text: str) -> str:
-    """With quotation marks for the backticks that set a word apart in a terminal."""
+    """Replace `backticks`, which suit a terminal, with quotation marks, which suit a page."""
     return re.sub(r"`([^`]*)`", "\u201c\\1\u201d", text)
 
 

@@ -28,7 +28,7 @@ TRIAL_S = 300
 NAME_RULE = "a node's name has 1 to 40 letters, digits, spaces, dots and hyphens"
 
 Level = Annotated[int, Meta(ge=0, le=255)]
-# Where a node has its name from: its machine, `--name`, or the server whose child it is.
+# Where a node's name comes from: its host name, the flag `--name`, or the server that started it.
 Origin = Literal["machine", "flag", "server"]
 
 
@@ -109,7 +109,10 @@ class GiveKey(Message, frozen=True):
 
 
 class Dismiss(Message, frozen=True):
-    """The node is still sent the wall, and may introduce itself again later."""
+    """The server will not set this node up.
+
+    The node is still sent the wall, and may introduce itself again later.
+    """
 
     reason: str
 
@@ -138,7 +141,7 @@ class AboutOutput(Message, frozen=True):
 
 
 class Check(AboutOutput, frozen=True):
-    """Refused if the output's keys make no wiring."""
+    """Check the output's wiring keys. It is refused if they give no valid layout."""
 
 
 class Identify(AboutOutput, frozen=True):

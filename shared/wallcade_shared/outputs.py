@@ -249,7 +249,7 @@ class WledSettings(OutputSettings, frozen=True, kw_only=True, tag="wled"):
         self.address()
 
     def address(self) -> tuple[str, str]:
-        """The bare host, and the origin of its web page, however the address was pasted."""
+        """The bare host, and the base URL of its web page, in whatever form `host` was typed."""
         text = self.host.strip()
         try:
             url = urlsplit(text if "://" in text else f"http://{text}")
@@ -332,7 +332,7 @@ class Hub75Settings(OutputSettings, frozen=True, kw_only=True, tag="hub75"):
         if self.pixel_mapper_config and not self.width:
             raise BadKey(
                 "pixel_mapper_config",
-                "with `pixel_mapper_config`, give the `width` and `height` it makes",
+                "with `pixel_mapper_config`, also give the `width` and `height` that result",
             )
 
     def _size(self) -> tuple[int, int]:
@@ -369,7 +369,7 @@ def file_key(settings: OutputSettings) -> str | None:
 
 
 def output_label(number: int, output: OutputTable) -> str:
-    """What a node calls an output that the server has given it, counting from 1."""
+    """The name, in messages, of an output that the server has assigned. `number` counts from 1."""
     where = f" at {host}" if (host := getattr(output, "host", None)) else ""
     return f"Output {number} ({output.__struct_config__.tag}{where})"
 
@@ -386,5 +386,5 @@ def wled_flags(addresses: Sequence[str]) -> tuple[WledSettings, ...]:
             mend = "Write it as 192.168.1.50."
             raise Mistake(f"--wled: `{address}` is not one device's address. {mend}") from None
         if outputs.setdefault(output.address(), output) is not output:
-            raise Mistake(f"--wled: `{address}` is given twice.")
+            raise Mistake(f"--wled: `{address}` is given twice. Give each WLED once.")
     return tuple(outputs.values())

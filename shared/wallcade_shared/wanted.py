@@ -8,7 +8,7 @@ MAX_NAMED_CHOICES = 14
 
 
 def wanted(kinds: Sequence[inspect.Type]) -> str:
-    """For a place where any of these types would do."""
+    """A sentence that asks for a value of any of these types."""
     phrases = dict.fromkeys(filter(None, map(_phrase, kinds)))
     return f"give {', or '.join(phrases)}." if phrases else "this value cannot be used."
 

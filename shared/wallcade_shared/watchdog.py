@@ -6,11 +6,11 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-BEATS_PER_TIMEOUT = 5  # so that a stall of most of the timeout is still forgiven
+BEATS_PER_TIMEOUT = 5  # frequent beats let a stall last most of the timeout without a restart
 
 
 async def keep_alive(healthy: Callable[[], bool]) -> None:
-    """Run until cancelled. Outside systemd this does nothing.
+    """Feed systemd's watchdog until cancelled. Outside systemd this does nothing.
 
     The beats come from the event loop on purpose: whatever blocks the loop stops them.
     """

@@ -27,36 +27,58 @@ from wallcade_shared.sizes import parse_size
 
 EXIT_S = 1.5
 
-app = command.make_app("Show a Wallcade wall on LEDs, with its sound.")
+app = command.make_app(
+    "The LED node shows a Wallcade server's wall on LEDs and plays its sounds.\n\n"
+    "To light a WLED matrix, start `wallcade serve`, and then run `wallcade-node run --wled HOST`."
+)
 
 
 ServerFlag = Annotated[
     str | None,
-    typer.Option(metavar="URL", help="The server.", show_default="http://127.0.0.1:8080"),
+    typer.Option(
+        metavar="URL",
+        help="The address of the Wallcade server.",
+        show_default="http://127.0.0.1:8080",
+    ),
 ]
 ConfigFlag = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A TOML file of outputs and stations.")
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="A node.toml file, which describes the LEDs and any knobs, buttons or pads.",
+    ),
 ]
 WledFlag = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="HOST", help="Show the wall on this WLED. Several stand from left to right."
+        metavar="HOST",
+        help="The name or IP address of a WLED matrix to light. Repeat the flag for several "
+        "matrices, from left to right.",
     ),
 ]
 DataDirFlag = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR",
-        help="Where node.key is, and what the node keeps.",
-        show_default="the server's default",
+        help="The folder that holds the node's key and the settings that it remembers.",
+        show_default="the same folder as `wallcade serve`",
     ),
 ]
 NameFlag = Annotated[
     str | None,
-    typer.Option("--name", metavar="NAME", help="Take the outputs chosen for it in the set-up."),
+    typer.Option(
+        "--name",
+        metavar="NAME",
+        help="A name for this node. With a name, you can choose its LEDs on the server's set-up "
+        "page.",
+    ),
 ]
 KeyboardFlag = Annotated[
-    bool, typer.Option("--keyboard", help="Work the knobs and buttons from this terminal's keys.")
+    bool,
+    typer.Option(
+        "--keyboard",
+        help="Use this terminal's keyboard in place of the knobs and buttons on GPIO pins.",
+    ),
 ]
 
 
@@ -68,9 +90,13 @@ def run(
     data_dir: DataDirFlag = None,
     keyboard: KeyboardFlag = False,
     name: NameFlag = None,
-    child: Annotated[bool, typer.Option("--child", hidden=True)] = False,  # of `wallcade serve`
+    child: Annotated[bool, typer.Option("--child", hidden=True)] = False,  # see `_end_with_parent`
 ) -> None:
-    """Show the wall and play its sounds. With no config and no name, draw it in this terminal."""
+    """Show the wall and play its sounds.
+
+    The LEDs are given by --wled or --config, or are chosen on the set-up page if the node has a
+    --name. With none of those, the wall is drawn in this terminal. Ctrl-C stops the node.
+    """
     if name is not None and not is_node_name(name):
         raise Mistake(f"--name: {NAME_RULE}, and begins and ends with a letter or a digit.")
     found = read_config(config, server, keyboard, wled or (), named=name is not None)
@@ -83,7 +109,7 @@ def run(
             ).start()
         await Node(found, data_dir or default_data_dir(), name, child).run()
 
-    _drive(work())
+    _run_until_stopped(work())
 
 
 @app.command()
@@ -92,13 +118,23 @@ def test(
     wled: WledFlag = None,
     size: Annotated[
         str | None,
-        typer.Option(metavar="WxH", help="The wall's size.", show_default="each output's own"),
+        typer.Option(
+            metavar="WxH",
+            help="The size of the patterns, such as 32x16.",
+            show_default="each output's own size",
+        ),
     ] = None,
     keyboard: KeyboardFlag = False,
 ) -> None:
-    """Show test patterns, play a sound, and print what the knobs and buttons do."""
+    """Test the LEDs, the sound and the controls, with no server.
+
+    It shows one test pattern after another, and says what each should look like. It also prints
+    each turn of a knob and each press of a button. Ctrl-C ends the test.
+    """
     wall_size = None if size is None else parse_size(size)
-    _drive(self_test(read_config(config, keyboard=keyboard, wleds=wled or ()), wall_size))
+    _run_until_stopped(
+        self_test(read_config(config, keyboard=keyboard, wleds=wled or ()), wall_size)
+    )
 
 
 @app.command()
@@ -108,7 +144,10 @@ def doctor(
     data_dir: DataDirFlag = None,
     name: NameFlag = None,
 ) -> None:
-    """Check the config, this machine and the server, and say how to mend each fault."""
+    """Check the config, this machine and the server for faults.
+
+    It says how to mend each fault that it finds, and exits with status 1 if there are any.
+    """
     found, folder = read_config(config, server, named=bool(name)), data_dir or default_data_dir()
     if name:
         found = as_last_assigned(found, assignment_file(folder, name))
@@ -121,9 +160,11 @@ def doctor(
         return faults
 
     if faults := asyncio.run(count_faults()):
-        print(f"Faults to mend: {faults}.")
+        print(
+            f"Found {faults} fault{'s' * (faults > 1)}. Mend what is marked FAULT, and check again."
+        )
         raise typer.Exit(1)
-    print("No faults. `wallcade-node test` shows whether the wiring is right.")
+    print("No faults were found. To check the wiring too, run `wallcade-node test`.")
 
 
 @app.command()
@@ -132,41 +173,70 @@ def layout(
         Path,
         typer.Argument(
             metavar="FILE",
-            help="A node.toml, or a file from WLED, xLights, Pixelblaze, Fadecandy or marimapper.",
+            help="A node.toml, or a wiring file from WLED, xLights, Pixelblaze, Fadecandy or "
+            "marimapper.",
         ),
     ],
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print the width, the height and each LED's [x, y].")
+        bool,
+        typer.Option(
+            "--json",
+            help="Print JSON with the width, the height and each LED's [x, y], in place of the "
+            "drawing.",
+        ),
     ] = False,
     width: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=MAX_WALL_SIDE, help="For a file with no width."),
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=MAX_WALL_SIDE,
+            help="The width in LEDs, for a file that does not give it.",
+        ),
     ] = None,
     height: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, max=MAX_WALL_SIDE, help="For a file with no height."),
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=MAX_WALL_SIDE,
+            help="The height in LEDs, for a file that does not give it.",
+        ),
     ] = None,
     wiring: Annotated[
         str | None,
-        typer.Option(metavar="NAME|FILE", help="The wiring that a WLED gaps file belongs to."),
+        typer.Option(
+            metavar="NAME|FILE",
+            help="If FILE is a WLED gaps file, how its panels are wired: a pattern such as "
+            "serpentine, or WLED's cfg.json.",
+        ),
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAMES", help="Models or groups of an xLights show, with commas."),
+        typer.Option(
+            metavar="NAMES",
+            help="If FILE is an xLights show, the models or groups to draw, separated by commas.",
+        ),
     ] = None,
 ) -> None:
-    """Draw the path of the wire in a wiring file, or in each output of a config."""
+    """Draw the order in which the LEDs are wired.
+
+    Use it to check a wiring file, or each output of a node.toml, before you light any LEDs.
+    """
     show_layout(file, Hints(width, height, model), wiring, as_json=as_json)
 
 
-def _drive(work: Coroutine[Any, Any, None]) -> None:
-    """Do the work until a signal ends it."""
+def _run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """Run the coroutine until it returns, or until SIGINT or SIGTERM cancels it."""
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(_until_signal(work))
 
 
 def _end_with_parent(loop: asyncio.AbstractEventLoop) -> None:
-    """The server holds our standard input open, so that it closes however the server ends."""
+    """Stop a node that `wallcade serve` started with --child, once that server has gone.
+
+    The server holds our standard input open, so the input ends however the server ends.
+    """
     while os.read(0, 1):
         pass
     # On Windows, os.kill would end the process at once, with the LEDs still lit.
@@ -177,7 +247,8 @@ def _end_with_parent(loop: asyncio.AbstractEventLoop) -> None:
 async def _until_signal(work: Coroutine[Any, Any, None]) -> None:
     loop = asyncio.get_running_loop()
     running = loop.create_task(work)
-    # Python would wait at exit for a name look-up that hangs. The LEDs are dark long before this.
+    # At exit, Python would wait for a name look-up that hangs, so this timer forces the exit. The
+    # LEDs are dark long before it fires.
     last_resort = threading.Timer(EXIT_S, os._exit, [0])
     last_resort.daemon = True
 

@@ -39,7 +39,10 @@ log = logging.getLogger(__name__)
 
 
 async def discover(seconds: float = SEARCH_S, only_wleds: bool = False) -> list[Found]:
-    """All that answer in this time on any of this machine's networks: WLEDs first, by name."""
+    """The controllers that answer in time, on any of this machine's networks.
+
+    WLEDs come first, and each kind is sorted by name.
+    """
     # Most runs never search, and zeroconf loads slowly enough to hold up frames on a Pi.
     await asyncio.to_thread(import_module, "zeroconf.asyncio")
     wleds: dict[str, Found] = {}
@@ -55,7 +58,7 @@ async def discover(seconds: float = SEARCH_S, only_wleds: bool = False) -> list[
 
 
 async def find_wled(settings: WledSettings) -> Found | None:
-    """What a search would have found at this address."""
+    """Ask the WLED at one address about itself. Returns None if no WLED answers there."""
     host, origin = settings.address()
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(ASK_S)) as http:
         return await _with_info(http, Found("wled", origin.removeprefix("http://"), host))
@@ -122,14 +125,14 @@ async def _browse_wleds(found: dict[str, Found]) -> None:
 
 
 def _is_another_device(text: str) -> bool:
-    """Anyone can announce any address, and we go on to ask it over HTTP."""
+    """Whether it is safe to ask this address over HTTP. Anyone can announce any address."""
     address = IPv4Address(text)
     special = address.is_loopback or address.is_link_local or address.is_multicast
     return not (special or address.is_unspecified)
 
 
 async def _with_info(http: aiohttp.ClientSession, wled: Found) -> Found | None:
-    """None unless it answers as a WLED does."""
+    """`wled` with its name, size and MAC filled in, or None if it does not answer as a WLED."""
     try:
         async with http.get(f"http://{wled.host}/json/info", allow_redirects=False) as response:
             content = b""

@@ -52,7 +52,10 @@ def stop_all(workers: Sequence[OutputDriver | Speaker]) -> None:
 
 @asynccontextmanager
 async def _starting(drivers: Sequence[OutputDriver]) -> AsyncIterator[None]:
-    """Raise the first output's Mistake. A slow one is not waited for, but still counts."""
+    """Raise the Mistake of the first output that fails to open.
+
+    The block begins after START_WAIT_S at the latest. An output that fails later still ends it.
+    """
     starts = [asyncio.wrap_future(driver.started) for driver in drivers]
     try:
         async with asyncio.TaskGroup() as group:

@@ -13,18 +13,23 @@ log = logging.getLogger(__name__)
 
 
 def read_kept(path: Path, default: T) -> T:
-    """What the file holds, of the type of `default`, which stands in if it cannot be read."""
+    """Decode the file as the type of `default`. Returns `default` if the file cannot be read."""
     try:
         return msgspec.json.decode(path.read_bytes(), type=type(default))
     except FileNotFoundError:
         pass
     except (OSError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        log.warning("Cannot read %s, so the node waits to be told by the server: %s", path, error)
+        log.warning(
+            "Cannot read %s, so the node waits for the server to send its settings: %s", path, error
+        )
     return default
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A power cut leaves the old content or the new. Only this user may read it. Raises OSError."""
+    """Replace a file atomically, so that a power cut leaves either the old content or the new.
+
+    Only this user may read the file. Raises OSError.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.new")
     draft.unlink(missing_ok=True)  # the node may be root, so it must not write through a link

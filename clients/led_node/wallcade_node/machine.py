@@ -23,12 +23,12 @@ def read(name: str) -> str:
 
 
 def board() -> str:
-    """Such as "Raspberry Pi 4 Model B Rev 1.4". A PC has no name."""
+    """The board's name, such as "Raspberry Pi 4 Model B Rev 1.4". It is empty on a PC."""
     return read("/proc/device-tree/model")
 
 
 def board_revision() -> str:
-    """Such as "c03114"."""
+    """The board's revision code, such as "c03114"."""
     found = re.search(r"^Revision\s*: (\w+)", read("/proc/cpuinfo"), re.MULTILINE)
     return found[1] if found else "unknown"
 
@@ -38,7 +38,10 @@ def kernel_version() -> tuple[int, ...]:
 
 
 def pi_generation() -> int | None:
-    """1 to 5, by the chip: a Pi 400 is a 4, and a Zero 2 is a 3. None for another computer."""
+    """The generation of the Pi's chip, from 1 to 5, or None if this is not a Pi.
+
+    A Pi 400 counts as a 4, and a Zero 2 as a 3.
+    """
     if not board().startswith("Raspberry Pi"):
         return None
     if "Zero 2" in board():

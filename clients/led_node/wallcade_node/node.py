@@ -49,7 +49,10 @@ class Node:
     def __init__(
         self, config: NodeConfig, data_dir: Path, name: str | None = None, child: bool = False
     ) -> None:
-        """With a `name`, the server can set it up. Its `child` keeps nothing on disk."""
+        """A node with a `name` can be set up from the server's page.
+
+        A `child` was started by the server, and saves nothing to disk.
+        """
         self._config = config
         self._name = name
         self._kept = assignment_file(data_dir, name) if name and not child else None
@@ -136,7 +139,10 @@ class Node:
             self._lost.set()
 
     def _name_for_reports(self) -> str | None:
-        """A node that only draws in a terminal is no part of the wall, so it is never missed."""
+        """The name under which an unnamed node reports its health.
+
+        A node that only draws in a terminal has none, so it is not listed as a problem if it stops.
+        """
         config = self._config
         has_stations = config.stations and not config.keyboard
         if not has_stations and all(output.kind is Terminal for output in config.outputs):

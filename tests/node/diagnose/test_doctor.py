@@ -110,7 +110,7 @@ async def test_pads_are_listed_and_a_station_without_one_is_a_fault(doctor, plug
     findings = await doctor(config)
     assert any("station[0]: has the pad `Big Pad` at usb-1.3" in each.text for each in findings)
     [fault] = faults(findings)
-    assert "station[1]: its pad is not there" in fault
+    assert "station[1]: its pad was not found" in fault
     assert "Plug it in" in fault
     monkeypatch.setattr(pads.os, "access", lambda path, mode: False)
     assert "usermod -aG input" in faults(await doctor(config))[0]

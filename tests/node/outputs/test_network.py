@@ -48,12 +48,12 @@ async def test_a_closed_port_is_complained_of_and_costs_no_frame_once_it_opens(m
     with DdpReceiver() as gone:
         datagrams = network.UdpSender(network.NetworkSettings(host="127.0.0.1", port=gone.port))
         datagrams.send([PACKET] * 3)
-        assert datagrams.complaint() is None
+        assert datagrams.delivery_problem() is None
     datagrams.send([PACKET] * 3)
-    assert datagrams.complaint().startswith("Connection refused")
+    assert datagrams.delivery_problem().startswith("Connection refused")
     with DdpReceiver(gone.port) as back:
         datagrams.send([PACKET] * 3)
         await until(lambda: len(back.frames) == 3)
-    monkeypatch.setattr(network, "COMPLAINT_S", 0)
-    assert datagrams.complaint() is None
+    monkeypatch.setattr(network, "PROBLEM_LASTS_S", 0)
+    assert datagrams.delivery_problem() is None
     datagrams.close()

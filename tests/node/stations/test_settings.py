@@ -16,7 +16,7 @@ RINGS = '[rings]\ntype = "terminal"\n'
         ("[station]\nseat = 0", "write [[station]], with double brackets"),
         ("[[station]]\nknob = [17, 27]", "station[0]: add the missing key `seat`"),
         (STATION, "station[0]: give the station a `knob`, `buttons` or a `pad`"),
-        (STATION + "knob = [17, 40]", "station[0].knob[1]: expected a whole number <= 27"),
+        (STATION + "knob = [17, 40]", "station[0].knob[1]: give a whole number from 0 to 27"),
         (STATION + "nob = [17, 27]", "Did you mean `knob`?"),
         (STATION + "buttons = [22]", "station[0].buttons: expected a table"),
         (STATION + "buttons = { a = { pin = 4, debounce = 5 } }", "Did you mean `debounce_ms`?"),

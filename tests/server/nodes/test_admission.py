@@ -168,7 +168,7 @@ async def test_a_node_that_cannot_save_its_key_uses_it_all_the_same(rig, monkeyp
     rig.start_node("porch")
     await rig.post("admit", await shown_code(caplog))
     await rig.node("porch")
-    assert "lost when the node stops" in caplog.text
+    assert "will be lost when it stops" in caplog.text
 
 
 async def test_strangers_at_the_same_address_do_not_block_pairing(rig, introduce, pair):

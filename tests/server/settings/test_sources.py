@@ -35,7 +35,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("width = 5", "Move it under [wall]."),
         ("[wall]\nport = 5", "Move it above the first [table]."),
         ('[wall]\nwidth = "5"', "wall.width: expected a whole number, got text in quotes."),
-        ("[wall]\nwidth = 0", "wall.width: expected a whole number >= 1."),
+        ("[wall]\nwidth = 0", "wall.width: give a whole number from 1 to 512."),
         ("[wall]\nblocked = [[1, 2, 3]]", "wall.blocked[0]"),
         ("[wall]\nblocked = [[30, 0, 5, 5]]", "reaches past the 32x32 wall"),
         ("brightness = 0.5", "set on the operator's page"),

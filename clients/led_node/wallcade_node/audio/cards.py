@@ -26,7 +26,7 @@ class Card:
 
 
 def list_cards() -> list[Card]:
-    """Those that can play, in the system's order. A webcam is a card that cannot."""
+    """The cards that can play sound, in the system's order. This leaves out webcams."""
     return [
         Card(card_id, description)
         for number, card_id, description in CARD_LINE.findall(machine.read("/proc/asound/cards"))
@@ -44,14 +44,14 @@ def choose_card(wanted: str | None) -> Card | None:
     cards = list_cards()
     if wanted is None:
         return _instead_of_hdmi(cards)
-    # An id comes first: two cards of one make are Device and Device_1.
+    # An exact id beats a partial match, because two cards of one make are Device and Device_1.
     if named := [c for c in cards if c.id == wanted] or [c for c in cards if c.is_called(wanted)]:
         return named[0]
     raise LookupError(f"No sound card has `{wanted}` in its name.")
 
 
 def _instead_of_hdmi(cards: list[Card]) -> Card | None:
-    """With its jack off, a Pi defaults to HDMI, though a card that was added is the one meant."""
+    """A USB card or a HAT, if there is one. With its jack off, a Pi would default to HDMI."""
     if not machine.pi_generation() or machine.path("/etc/asound.conf").exists():
         return None
     if not (cards and cards[0].is_called("hdmi")):

@@ -83,7 +83,7 @@ class Mixer:
 
     def render(self, frames: int) -> Sound:
         if not (self._voices or self._queue or self._loop) and self._gain == 1:
-            return np.zeros((frames, CHANNELS), np.int16)  # as it is all night, so it must be cheap
+            return np.zeros((frames, CHANNELS), np.int16)  # a quick path, as silence is common
         block = np.zeros((frames, CHANNELS), np.float32)
         with self._lock:
             for voice in self._voices:
@@ -101,7 +101,7 @@ class Mixer:
         return self._limit(block)
 
     def _limit(self, block: Block) -> Sound:
-        """Turn a loud mix down, and round off whatever peaks get through meanwhile."""
+        """Lower the gain of a loud mix, and soft-clip the peaks that pass while it falls."""
         level = block * (self.volume / FULL_SCALE)
         peak = float(np.abs(level).max(initial=KNEE))
         gain = min(KNEE / peak, self._gain + RECOVERY_PER_S * len(block) / RATE_HZ)

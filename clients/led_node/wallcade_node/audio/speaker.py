@@ -31,7 +31,7 @@ class Speaker:
         self.problem: str | None = None  # while a card that was chosen, or has played, is missing
         self._mixer = mixer
         self._blocks = 0
-        self._missed = False
+        self._has_warned = False
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="speaker", daemon=True)
         self._thread.start()
@@ -43,7 +43,7 @@ class Speaker:
         self._thread.join(timeout_s)
 
     def _run(self) -> None:
-        # ALSA, where there is one, would print thirty lines at each look for a missing device.
+        # ALSA, where there is one, would print thirty lines each time that a device is missing.
         with suppress(OSError):
             ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(_ignore_alsa_error)
         while not self._stopping.is_set():
@@ -51,17 +51,17 @@ class Speaker:
             try:
                 self._play(choose_card(wanted))
             except miniaudio.MiniaudioError:
-                self._miss("No sound device.")
+                self._note_missing("No sound device was found.")
             except LookupError as error:
-                self._miss(str(error))
+                self._note_missing(str(error))
             self.playing = False
             self._stopping.wait(RETRY_S if wanted == self.sound_card else 0)
 
-    def _miss(self, what: str) -> None:
+    def _note_missing(self, what: str) -> None:
         self.problem = what if self.sound_card or self._blocks else None
-        if not self._missed:
-            self._missed = True
-            log.warning("%s Going on without sound until one appears.", what)
+        if not self._has_warned:
+            self._has_warned = True
+            log.warning("%s The node runs without sound until one appears.", what)
 
     def _play(self, card: Card | None) -> None:
         """Play until the device stops asking for samples, or another card is the one to use."""
@@ -84,8 +84,8 @@ class Speaker:
                 if choose_card(self.sound_card) != card:
                     return
                 blocks = self._blocks
-                if self._missed:
-                    self._missed = False
+                if self._has_warned:
+                    self._has_warned = False
                     log.info("Found a sound device.")
 
     def _stream(self) -> Generator[bytes, int, None]:

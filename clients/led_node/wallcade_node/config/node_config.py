@@ -17,7 +17,7 @@ SHARING_MENDS = {
 
 @dataclass(frozen=True)
 class NodeConfig:
-    """All that a node runs with, checked, and with its wiring files read."""
+    """A node's settings, after they have been checked and their wiring files have been read."""
 
     server: str
     volume: float
@@ -27,7 +27,7 @@ class NodeConfig:
     sound_card: str | None = None
     keyboard: bool = False  # the terminal's keys stand in for the stations' pins
     side_by_side: bool = False  # the outputs stand left to right, whatever their sizes
-    own_outputs: bool = True  # or else the server gives them
+    own_outputs: bool = True  # if false, the server assigns the outputs
     source: str = ""  # its file and --wled flags, which tell unnamed nodes on one machine apart
 
     @property
@@ -41,7 +41,7 @@ class NodeConfig:
                 raise Mistake(f"{name}: {problem}")
 
     def problems(self, wall_width: int, wall_height: int) -> Iterator[tuple[str, Problem]]:
-        """All that is wrong with this config on this machine, with the part concerned."""
+        """Each problem of this config on this machine, with the name of the part that has it."""
         yield from find_output_problems(self.all_outputs, wall_width, wall_height)
         users = {
             pin: output.name
@@ -52,8 +52,7 @@ class NodeConfig:
             for pin, key in station.settings.pins:
                 name = f"{station.name}.{key}"
                 if pin in users:
-                    text = f"GPIO {pin} is also used by {users[pin]}."
-                    yield name, Problem(text, "Move one of them to another pin.", harmful=True)
+                    yield name, _pin_clash(pin, users[pin])
                 users.setdefault(pin, name)
 
 
@@ -66,8 +65,12 @@ def find_output_problems(
         yield from ((name, problem) for problem in each.problems)
     for (first_name, first), (name, second) in combinations(required, 2):
         for pin in sorted(first.pins & second.pins)[:1]:
-            text = f"GPIO {pin} is also used by {first_name}."
-            yield name, Problem(text, "Move one of them to another pin.", harmful=True)
+            yield name, _pin_clash(pin, first_name)
         for part in sorted(first.parts & second.parts, reverse=True):
             mend = SHARING_MENDS[part.split()[0]]
             yield name, Problem(f"{part} is also used by {first_name}.", mend, harmful=True)
+
+
+def _pin_clash(pin: int, other_user: str) -> Problem:
+    text = f"GPIO {pin} is also used by {other_user}."
+    return Problem(text, "Move one of them to another pin.", harmful=True)

@@ -44,7 +44,7 @@ def read_config(
     wleds: Sequence[str] = (),
     named: bool = False,
 ) -> NodeConfig:
-    """The config in a file, or the default one. The other arguments are flags, which beat it."""
+    """The config in a file, or the default one. The other arguments are flags that override it."""
     file = _read_file(path) if path else NodeFile(station=(KEYBOARD_STATION,) if keyboard else ())
     if server is None:
         server = _server_url(file.server, f"{path}: server")
@@ -90,13 +90,13 @@ def _stations(file: NodeFile, path: Path) -> tuple[StationConfig, ...]:
         if seats.index(seat) != n:
             raise Mistake(
                 f"{path}: station[{n}].seat: station[{seats.index(seat)}] has seat {seat} too. "
-                "Give each its own, counting from 0."
+                "Give each station a seat of its own, counting from 0."
             )
     return tuple(StationConfig(f"{path}: station[{n}]", s) for n, s in enumerate(file.station))
 
 
 def _rings(file: NodeFile, path: Path) -> OutputConfig | None:
-    """An output one LED high, and as long as all the rings."""
+    """The output for the stations' rings, which is one row with all their LEDs in it."""
     leds = sum(ring.leds for station in file.station if (ring := station.wired_ring))
     if file.rings is None:
         if leds:
@@ -107,8 +107,9 @@ def _rings(file: NodeFile, path: Path) -> OutputConfig | None:
         return None
     if not 0 < leds <= MAX_WALL_SIDE:
         raise Mistake(
-            f"{path}: rings: the stations' rings have {leds} LEDs, not 1 to {MAX_WALL_SIDE}. "
-            "Give each station its count, as in ring = 16."
+            f"{path}: rings: the stations' rings have {leds} LEDs, but must have 1 to "
+            f"{MAX_WALL_SIDE} in all. "
+            "Give each station the number of LEDs in its ring, as in ring = 16."
         )
     if shaping := file.rings.keys() & {"width", "height", "region", "rotation", "mirror", "wiring"}:
         raise Mistake(f"{path}: rings: take out `{min(shaping)}`. Each `ring` gives the shape.")
@@ -116,7 +117,7 @@ def _rings(file: NodeFile, path: Path) -> OutputConfig | None:
 
 
 def _server_url(text: str, where: str) -> str:
-    """The server's address, as people type it or paste it from a browser."""
+    """The server's URL, from an address as people type it or paste it from a browser."""
     text = text.strip()
     try:
         url = urlsplit(text if "://" in text else f"http://{text}")

@@ -22,7 +22,7 @@ from wallcade_shared.mistakes import Mistake, suggest
 from wallcade_shared.outputs import OutputTable, StripSettings, WledSettings
 
 OUTPUT_GROUP = "wallcade.outputs"
-WLED = "wled"  # no output of its own: it becomes one of DDP once the WLED has answered
+WLED = "wled"  # this type has no class: it becomes a DDP output once the WLED has answered
 OTHER_NAMES = {"e131": "sacn", "e1.31": "sacn", "neopixel": "ws281x"}
 
 
@@ -67,5 +67,7 @@ def _find_kind(name: object, where: str) -> type[Output]:
     try:
         kind: type[Output] = types[name].load()
     except ImportError as error:
-        raise Mistake(f"{where}.type: `{name}` cannot be loaded: {error}.") from error
+        raise Mistake(
+            f"{where}.type: `{name}` cannot be loaded: {error}. Install its package again."
+        ) from error
     return kind

@@ -19,22 +19,22 @@ from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.wiring import wled_files
 from wallcade_node.wiring.files import decode, parse_json
 from wallcade_node.wiring.grid import grid
-from wallcade_node.wiring.layout import Hints, Layout, whole
+from wallcade_node.wiring.layout import Hints, Layout, whole_number
 from wallcade_node.wiring.wled_files import dig
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_link import MAX_WIRING_FILE_BYTES
 from wallcade_shared.outputs import DdpSettings, WledSettings
 
 RETRY_S = 1.0
-CHECK_S = 5.0  # between the questions that tell whether a WLED is still there, and the same
-LAST_PACKET_S = 0.2  # for it to arrive, or it would begin the stream again
+CHECK_S = 5.0  # between checks that a WLED is still there and has not changed
+LAST_PACKET_S = 0.2  # the wait for our last packet to arrive, which would restart an ended stream
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class WledShape:
-    """All that a WLED has said about how to send to it."""
+    """The pixel order that a WLED expects, and whether it applies gamma itself."""
 
     layout: Layout
     does_gamma: bool
@@ -49,14 +49,14 @@ class WledShape:
 
 
 class WledWatch:
-    """Keeps asking one WLED, from when it is made until `stop`, and calls back with any news."""
+    """Polls one WLED until `stop` is called, and calls `on_change` when its answers change."""
 
     def __init__(self, settings: WledSettings, on_change: Callable[[], None]) -> None:
         self.shape: WledShape | None = None  # kept while the WLED is off
         self.name: str | None = None
         self.mac: str | None = None  # None while it is silent
         self.silent = False
-        self.overridden = False  # it drops the pixels that it is sent
+        self.overridden = False  # its "live override" is on, so it drops the pixels that we send
         self.mistake: Mistake | None = None
         self._host, self._origin = settings.address()
         self._on_change = on_change
@@ -78,15 +78,17 @@ class WledWatch:
                 async with aiohttp.ClientSession(self._origin, timeout=timeout) as http:
                     await http.post("/json/state", json={"live": False}, allow_redirects=False)
 
-    def _news(self) -> object:
+    def _snapshot(self) -> object:
         return self.shape, self.name, self.mac, self.silent, self.overridden, str(self.mistake)
 
     async def _run(self) -> None:
-        known = None  # the matrix, when the shape was read; a restart may have changed the rest
+        # The matrix's size when the shape was last read. It is reset whenever the WLED may have
+        # restarted, because its wiring may then have changed too.
+        known = None
         timeout = aiohttp.ClientTimeout(ASK_S)
         async with aiohttp.ClientSession(self._origin, timeout=timeout) as http:
             while True:
-                before = self._news()
+                before = self._snapshot()
                 try:
                     info = await _fetch(http, "/json/info")
                     self.name, mac = _name(info), plain_name(str(dig(info, "mac") or "")) or None
@@ -102,13 +104,16 @@ class WledWatch:
                     if not self.silent:
                         log.warning("No answer from the WLED at %s. Waiting for it.", self._origin)
                     self.silent, self.mistake, self.mac, known = True, None, None, None
-                if self._news() != before:
+                if self._snapshot() != before:
                     self._on_change()
                 await asyncio.sleep(CHECK_S if known else RETRY_S)
 
 
 async def ask_wled(output: OutputConfig) -> OutputConfig:
-    """The DDP output for one of type "wled", which is waited for. Any other is left as it is."""
+    """Wait for a "wled" output's WLED to answer, and return a DDP output.
+
+    Other types pass through.
+    """
     if not isinstance(output.settings, WledSettings):
         return output
     news = asyncio.Event()
@@ -142,7 +147,7 @@ def side_by_side(outputs: Sequence[OutputConfig]) -> list[OutputConfig]:
 
 
 def _name(info: object) -> str | None:
-    """None for the name that every new WLED has."""
+    """The name that the owner gave this WLED, or None if it still has the default name."""
     name = plain_name(str(dig(info, "name") or ""))
     return None if name in ("", "WLED") else name
 
@@ -150,7 +155,7 @@ def _name(info: object) -> str | None:
 def _matrix(info: object) -> tuple[int, int]:
     leds = dig(info, "leds")
     if not isinstance(leds, dict):
-        raise Mistake("what answers there is not a WLED. Check the address.")
+        raise Mistake("the device at this address is not a WLED. Check the address.")
     if not (matrix := leds.get("matrix")):
         raise Mistake(
             f"this WLED is a plain strip of {leds.get('count')} LEDs, so it cannot tell its shape. "
@@ -158,7 +163,7 @@ def _matrix(info: object) -> tuple[int, int]:
             'of type = "ddp" that has `width`, `height` and `wiring`.',
             on_page="this WLED is a plain strip, so describe the matrix in its 2D Configuration.",
         )
-    width, height = (whole(dig(matrix, key), "the matrix's size") for key in "wh")
+    width, height = (whole_number(dig(matrix, key), "the matrix's size") for key in "wh")
     return width, height
 
 
@@ -204,7 +209,7 @@ def _warn_of_settings(live: object) -> None:
 async def _fetch(http: aiohttp.ClientSession, path: str) -> Any:
     """The JSON at a path, or None if there is none."""
     async with http.get(path, allow_redirects=False) as response:
-        if response.status == 503:  # WLED's word for "busy"
+        if response.status == 503:  # WLED is busy, so ask again later
             response.raise_for_status()
         if response.status != 200:
             return None

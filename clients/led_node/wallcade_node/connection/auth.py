@@ -11,8 +11,8 @@ from wallcade_shared.keys import find_key, given_key, key_path, key_variable, re
 from wallcade_shared.protocol import VERSION, Auth
 
 MACHINE_ID = Path("/etc/machine-id")
-# Either marks a server's data folder. A read-only disk may have no lock, and there is no
-# operator.key if the environment gives that key.
+# A folder with either file is a server's data folder. We look for both, because a read-only disk
+# may have no lock, and there is no operator.key if the environment gives that key.
 SERVERS_FILES = (".lock", "operator.key")
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,10 @@ class Credentials:
         self._unsaved_key: str | None = None
 
     def key(self) -> str | None:
-        """Its own key, or else the shared one, leaving out those that have been refused."""
+        """The node's own key, or else the shared key.
+
+        A key that the server has refused is skipped.
+        """
         keys = (self._unsaved_key or read_key(self._own_key_file), find_key("node", self.data_dir))
         return next((key for key in keys if key and key not in self.refused), None)
 
@@ -44,7 +47,7 @@ class Credentials:
         return Auth(VERSION, "node" if key else "watcher", key=key, node=self.id)
 
     def is_copy_of_shared_key(self, key: str | None) -> bool:
-        """Whether it is from a node.key that is not the server's own file, or a link to that."""
+        """Whether `key` is from a copy of node.key, and not the server's file or a link to it."""
         copy = self._copy_of_shared_key()
         return key is not None and copy is not None and key == read_key(copy)
 
@@ -56,7 +59,10 @@ class Credentials:
             log.info("This node is paired. Its own key is in %s.", path)
         except OSError as error:
             self._unsaved_key = key
-            text = "Cannot save %s: %s. That key is lost when the node stops."
+            text = (
+                "Cannot save %s: %s. The node's key will be lost when it stops, so make that "
+                "folder writable."
+            )
             log.warning(text, path, error.strerror)
         else:
             await asyncio.to_thread(self._drop_shared_key)
@@ -67,9 +73,9 @@ class Credentials:
         return file if file.is_file() and not (file.is_symlink() or is_beside_server) else None
 
     def _drop_shared_key(self) -> None:
-        """With it, a node that has been forgotten could come back under another name.
+        """Delete the copy of node.key, or a node that the owner removes could use it to come back.
 
-        It stays while another node that has run from this folder has no key of its own.
+        The copy stays while another node that has run from this folder has no key of its own.
         """
         keys = (each.with_suffix(".key") for each in self.data_dir.glob("node-*.json"))
         if (copy := self._copy_of_shared_key()) and all(key.exists() for key in keys):
@@ -77,7 +83,11 @@ class Credentials:
                 copy.unlink()
                 log.info("Deleted %s, which is no longer needed.", copy)
             except OSError as error:
-                log.warning("Delete %s, which is no longer needed: %s.", copy, error.strerror)
+                log.warning(
+                    "Cannot delete %s: %s. It is no longer needed, so please delete it.",
+                    copy,
+                    error.strerror,
+                )
 
 
 def key_mend(data_dir: Path) -> str:

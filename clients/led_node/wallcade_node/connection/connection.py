@@ -31,7 +31,7 @@ client_log.setLevel(logging.ERROR)
 class Connection:
     """Owns one socket, from the handshake until the server closes it or stops sending.
 
-    It never reconnects: its user makes a new one.
+    It never reconnects. To reconnect, make a new Connection.
     """
 
     def __init__(self, on_message: Callable[[str, object], None]) -> None:
@@ -75,7 +75,7 @@ class Connection:
         self, event: str, payload: object, on_answer: Callable[..., None] | None = None
     ) -> None:
         data = msgspec.to_builtins(payload, builtin_types=[bytes])
-        with suppress(socketio.exceptions.BadNamespaceError):  # closed: `is_alive` says so
+        with suppress(socketio.exceptions.BadNamespaceError):  # `is_alive` reports a closed socket
             await self._client.emit(event, data, callback=on_answer)
 
     def is_alive(self) -> bool:
@@ -84,7 +84,7 @@ class Connection:
         return not (silent or self._ended.is_set())
 
     async def wait(self, seconds: float) -> None:
-        """Sleep, but no longer than the connection lasts."""
+        """Sleep for this long, or until the connection ends."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._ended.wait()

@@ -51,14 +51,14 @@ class SetupLink:
         self._parts = node_link.PartBuffer(MAX_MESSAGE_BYTES)
         self._orders: asyncio.Queue[node_link.ToNode] = asyncio.Queue()
         self._connection: Connection | None = None
-        self._key: str | None = None  # with which that was made
-        self._tasks: set[asyncio.Task[None]] = set()  # which end with it
+        self._key: str | None = None  # the key that the connection was made with
+        self._tasks: set[asyncio.Task[None]] = set()  # these are cancelled when the connection ends
         self._sending = asyncio.Lock()
         self._reported: Report | None = None  # None until the node has introduced itself
         self._warned = ""
 
     async def run(self) -> None:
-        """Obey in order. The last order on a connection counts even if that has since ended."""
+        """Handle the server's messages in order, even those whose connection has since ended."""
         while True:
             match order := await self._orders.get():
                 case node_link.Assign():
@@ -88,7 +88,7 @@ class SetupLink:
                 task.cancel()
 
     def on_part(self, part: object) -> None:
-        """Raises ValueError if it cannot be read."""
+        """Take one part of a message from the server. Raises ValueError if it cannot be read."""
         if (content := self._parts.add(part)) is not None:
             self._orders.put_nowait(_decoder.decode(content))
 
@@ -110,7 +110,9 @@ class SetupLink:
             refusal = node_link.Refusal(mistake.on_page, mistake.code, mistake.field)
         except Exception:  # the wall must stay lit
             log.exception("A request of the set-up page failed.")
-            refusal = node_link.Refusal("The node failed. Its log says why.", "unavailable")
+            refusal = node_link.Refusal(
+                "The node could not do that. See its log for the reason.", "unavailable"
+            )
         await self._send(node_link.Answer(ask.number, result, refusal))
 
     async def _keep_reporting(self) -> None:

@@ -48,7 +48,7 @@ class WallFeed:
         self._hello: Hello | None = None
         self._frame: frames.Frame | None = None
         self._show: Show | None = None
-        # Beside the server, bytes cost nothing, and encoding a change would only delay the LEDs.
+        # On the server's own machine, bandwidth is free, and encoding changes would only add delay.
         self._wants_changes = urlsplit(server).hostname not in THIS_MACHINE
 
     async def run(self, setup: SetupLink | None = None) -> None:
@@ -71,7 +71,7 @@ class WallFeed:
             if key and refusal and refusal.code == "unauthorized":
                 credentials.refused.add(key)
             else:
-                credentials.refused.clear()  # the next server to answer may take them
+                credentials.refused.clear()  # the next server to answer may accept those keys
                 await asyncio.sleep(REFUSED_RETRY_S if refusal else RETRY_S)
 
     async def _follow(self, connection: Connection, hello: Hello, key: str | None) -> None:
@@ -81,7 +81,11 @@ class WallFeed:
         if key is None and not self._has_watched and not self._credentials.refused:
             self._has_watched = True
             mend = key_mend(self._credentials.data_dir)
-            log.warning("No node key was found, so this node only watches. %s", mend)
+            log.warning(
+                "No node key was found, so this node only watches: it shows the wall, but is "
+                "served after the phones. %s",
+                mend,
+            )
         with self._setup.using(connection, key) if self._setup else nullcontext():
             while connection.is_alive():
                 if key is None and self._credentials.key():
@@ -104,7 +108,10 @@ class WallFeed:
             log.warning("%s", message)
 
     def _no_answer(self) -> str:
-        return f"No answer from {self._server}. Waiting for it; --server gives another address."
+        return (
+            f"No answer from {self._server}. The node will keep trying. If the server is "
+            "elsewhere, give its address with --server."
+        )
 
     def _on_message(self, event: str, payload: object) -> None:
         match event:
@@ -116,7 +123,8 @@ class WallFeed:
                 self._frame = frames.decode(pixels, wall.width, wall.height)
                 self._listener.on_frame(self._frame)
             case "change":
-                # After a bad one, none can be read. The node then hears nothing, and reconnects.
+                # After one bad change, no later one can be applied. The connection then counts as
+                # silent, so the node reconnects and gets a whole picture.
                 before, self._frame = self._frame, None
                 if before is None:
                     raise ValueError("there is no picture to change")

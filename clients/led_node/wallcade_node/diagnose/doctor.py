@@ -33,6 +33,7 @@ from wallcade_shared.protocol import Hello
 DEFAULT_FPS = 60
 SMOOTH_FPS = 30
 LOOK_UP_S = 5.0
+CHECK_ARRIVAL = "Run `wallcade-node test` to see whether the picture arrives."
 # Pins that the kernel takes when a line in config.txt asks it to.
 BUS_PINS = {
     "dtparam=i2c_arm=on": (2, 3),
@@ -63,7 +64,11 @@ async def examine(
         try:
             outputs.append(await asyncio.wait_for(ask_wled(output), ASK_S))
         except TimeoutError:
-            yield Finding("FAULT", f"{output.name}: no answer.", "Switch it on, or check `host`.")
+            yield Finding(
+                "FAULT",
+                f"{output.name}: no answer from the WLED.",
+                "Switch it on, or check `host`.",
+            )
         except Mistake as mistake:
             yield Finding("FAULT", str(mistake))
     config = replace(config, outputs=tuple(outputs))
@@ -78,9 +83,7 @@ async def examine(
         ):
             yield finding
         if is_multicast(output.settings):
-            yield Finding(
-                "ok", f"{output.name}: sends by multicast. Only `test` shows what arrives."
-            )
+            yield Finding("ok", f"{output.name}: sends by multicast. {CHECK_ARRIVAL}")
         elif isinstance(output.settings, NetworkSettings):
             yield await _look_up(output.name, output.settings.host)
     for finding in (*_check_regions(config, hello), *_check_sound(config), *_check_pins(config)):
@@ -99,7 +102,7 @@ async def _check_server(
     finally:
         await connection.close()
     if refusal := connection.refusal:
-        mend = "Update Wallcade on both."
+        mend = "Install the same version of Wallcade on the server and on this node."
         if key and refusal.code == "unauthorized":
             credentials.refused.add(key)
             if credentials.key():
@@ -107,8 +110,11 @@ async def _check_server(
             mend = key_mend(data_dir)
         return None, Finding("FAULT", f"{config.server} refuses this node: {refusal.reason}", mend)
     if not (hello := connection.hello):
-        text = "No answer from {}, so the wall is taken to be {}x{}."
-        mend = "Start `wallcade serve`, or give its address with --server or `server`."
+        text = "No answer from {}, so the checks below assume a wall of {}x{}."
+        mend = (
+            "Start `wallcade serve`, or give its address with --server, or as `server` in the "
+            "config."
+        )
         return None, Finding("FAULT", text.format(config.server, *DEFAULT_SIZE), mend)
     found = f"{config.server} has a wall of {hello.width}x{hello.height}"
     if key:
@@ -131,10 +137,11 @@ def _check_speed(
         yield Finding("ok", text)
     else:
         mend = (
-            "Share the LEDs among more wires: `second_pin`, or more outputs with a `region` each."
+            "Split the LEDs over more wires. Add a `second_pin`, or use several outputs with a "
+            "`region` each."
         )
         if not isinstance(output.settings, StripSettings):
-            mend = "Raise the limit on its refresh rate."
+            mend = "Raise `limit_refresh_rate_hz`, or take it out of the config."
         yield Finding("note" if max_fps >= SMOOTH_FPS else "FAULT", text, mend)
 
 
@@ -160,7 +167,7 @@ async def _look_up(name: str, host: str) -> Finding:
     except (OSError, UnicodeError):
         mend = "Switch the receiver on, or give its IP address as `host`."
         return Finding("FAULT", f"{name}: the name {host} cannot be found.", mend)
-    return Finding("ok", f"{name}: sends to {found[0][4][0]}. Only `test` shows what arrives.")
+    return Finding("ok", f"{name}: sends to {found[0][4][0]}. {CHECK_ARRIVAL}")
 
 
 def _check_regions(config: NodeConfig, hello: Hello | None) -> Iterator[Finding]:
@@ -187,7 +194,9 @@ def _check_sound(config: NodeConfig) -> Iterator[Finding]:
         return
     if cards:
         chosen = f"`{card.id}`" if card else "the system's default"
-        yield Finding("ok", f"{listed} Sound plays on {chosen}; `sound_card` chooses another.")
+        yield Finding(
+            "ok", f"{listed} Sound plays on {chosen}. To choose another, set `sound_card`."
+        )
     elif machine.pi_generation():
         yield Finding("note", "There is no sound card.", "Plug in a USB one, or set volume = 0.")
 
@@ -229,9 +238,7 @@ async def _check_pads(config: NodeConfig) -> AsyncIterator[Finding]:
     yield Finding("ok", f"Devices with buttons: {seen or 'none'}.")
     mend = "Plug it in, or set `pad` to part of a name or port above."
     if pads.has_forbidden_devices():
-        mend = (
-            "Run `sudo usermod -aG input $USER` and log in again: some devices are closed to you."
-        )
+        mend = "You may not read some devices. Run `sudo usermod -aG input $USER` and log in again."
     pool = pads.PadPool(station.settings.pad for station in stations)
     for station in stations:
         if device := await pool.take(station.settings.pad):
@@ -240,4 +247,4 @@ async def _check_pads(config: NodeConfig) -> AsyncIterator[Finding]:
                     "ok", f"{station.name}: has the pad `{device.name}` at {device.phys}."
                 )
         else:
-            yield Finding("FAULT", f"{station.name}: its pad is not there.", mend)
+            yield Finding("FAULT", f"{station.name}: its pad was not found.", mend)

@@ -1,4 +1,4 @@
-"""`wallcade-node test`: works every output, the speaker and the stations, with no server."""
+"""`wallcade-node test`: tests every output, the speaker and the stations, with no server."""
 
 import asyncio
 import logging
@@ -29,13 +29,14 @@ log = logging.getLogger(__name__)
 
 
 async def self_test(config: NodeConfig, wall_size: tuple[int, int] | None) -> None:
-    """Run until cancelled."""
+    """Show the patterns and report the stations' gestures, until cancelled."""
     config = await ask_wleds(config)
     sizes = [wall_size or _wall_size(output, config.outputs) for output in config.outputs]
     mixer = Mixer(config.volume)
     async with running_hardware(config, mixer, wall_size or DEFAULT_SIZE) as (drivers, rings, _):
         log.info(
-            "Testing until Ctrl-C. Each pattern begins with a note on the left, then the right."
+            "Testing until Ctrl-C. At each new pattern, you should hear a note from the left "
+            "speaker, and then one from the right."
         )
         await asyncio.gather(
             _show_patterns(drivers, sizes, mixer), _report_gestures(config, mixer, rings)
@@ -43,13 +44,17 @@ async def self_test(config: NodeConfig, wall_size: tuple[int, int] | None) -> No
 
 
 def _wall_size(output: OutputConfig, outputs: Sequence[OutputConfig]) -> tuple[int, int]:
-    """The wall that fills this output, or that all the regions make up."""
+    """The size of the wall that fills this output, or that all the regions together make up."""
     if output.settings.region:
         regions = [each.settings.region for each in outputs if each.settings.region]
         return max(x + w for x, _, w, _ in regions), max(y + h for _, y, _, h in regions)
     size = (output.layout.width, output.layout.height) if output.layout else output.settings._size()
     if size is None:
-        log.info("%s is taken to be %dx%d; --size gives another.", output.name, *DEFAULT_SIZE)
+        log.info(
+            "%s has no size of its own, so it is tested as %dx%d. Use --size to change that.",
+            output.name,
+            *DEFAULT_SIZE,
+        )
         return DEFAULT_SIZE
     return size[::-1] if output.settings.rotation % 180 else size
 

@@ -9,7 +9,7 @@ from wallcade_node.config.node_file import read_config
 from wallcade_node.render.output_config import OutputConfig
 from wallcade_node.render.strip_layout import lay_out_grid
 from wallcade_node.wiring.drawing import print_drawing
-from wallcade_node.wiring.files import lay_out_file, naming, read_text
+from wallcade_node.wiring.files import lay_out_file, named_in_errors, read_text
 from wallcade_node.wiring.layout import Hints, Layout
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import OutputSettings, StripSettings, WledSettings
@@ -41,7 +41,7 @@ def show_layout(file: Path, hints: Hints, wiring: str | None, *, as_json: bool) 
 def _is_config(file: Path) -> bool:
     if ".toml" in file.name.lower():
         return True
-    with naming(file):  # a pipe can be read only once, so it is taken for a wiring file
+    with named_in_errors(file):  # a pipe can be read only once, so it is taken for a wiring file
         return file.is_file() and bool(OUTPUT_TABLE.search(read_text(file)))
 
 
@@ -70,7 +70,10 @@ def _print_output(output: OutputConfig, wall: tuple[int, int]) -> None:
         print()
         print_drawing(layout)
         if not (output.layout or output.settings.region):
-            print("It takes the wall's size. Give yours with --width and --height.")
+            print(
+                "This output takes the wall's size. To draw it for your wall, add --width and "
+                "--height."
+            )
     elif isinstance(output.settings, WledSettings):
         print("The WLED tells its own size and wiring when the node runs.")
     else:

@@ -31,8 +31,8 @@ class ArtNet(Output):
                 packets.append(ART_DMX + address + len(even).to_bytes(2) + even)
             self._sender.send(packets + self._ending)
 
-    def _complaint(self) -> str | None:
-        return self._sender.complaint()
+    def _delivery_problem(self) -> str | None:
+        return self._sender.delivery_problem()
 
     def close(self) -> None:
         self._universes.leave()

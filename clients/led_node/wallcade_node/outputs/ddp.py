@@ -36,8 +36,8 @@ class Ddp(Output):
             packets.append(header + part)
         self._sender.send(packets)
 
-    def _complaint(self) -> str | None:
-        return self._sender.complaint()
+    def _delivery_problem(self) -> str | None:
+        return self._sender.delivery_problem()
 
     def close(self) -> None:
         self._sender.close()

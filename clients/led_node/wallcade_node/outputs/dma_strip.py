@@ -65,7 +65,7 @@ class DmaStrip:
         for buffer in self._buffers:
             buffer[:, : rest.shape[1]], rest = rest[: len(buffer)], rest[len(buffer) :]
         if code := _library().ws2811_render(ctypes.c_void_p(int(self._strip))):
-            raise Mistake(self._explain("the strip took no frame", code))
+            raise Mistake(self._explain("the strip did not accept a frame", code))
         # The library would time its own wait from the last render of any strip in the process.
         self._ws.ws2811_t_render_wait_time_set(self._strip, 0)
         time.sleep(self._rest_s)
@@ -109,5 +109,8 @@ def _extension() -> Any:
 
 @cache
 def _library() -> ctypes.CDLL:
-    """The extension as plain C. Called this way it releases the GIL, so sound plays on."""
+    """The extension, loaded through ctypes.
+
+    Its calls then release the GIL, so sound keeps playing.
+    """
     return ctypes.CDLL(_extension().__file__)

@@ -61,7 +61,10 @@ class Universes:
     def overrun(self) -> Problem | None:
         if max(self.channels) <= self._last:
             return None
-        text = f"its {len(self.channels)} universes would run past the last, {self._last}."
+        text = (
+            f"its {len(self.channels)} universes would run past the last one, which is "
+            f"{self._last}."
+        )
         return Problem(text, "Lower `start_universe`, or give `width` and `height`.", harmful=True)
 
     def check(self) -> None:
@@ -72,7 +75,7 @@ class Universes:
     def write(self, pixels: Pixels) -> Iterator[list[Update]]:
         """Put the pixels in their channels, and give each whole universe that they are in.
 
-        Send those inside the block, so that another output's newer packet cannot overtake them.
+        Send them inside the `with` block, or another output's newer packet could overtake them.
         """
         data, at, updates = in_order(pixels, self._order).tobytes(), 0, []
         with self._lock:

@@ -45,7 +45,7 @@ class Hub75(Output):
             pins.add(fifth_line)
         uses_pwm = PWM_PIN in always and not settings.disable_hardware_pulsing
         problems = []
-        # The library would refuse these too, but only when it starts, and with no mend.
+        # The library refuses these too, but only when it starts, and without saying what to do.
         if uses_pwm:
             other_mend = "set disable_hardware_pulsing = true, which flickers more"
             problems += analogue_audio_problem("and it upsets the panels' timing", other_mend)
@@ -67,7 +67,7 @@ class Hub75(Output):
         values = {
             key: value for key in LIBRARY_KEYS if (value := getattr(settings, key)) is not None
         }
-        values["drop_privileges"] = False  # the node's unit has no right to change user
+        values["drop_privileges"] = False  # the node's systemd unit does not let it change user
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._link, far_end = socket.socketpair()
         self._link.settimeout(ANSWER_S)

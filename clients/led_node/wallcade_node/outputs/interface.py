@@ -24,8 +24,8 @@ class Output(ABC):
     def _requirements(settings: Any, leds: int) -> Requirements:
         return Requirements()
 
-    def _complaint(self) -> str | None:
-        """Why what is shown does not arrive, for a display that need not be opened again."""
+    def _delivery_problem(self) -> str | None:
+        """Why frames are not arriving, if that is known and reopening would not help."""
         return None
 
     @abstractmethod
@@ -38,4 +38,4 @@ class Output(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Let go of the display, which has just been shown black."""
+        """Release the display. It has just been shown a black frame."""

@@ -14,9 +14,9 @@ from wallcade_shared.outputs import NetworkSettings
 
 SEND_TIMEOUT_S = 0.25
 LOOK_UP_AGAIN_S = 10.0  # a receiver that restarts may be given another address
-COMPLAINT_S = 5.0  # word that a host is unreachable comes every 3 s
-# Linux's IP_RECVERR and IPV6_RECVERR, by which a socket hears what has become of its packets.
-HEAR_ERRORS = {
+PROBLEM_LASTS_S = 5.0  # Linux reports an unreachable host every 3 s, so this leaves no gaps
+# Linux's IP_RECVERR and IPV6_RECVERR, which make a socket receive ICMP errors for its packets.
+RECEIVE_ERRORS = {
     socket.AF_INET: (socket.IPPROTO_IP, 11),
     socket.AF_INET6: (socket.IPPROTO_IPV6, 25),
 }
@@ -36,15 +36,18 @@ class UdpSender:
         self._family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         self._socket = socket.socket(self._family, socket.SOCK_DGRAM)
         self._socket.settimeout(SEND_TIMEOUT_S)
-        self._bounced = ("", -COMPLAINT_S)  # why a packet last came back, and when
+        self._last_icmp_error = ("", -PROBLEM_LASTS_S)  # why a packet last came back, and when
         if sys.platform == "linux":
             with suppress(OSError):
-                self._socket.setsockopt(*HEAR_ERRORS[self._family], 1)
+                self._socket.setsockopt(*RECEIVE_ERRORS[self._family], 1)
 
-    def complaint(self) -> str | None:
-        """While the network says that packets do not arrive, why. Sending goes on regardless."""
-        cause, at = self._bounced
-        if time.monotonic() - at < COMPLAINT_S:
+    def delivery_problem(self) -> str | None:
+        """The reason, if the network has lately reported packets as undeliverable.
+
+        Sending goes on regardless.
+        """
+        cause, at = self._last_icmp_error
+        if time.monotonic() - at < PROBLEM_LASTS_S:
             return f"{cause}. Check its power, the network, its address and its port"
         return None
 
@@ -67,19 +70,20 @@ class UdpSender:
         self._socket.close()
 
     def _send(self, packet: bytes) -> None:
-        for _ in range(2):  # word of an earlier packet is raised in place of sending this one
+        # An error about an earlier packet is raised instead of sending this one, so try twice.
+        for _ in range(2):
             try:
                 self._socket.sendto(packet, self._address)
             except OSError as error:
-                if error.errno == errno.ENOBUFS:  # dropped, as any packet may be
+                if error.errno == errno.ENOBUFS:  # the packet was dropped, as UDP allows
                     return
-                if not self._take_bounces():
+                if not self._drain_error_queue():
                     raise
-                self._bounced = (os.strerror(error.errno or 0), time.monotonic())
+                self._last_icmp_error = (os.strerror(error.errno or 0), time.monotonic())
             else:
                 return
 
-    def _take_bounces(self) -> bool:
+    def _drain_error_queue(self) -> bool:
         """Empty the socket's queue of errors, and say whether it held any."""
         had_any = False
         if sys.platform == "linux":
@@ -95,7 +99,9 @@ class UdpSender:
             found = socket.getaddrinfo(self._host, self._port, self._family, socket.SOCK_DGRAM)
             self._address = _last_found[self._host, self._port] = found[0][4]
         except (socket.gaierror, UnicodeError) as error:
-            raise OSError(f"the name {self._host} cannot be found") from error
+            raise OSError(
+                f"the name {self._host} cannot be found. Check it, or use an IP address"
+            ) from error
         finally:
             self._look_up_at = time.monotonic() + LOOK_UP_AGAIN_S
 
@@ -114,7 +120,7 @@ class MulticastSender:
         try:
             own_address = socket.inet_aton(interface or "0.0.0.0")
             self._socket.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, own_address)
-        except OSError as error:  # no Mistake, since the network may yet come up
+        except OSError as error:  # a Mistake would end the node, and the network may yet come up
             self._socket.close()
             raise OSError(f"this machine has no address {interface}. Check `interface`.") from error
 
@@ -127,7 +133,7 @@ class MulticastSender:
                     "there is no route for multicast. "
                     "Give this machine's address on the LEDs' network as `interface`."
                 ) from error
-            if error.errno != errno.ENOBUFS:  # dropped, as any packet may be
+            if error.errno != errno.ENOBUFS:  # if so, the packet was dropped, as UDP allows
                 raise
 
     def close(self) -> None:

@@ -22,13 +22,15 @@ class Requirements:
     """What an output takes for itself, how fast it can run, and what stands in its way."""
 
     pins: frozenset[int] = frozenset()  # GPIO numbers
-    parts: frozenset[str] = frozenset()  # of the chip, which only one output can have
+    parts: frozenset[str] = (
+        frozenset()
+    )  # units of the chip, such as PWM, that only one output can use
     max_fps: float | None = None  # None where nothing that we know of limits it
     problems: tuple[Problem, ...] = ()
 
 
 def analogue_audio_problem(effect: str, other_mend: str) -> list[Problem]:
-    """The headphone jack and the LEDs would both drive the one PWM unit."""
+    """A problem if the headphone jack's driver is loaded, as the jack and LEDs both need PWM."""
     if not machine.has_module("snd_bcm2835"):
         return []
     mend = (

@@ -21,7 +21,7 @@ SYNC = struct.Struct(">HIBHxx")  # sequence, sync universe
 ROOT_DATA, ROOT_EXTENDED, FRAMING_DATA, FRAMING_SYNC, SET_PROPERTY = 4, 8, 2, 1, 2
 BYTE_ADDRESSES = 0xA1
 TERMINATED = 0x40
-GOODBYES = 3
+TERMINATION_PACKETS = 3
 
 
 class Sacn(Output):
@@ -33,8 +33,8 @@ class Sacn(Output):
         self._universes.check()
         self._priority = settings.priority
         self._sync_universe = settings.start_universe if settings.sync else 0
-        # The same after a restart, or a receiver would see two sources competing. For that
-        # reason it is also the same for outputs that share a universe.
+        # The source id must survive a restart, or a receiver would see two sources competing.
+        # For the same reason, outputs that share a universe have the same id.
         name = f"wallcade://{socket.gethostname()}/{settings.host.lower()}"
         self._source_id = uuid.uuid5(uuid.NAMESPACE_URL, name).bytes
         self._has_sent = False
@@ -54,14 +54,14 @@ class Sacn(Output):
             self._send(packets)
         self._has_sent = True
 
-    def _complaint(self) -> str | None:
-        return self._sender.complaint() if isinstance(self._sender, UdpSender) else None
+    def _delivery_problem(self) -> str | None:
+        return self._sender.delivery_problem() if isinstance(self._sender, UdpSender) else None
 
     def close(self) -> None:
-        # Zeros, because WLED shows even the packets that say that the stream has ended.
+        # The packets that end the stream carry zeros, because WLED shows even those.
         dark = self._universes.leave()
         with closing(self._sender):
-            for _ in range(GOODBYES if self._has_sent else 0):
+            for _ in range(TERMINATION_PACKETS if self._has_sent else 0):
                 dark = [update._replace(serial=update.serial + 1) for update in dark]
                 self._send(self._packets(dark, TERMINATED))
 

@@ -1,4 +1,4 @@
-"""Drives a WS281x strip through the kernel's SPI device, which is the way on a Raspberry Pi 5."""
+"""Drives a WS281x strip through the kernel's SPI device. A Raspberry Pi 5 has no other way."""
 
 import struct
 import sys

@@ -94,12 +94,13 @@ def _spi_problems(settings: Ws281xSettings, leds: int) -> Iterator[Problem]:
     if size > machine.spi_buffer_bytes():
         enough = max(65536, 1 << size.bit_length())
         yield Problem(
-            f"{leds} LEDs need an SPI buffer of {size} bytes, not {machine.spi_buffer_bytes()}.",
+            f"{leds} LEDs need an SPI buffer of {size} bytes, but it has only "
+            f"{machine.spi_buffer_bytes()}.",
             f"Add spidev.bufsiz={enough} to {machine.boot_file('cmdline.txt')} and reboot.",
             # Without a size of its own, the count is a guess until a server has answered.
             harmful=settings._size() is not None,
         )
     lines = STEADY_CORE_CLOCKS.get(machine.pi_generation() or 0, [])
     if not all(map(machine.boots_with, lines)):
-        text = "The core clock varies, and the strip's timing on SPI with it."
+        text = "The core clock varies, which upsets the timing of a strip on SPI."
         yield Problem(text, f"Add {' and '.join(lines)} to {config} and reboot.")

@@ -35,7 +35,7 @@ class OutputDriver:
         self.started.set_running_or_notify_cancel()
         self.mistake: str | None = None  # why it never opened
         self._config = self._next_config = config
-        self._dimmest = (1.0, 0.0)  # the least share of light of late, and when
+        self._dimmest = (1.0, 0.0)  # the lowest recent `limited_to` of the pipeline, and its time
         self._wall_size = (width, height)
         self._pipeline = config.pipeline(width, height)
         self._output: Output | None = None
@@ -69,10 +69,10 @@ class OutputDriver:
         self._tried.wait(timeout_s)
 
     def report(self, outline: OutputReport) -> OutputReport:
-        """The config's outline, with how the output is doing."""
+        """`outline`, with the output's present state, problem and dimming filled in."""
         problem, output = self.mistake, self._output
         if not problem and self._frame is not None:
-            problem = self._last_error or (output._complaint() if output else None)
+            problem = self._last_error or (output._delivery_problem() if output else None)
         return replace(
             outline,
             state="failed" if problem else "lit" if self._used else "waiting",
@@ -144,7 +144,10 @@ class OutputDriver:
         output.show(pixels)
         self._note_dimming()
         if first and self._stays_dark():
-            message = "%s stays dark: %d LEDs draw all of `max_milliamps` before any is lit."
+            message = (
+                "%s stays dark: %d LEDs draw all of `max_milliamps` before any is lit. Raise "
+                "that limit, if the supply allows."
+            )
             log.warning(message, self._config.name, math.prod(self._pipeline.shape[:-1]))
         if self._last_error:
             log.info("%s works again.", self._config.name)
@@ -176,7 +179,9 @@ class OutputDriver:
         x, y, width, height = self._config.settings.region or (0, 0, 0, 0)
         across, down = self._config.canvas or self._wall_size
         if x + width > across or y + height > down:
-            message = "%s: `region` is partly dark for as long as the wall is only %dx%d."
+            message = (
+                "%s: `region` is partly dark, because it reaches past the wall, which is %dx%d."
+            )
             log.warning(message, self._config.name, *self._wall_size)
 
     def _report(self, error: Exception) -> None:

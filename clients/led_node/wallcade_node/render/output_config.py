@@ -56,7 +56,7 @@ class OutputConfig:
         )
 
     def size_mismatch(self, wall_width: int, wall_height: int) -> Problem | None:
-        """None if the picture fills this display in whole pixels."""
+        """A problem if the picture cannot fill this display when scaled by a whole number."""
         width, height = self.pipeline(wall_width, wall_height).size
         if self.settings.rotation % 180:
             width, height = height, width
@@ -75,7 +75,7 @@ class OutputConfig:
             f"but {source} is {across}x{down}, so the picture {effect}.",
             f"Make `region` {width} wide and {height} high."
             if region
-            else f"Give the server --size {width}x{height}, or that size under [wall].",
+            else f"Give the server --size {width}x{height}, or set that size under [wall].",
         )
 
     def requirements(self, wall_width: int, wall_height: int) -> Requirements:

@@ -10,7 +10,7 @@ from wallcade_node.wiring.layout import Layout
 from wallcade_shared.frames import Frame
 from wallcade_shared.outputs import DARK, OutputSettings, StripSettings
 
-TABLE_STARTS = np.array([0, 256, 512], np.uint16)  # of the levels for red, green and blue
+TABLE_STARTS = np.array([0, 256, 512], np.uint16)  # where the red, green and blue levels begin
 
 
 class Pipeline:

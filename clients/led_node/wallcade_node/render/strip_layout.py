@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wallcade_node.wiring.files import naming, read_gaps, read_layout
+from wallcade_node.wiring.files import named_in_errors, read_gaps, read_layout
 from wallcade_node.wiring.grid import Panel, chain, grid
 from wallcade_node.wiring.layout import Hints, Layout
 from wallcade_node.wiring.wled_files import apply_gaps
@@ -24,7 +24,7 @@ def lay_out(settings: StripSettings) -> Layout | None:
         hints = Hints(settings.width, settings.height, settings.model)
         return _leave_out(read_layout(Path(settings.wiring), hints), settings)
     if size is None:
-        lay_out_grid(settings, 1, 1)  # for the mistakes that no size would mend
+        lay_out_grid(settings, 1, 1)  # this raises the mistakes that any size would have
         return None
     return lay_out_grid(settings, *size)
 
@@ -50,7 +50,7 @@ def _leave_out(layout: Layout, settings: StripSettings) -> Layout:
     """Take out the cells that have no LED, and put in the LEDs that have no cell."""
     if settings.gaps:
         gaps = read_gaps(settings.gaps)
-        with naming(settings.gaps):
+        with named_in_errors(settings.gaps):
             layout = apply_gaps(layout, gaps)
     cells = layout.cells
     if settings.holes:

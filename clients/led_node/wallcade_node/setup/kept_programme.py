@@ -1,4 +1,4 @@
-"""Remembers what the owner last wanted of the LEDs, for when the server is not there to say."""
+"""Remembers whether the LEDs were dimmed, dark or released, for when the server is away."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from wallcade_node.kept_files import read_kept, write_whole
 from wallcade_shared.protocol import Show
 
 WRITE_INTERVAL_S = 1.0  # a slider that is dragged must not wear an SD card out
-RELEASED = "The LEDs are released, and are sent nothing until they are taken back."
+RELEASED = "The LEDs are released. The node sends them nothing until the owner takes them back."
 SHARED = "The LEDs are shared, and are sent nothing while nobody plays."
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class Programme(msgspec.Struct, frozen=True):
     dark: bool = False  # blacked out, or outside the opening hours
-    released: bool = False  # by the owner, or shared, since nobody can play without a server
+    released: bool = False  # released by the owner, or shared (nobody can play without a server)
     brightness: float = 1.0
 
 

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _Slot:
-    """One wanted output, and what has come of it."""
+    """One output that should run, with its config, driver and problem as far as they exist."""
 
     name: str
     table: OutputTable
@@ -78,7 +78,10 @@ class LiveOutputs:
     def want(
         self, outputs: Sequence[tuple[str, OutputTable]], side_by_side: bool, own: bool = False
     ) -> None:
-        """Run these named outputs. A wrong address among the node's `own` ends `run`."""
+        """Run these outputs, each given with its name.
+
+        `own` says that they come from the node's config or flags. A Mistake in one then ends `run`.
+        """
         self._wanted, self._side_by_side, self._own = outputs, side_by_side, own
         self.resume()
 
@@ -157,7 +160,10 @@ class LiveOutputs:
             slot.outline = slot.config.outline(*self._size) if slot.config else None
         running = slots
         if tried:
-            running = [tried, *(s for s in slots if _socket(s.table) != _socket(tried.table))]
+            running = [
+                tried,
+                *(s for s in slots if _destination(s.table) != _destination(tried.table)),
+            ]
         await self._drive(self._without_harmful(running))
         self._slots, self._tried = slots, tried if trial is self._trial else None
         if self._frame is not None:
@@ -240,13 +246,15 @@ class LiveOutputs:
     def _report(self, slot: _Slot) -> OutputReport:
         table, watch = slot.table, slot.watch
         if slot.config and slot.outline:
-            tried = self._tried  # whose driver takes the place of any other for the same LEDs
-            driver = (tried if tried and _socket(tried.table) == _socket(table) else slot).driver
+            tried = self._tried  # a trial's driver replaces any other driver of the same LEDs
+            driver = (
+                tried if tried and _destination(tried.table) == _destination(table) else slot
+            ).driver
             report = driver.report(slot.outline) if driver else slot.outline
         else:
             turned = bool(table.rotation % 180)
             report = OutputReport(slot.name, "waiting", None, table._size(), table.region, turned)
-        # What a WLED says of itself counts for more than that our packets have left.
+        # UDP packets leave even if nothing receives them, so trust what a WLED says of itself.
         is_dark = not slot.config or (watch and (watch.silent or watch.mistake or watch.overridden))
         if is_dark and slot.problem:
             state: OutputState = "waiting" if slot.problem == SILENT else "failed"
@@ -268,12 +276,12 @@ class LiveOutputs:
 
 
 def _device(config: OutputConfig) -> Hashable:
-    """All that an output is opened with. The other keys only shape the picture."""
+    """The settings that identify an open device. The other keys only shape the picture."""
     keys = structs.asdict(config.settings).items()
     return config.kind, *(item for item in keys if item[0] not in StripSettings.__struct_fields__)
 
 
-def _socket(table: OutputTable) -> Hashable:
+def _destination(table: OutputTable) -> Hashable:
     """Equal for outputs that may be the same LEDs, and so cannot both be sent to."""
     if isinstance(table, WledSettings):
         return table.address()[0], DDP_PORT
@@ -281,7 +289,7 @@ def _socket(table: OutputTable) -> Hashable:
 
 
 def _for_page(problem: str) -> str:
-    """An output's advice names keys as node.toml has them, such as pin = 10."""
+    """Reword advice for the set-up page, so that TOML such as `pin = 10` becomes "pin 10"."""
     return re.sub(r'(\w) = "?([\w-]+)"?', r"\1 \2", in_quotes(problem))
 
 

@@ -1,4 +1,4 @@
-"""What this machine itself could drive."""
+"""Lists the pins and sound cards that this machine offers to the set-up page."""
 
 from wallcade_node import machine
 from wallcade_node.audio.cards import list_cards

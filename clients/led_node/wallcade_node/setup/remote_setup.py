@@ -54,7 +54,9 @@ class RemoteSetup:
         self._config = config
         self._kept = kept
         self._outputs = outputs
-        self._fixed_report = fixed_report  # of what the config alone decides
+        self._fixed_report = (
+            fixed_report  # reports the outputs and stations of the node's own config
+        )
         self._mixer = mixer
         self._speaker = speaker
         self._offers, self._offers_due = Offers(), 0.0
@@ -86,7 +88,7 @@ class RemoteSetup:
         )
 
     async def carry_out(self, request: node_link.Request) -> object:
-        """Raises Mistake, with a sentence for the owner."""
+        """Do what the server asks, and return the answer. Raises Mistake if it cannot be done."""
         match request:
             case node_link.Search(host, only_wleds):
                 return await (
@@ -121,7 +123,10 @@ class RemoteSetup:
 
     async def _try(self, trial: trials.Trial) -> None:
         if trial.output and self._config.own_outputs:
-            raise Mistake("This node's own file or flags give its outputs.", code="locked")
+            raise Mistake(
+                "This node's outputs are set by its own file or flags. Change them there.",
+                code="locked",
+            )
         await self._outputs.try_out(trial)
 
 
@@ -130,7 +135,7 @@ def assignment_file(data_dir: Path, name: str) -> Path:
 
 
 def as_last_assigned(config: NodeConfig, kept: Path) -> NodeConfig:
-    """The config, with what the set-up page chose in place of what it leaves open."""
+    """The config, with any missing outputs and sound card filled in from the set-up page."""
     assignment = read_kept(kept, node_link.Assign())
     return dataclasses.replace(
         config,
@@ -164,6 +169,6 @@ def _read_wiring(file: node_link.ReadWiring) -> ListedWiring:
     if max(layout.width, layout.height) > MAX_WALL_SIDE or len(layout.cells) > MAX_LISTED_LEDS:
         raise Mistake(
             f"it has {len(layout.cells):,} LEDs in {layout.width}x{layout.height}. An upload may "
-            f"have {MAX_LISTED_LEDS:,}, and {MAX_WALL_SIDE} to a side."
+            f"have at most {MAX_LISTED_LEDS:,} LEDs, and be at most {MAX_WALL_SIDE} wide or high."
         )
     return ListedWiring(layout.width, layout.height, tuple(layout.cells.tolist()))

@@ -23,7 +23,7 @@ Paint = Callable[[int, int, float], Frame]  # given the width, the height and th
 
 @dataclass(frozen=True)
 class Trial:
-    output: OutputTable | None  # None for all of them, as the wall
+    output: OutputTable | None  # None shows the trial on every output, in place of the wall
     paint: Paint
     seconds: float = TRIAL_S
 
@@ -48,7 +48,7 @@ def card(output: OutputTable | None) -> Trial:
 
 
 def single_leds(output: OutputTable, lights: Mapping[int, tuple[int, ...]], rgbw: bool) -> Trial:
-    """The channels go out as they are given: no key of the output maps, swaps or dims them."""
+    """Light single LEDs with raw channel values, ignoring the output's wiring, order and gamma."""
     if not isinstance(output, StripSettings):
         raise Mistake("This kind of output has no wiring to find.")
     if rgbw and isinstance(output, OpcSettings):

@@ -15,9 +15,11 @@ class Bindings:
 
     dial: ControlInfo | None = None
     stick: str | None = None
-    arrows: set[str] = field(default_factory=set)  # the game's buttons that are named for a way
-    ways: dict[str, str] = field(default_factory=dict)  # our buttons that steer, to their way
-    presses: dict[str, str] = field(default_factory=dict)  # our other buttons, to their control
+    arrows: set[str] = field(default_factory=set)  # the game's buttons named up, down and so on
+    ways: dict[str, str] = field(default_factory=dict)  # the direction of each button that steers
+    presses: dict[str, str] = field(
+        default_factory=dict
+    )  # the control that each other button works
     long_presses: dict[str, str] = field(default_factory=dict)
     choice: ControlInfo | None = None
     choosers: list[str] = field(default_factory=list)  # our buttons that work the choice
@@ -27,44 +29,44 @@ class Bindings:
 def bind(
     controls: Sequence[ControlInfo], settings: StationSettings, pad_buttons: Sequence[str] = ()
 ) -> Bindings:
-    """Buttons go by the config's `remap`, then by name, then in order."""
-    theirs = [control.name for control in controls if control.kind == "button"]
-    ours = [*settings.buttons, *pad_buttons]
+    """Match buttons to controls: first by the config's `remap`, then by name, and then in order."""
+    game_buttons = [control.name for control in controls if control.kind == "button"]
+    own_buttons = [*settings.buttons, *pad_buttons]
     bindings = Bindings(
         dial=next((control for control in controls if control.kind == "dial"), None),
         stick=next((control.name for control in controls if control.kind == "stick"), None),
-        arrows=DIRECTIONS.keys() & theirs,
+        arrows=DIRECTIONS.keys() & game_buttons,
     )
     presses = bindings.presses
     for control, button in settings.remap.items():
-        if control in theirs and button in ours:
+        if control in game_buttons and button in own_buttons:
             presses[button] = control
-    for button in ours:
-        if button in theirs and button not in {*presses, *presses.values(), *DIRECTIONS}:
+    for button in own_buttons:
+        if button in game_buttons and button not in {*presses, *presses.values(), *DIRECTIONS}:
             presses[button] = button
-    bindings.ways = _ways([name for name in ours if name not in presses], bindings, settings)
+    bindings.ways = _ways([name for name in own_buttons if name not in presses], bindings, settings)
 
     reached = {*presses.values(), *bindings.ways.values()}
     if settings.pad:
         reached.update(DIRECTIONS)
     elif settings.knob and not (bindings.dial or bindings.stick):
         reached.update(("left", "right"))
-    wanting = [name for name in theirs if name not in reached]
-    spare = [name for name in ours if name not in presses and name not in bindings.ways]
+    unreached = [name for name in game_buttons if name not in reached]
+    spare = [name for name in own_buttons if name not in presses and name not in bindings.ways]
     spare.sort(key=DIRECTIONS.__contains__)
     if len(spare) == 1 or reached & bindings.arrows:
-        wanting.sort(key=DIRECTIONS.__contains__)
+        unreached.sort(key=DIRECTIONS.__contains__)
     if choice := next((control for control in controls if control.kind == "choice"), None):
-        bindings.choice, bindings.choosers = choice, spare[len(wanting) :]
+        bindings.choice, bindings.choosers = choice, spare[len(unreached) :]
         steers = bindings.dial or bindings.stick or {"left", "right"} & bindings.arrows
         bindings.knob_chooses = bool(settings.knob and not steers)
-        del spare[len(wanting) :]
+        del spare[len(unreached) :]
     # With more buttons than controls, the controls repeat, so that every button does something.
-    actions = [name for name in theirs if name not in DIRECTIONS]
-    presses.update(zip(spare, cycle(wanting or actions)))
+    actions = [name for name in game_buttons if name not in DIRECTIONS]
+    presses.update(zip(spare, cycle(unreached or actions)))
     # Only a lone button gets a long press, because that delays its taps until the release.
-    if len(spare) == 1 and len(wanting) > 1:
-        bindings.long_presses[spare[0]] = wanting[1]
+    if len(spare) == 1 and len(unreached) > 1:
+        bindings.long_presses[spare[0]] = unreached[1]
     return bindings
 
 
@@ -75,5 +77,5 @@ def _ways(free: list[str], bindings: Bindings, settings: StationSettings) -> dic
     if not (named or settings.knob or settings.pad) and len(free) > 1:
         return dict(zip(free, ("left", "right"), strict=False))
     if not bindings.stick and free == named and {"left", "right"} < set(named):
-        named = ["left", "right"]  # enough for a dial, and the game's button needs the others
+        named = ["left", "right"]  # these turn a dial, and leave up and down for other controls
     return {way: way for way in named}

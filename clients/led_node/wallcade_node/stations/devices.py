@@ -26,9 +26,11 @@ async def watch_devices(
         if settings.pins and keyboard:
             stand_ins.append(KeyboardStation(settings, report))
         elif settings.pins:
-            watchers.append(_naming(station, watch_pins(settings, report)))
+            watchers.append(_with_name_in_errors(station, watch_pins(settings, report)))
         if settings.pad:
-            watchers.append(_naming(station, pads.watch(settings.pad, station.name, report)))
+            watchers.append(
+                _with_name_in_errors(station, pads.watch(settings.pad, station.name, report))
+            )
     if keyboard:
         watchers.append(watch_keyboard(stand_ins))
     await asyncio.gather(*watchers)
@@ -48,7 +50,7 @@ def _inverting(settings: StationSettings, report: OnGesture) -> OnGesture:
     return invert
 
 
-async def _naming(station: StationConfig, watcher: Awaitable[None]) -> None:
+async def _with_name_in_errors(station: StationConfig, watcher: Awaitable[None]) -> None:
     try:
         await watcher
     except Mistake as mistake:

@@ -33,7 +33,7 @@ class Push:
 
 @dataclass(frozen=True)
 class Plug:
-    """A pad has come, with these buttons, or has gone, with none."""
+    """A pad with these buttons was plugged in. With no buttons, it was unplugged."""
 
     buttons: tuple[str, ...]
 

@@ -21,16 +21,16 @@ GET_LGPIO = (
     "On a Raspberry Pi, run `sudo apt install python3-lgpio`, make the venv with "
     "--system-site-packages, join the group gpio, and start in a folder that you can write to."
 )
-TRY_KEYBOARD = "With no Pi, --keyboard stands in for the pins."
+TRY_KEYBOARD = "To try the station without a Pi, add --keyboard."
 
 
 def load_gpiozero() -> Any:
-    """The library, with a back end that works on this machine."""
+    """Import gpiozero, and check that it has a back end that works on this machine."""
     try:
         import gpiozero
     except ImportError as error:
         raise Mistake(
-            f"knobs and buttons need gpiozero. In a clone: {machine.PIP} install '.[gpio]'. "
+            f"knobs and buttons need gpiozero. In a clone, run {machine.PIP} install '.[gpio]'. "
             f"{TRY_KEYBOARD}"
         ) from error
     try:
@@ -115,14 +115,14 @@ class Knob:
 
 
 class Button:
-    """Reports the first edge at once, sits out the bounce, and then reports where it ended."""
+    """Debounces a button: reports the first edge at once, waits, and then reports any change."""
 
     def __init__(self, name: str, pin: Pin, settings: ButtonSettings, report: OnGesture) -> None:
         self._name = name
         self._pin = pin
         self._settings = settings
         self._report = report
-        self._level = self._reported = pin.high  # one that is stuck down must not join a game
+        self._level = self._reported = pin.high  # a stuck button must not count as a press
         self._bouncing = False
         pin.on_edge = self._on_edge
 

@@ -1,6 +1,7 @@
 """Lets the terminal's keyboard stand in for the pins of the stations' knobs and buttons.
 
-A terminal tells of no releases. So a small letter taps its button, and a capital holds it down.
+A terminal does not report key releases. So a small letter taps its button, and a capital holds it
+down until the capital is typed again.
 """
 
 import asyncio
@@ -38,7 +39,7 @@ class KeyboardStation:
         self._buttons = self._letters | {way: way for way in DIRECTIONS if way in settings.buttons}
         if actions := [name for name in settings.buttons if name not in DIRECTIONS]:
             self._buttons[" "] = actions[0]
-        self._down: dict[str, asyncio.TimerHandle | None] = {}  # a tap's release; None if held
+        self._down: dict[str, asyncio.TimerHandle | None] = {}  # release timers; None if held
 
     def __str__(self) -> str:
         keys = ["left and right turn the knob"] if self._settings.knob else []
@@ -76,7 +77,10 @@ async def watch_keyboard(stations: Sequence[KeyboardStation]) -> None:
         raise Mistake("--keyboard: give a [[station]] in the config a `knob` or `buttons`.")
     turn = 0
     with _keys_as_typed() as keys:
-        log.info("Keys for %s. A capital holds its button; Tab goes to the next seat.", stations[0])
+        log.info(
+            "Keys for %s. A capital letter holds its button down, and Tab goes to the next seat.",
+            stations[0],
+        )
         while True:
             if (key := await keys.get()) == "\t":
                 turn = (turn + 1) % len(stations)
@@ -87,7 +91,10 @@ async def watch_keyboard(stations: Sequence[KeyboardStation]) -> None:
 
 @contextmanager
 def _keys_as_typed() -> Iterator[asyncio.Queue[str]]:
-    """Characters, and arrows by their way, with no echo and no wait for Enter."""
+    """A queue of typed characters, with no echo and no wait for Enter.
+
+    Arrows arrive as "up" and so on.
+    """
     if sys.platform == "win32" or not os.isatty(STDIN):
         raise Mistake("--keyboard needs a terminal as standard input, on Linux or macOS.")
     import termios

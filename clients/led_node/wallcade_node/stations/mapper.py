@@ -16,7 +16,12 @@ CLICKS_PER_DIAL = 24  # one revolution of a common encoder
 DIAL_PER_S = 1.0  # with a stick pushed all the way
 MAX_SLIDE_S = 0.1  # a late wake-up must not fling the dial
 LONG_PRESS_S = 0.35
-ARROW_DOWN, ARROW_UP = 0.55, 0.4  # of a stick's travel; apart, so that a tremor does not repeat
+ARROW_DOWN, ARROW_UP = (
+    0.55,
+    0.4,
+    # How far a stick must lean to press an arrow and to release it; the gap stops a tremor from
+    # repeating the press.
+)
 HEADINGS = list(DIRECTIONS.values())
 
 
@@ -27,11 +32,11 @@ class GestureMapper:
         self._settings = settings
         self._outbox = outbox
         self._bindings = Bindings()
-        self._held: dict[str, float] = {}  # buttons, to when they went down
+        self._held: dict[str, float] = {}  # when each held button went down
         self._sticks: dict[str, Vector] = {}
         self._posted: dict[str, Value] = {}
         self._heading = 0  # an index into HEADINGS: where the stick last pointed
-        self.option: int | None = None  # of the choice: the one that is pointed at
+        self.option: int | None = None  # the option of a choice that is pointed at
         self._part_step = 0.0
         self._slid_at = 0.0
 
@@ -115,7 +120,7 @@ class GestureMapper:
         self._post(now)
 
     def _choose(self, chooser: int, now: float) -> None:
-        """A button takes what the knob points at, or an option of its own, or else the next."""
+        """Choose the option that the knob points at, or else this button's own, or the next."""
         bindings = self._bindings
         if bindings.knob_chooses:
             self._point_at(self.option or 0, now)
@@ -183,5 +188,5 @@ class GestureMapper:
 
 
 def _bearing(push: Vector) -> float:
-    """The part of a turn, clockwise from straight up."""
+    """The direction of a push, as a fraction of a turn clockwise from straight up."""
     return math.atan2(push[0], -push[1]) / math.tau % 1

@@ -13,7 +13,7 @@ MAX_WAITING = 32
 class Waiting:
     input: Input
     since: float
-    passing: bool  # a point along a movement, which the next point replaces
+    passing: bool  # part of a continuous movement, so that a newer value may replace it
 
 
 class Outbox:
@@ -43,7 +43,7 @@ class Outbox:
         """The oldest input that is still worth sending."""
         while self._waiting:
             first = self._waiting.pop(0)
-            # However old, a control's last position is where it is now.
+            # A control's last position is always sent, however old, because it is still true.
             current = first.input.delta is None and not self._last(first.input.control)
             if current or now - first.since < STALE_S:
                 return first.input

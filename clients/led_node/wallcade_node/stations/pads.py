@@ -54,7 +54,7 @@ def load_evdev() -> Any:
         import evdev
     except ImportError as error:
         raise Mistake(
-            f"a `pad` needs Linux and evdev. In a clone: {machine.PIP} install '.[pads]'"
+            f"a `pad` needs Linux and evdev. In a clone, run {machine.PIP} install '.[pads]'"
         ) from error
     return evdev
 
@@ -70,7 +70,10 @@ class PadPool:
         """Report the gestures of a pad, whenever there is one, until cancelled."""
         load_evdev()
         if not (device := await self.take(selector)):
-            log.warning("%s waits for its pad. `wallcade-node doctor` lists them.", station)
+            log.warning(
+                "%s waits for its pad. `wallcade-node doctor` lists the pads that are plugged in.",
+                station,
+            )
         while True:
             if device:
                 log.info("%s has the pad `%s` at %s.", station, device.name, device.phys)
@@ -146,7 +149,7 @@ class Pad:
         self._sticks: dict[str, Vector] = dict.fromkeys(AXES, CENTRE)
 
     async def read(self) -> None:
-        """Raises OSError when the device is unplugged."""
+        """Report the pad's gestures until it is unplugged, which raises OSError."""
         if not is_pad(self._device):
             self._device.grab()  # or its keys would be typed at the console as well
         self._report(Plug(tuple(self._buttons.values())))
@@ -216,7 +219,7 @@ class Pad:
         # Some pads have triggers on these axes, which rest at one end.
         if abs(position) < DEAD_ZONE:
             self._centred.add(code)
-        # To a fiftieth, so that a digital stick's 127 out of 255 is the very centre.
+        # Round to a fiftieth, so that a digital stick's 127 out of 255 is exactly the centre.
         return max(-1.0, min(round(position * 50) / 50, 1.0)) if code in self._centred else 0.0
 
 
@@ -227,7 +230,7 @@ def _arrow_codes(codes: list[int]) -> dict[str, set[int]]:
 
 
 def _button_names(codes: set[int]) -> dict[int, str]:
-    """The name of each button, with the handiest first."""
+    """The name of each button by its code, with those that are easiest to reach first."""
     known = load_evdev().ecodes.keys
     names = {code: name for code, name in FIRST_BUTTONS.items() if code in codes}
     for code in sorted(codes.difference(names)):

@@ -1,4 +1,4 @@
-"""A station as the server sees it: a player who joins on a press and comes back after a break."""
+"""Connects a station as a player, who joins on a press and rejoins after a dropout."""
 
 import asyncio
 import logging
@@ -20,7 +20,7 @@ from wallcade_shared.protocol import HEARTBEAT_S, VERSION, Auth, Input, Show, Wa
 
 SEND_GAP_S = 0.01  # 100 messages a second at most; the server allows 250
 MAX_UNANSWERED = 12  # beyond this the connection has stalled, so input stays in the outbox
-REJOIN_S = 120  # after a longer break, whoever was playing has gone
+REJOIN_S = 120  # after a longer dropout, we assume that the player has walked away
 DIAL_REST = 0.5
 KINDS: dict[type, str] = {bool: "button", tuple: "stick", int: "choice"}
 
@@ -43,7 +43,7 @@ class Station:
         self._played_at = -float("inf")  # when the connection broke, if seated or queued then
         self._wants_to_join = False
         self._unanswered = 0
-        self._dial = DIAL_REST  # the server does not say, so we add up what we send
+        self._dial = DIAL_REST  # the server does not report the dial, so we add up what we send
         self._dial_of: object = None
         self._wake = asyncio.Event()
 
@@ -110,7 +110,7 @@ class Station:
     async def _play(self, connection: Connection, token: str | None) -> None:
         self._token, self._unanswered = token, 0
         self._wants_to_join = time.monotonic() - self._played_at < REJOIN_S
-        await connection.send("watch", Watch(1 / HEARTBEAT_S))  # only as a sign of life
+        await connection.send("watch", Watch(1 / HEARTBEAT_S))  # states serve only as a heartbeat
         loop = asyncio.get_running_loop()
         while connection.is_alive():
             self._wake.clear()

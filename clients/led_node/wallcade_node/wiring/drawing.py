@@ -19,7 +19,7 @@ def print_drawing(layout: Layout) -> None:
 
 
 def draw(layout: Layout, columns: int) -> str:
-    """Numbers if they fit in so many columns, and arrows alone if not."""
+    """Draw the LEDs' numbers if they fit in this many columns, and otherwise only arrows."""
     lit = [(led, place) for led, place in enumerate(layout.places()) if place]
     (first, start), (last, end) = lit[0], lit[-1]
     dark = len(layout.cells) - len(lit)

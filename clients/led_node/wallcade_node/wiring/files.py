@@ -19,7 +19,7 @@ KNOWN = (
     "a Pixelblaze map or backup, Fadecandy's points, or a CSV table headed index,u,v or index,x,y"
 )
 
-# Each of these matches even when it is left open, so that no text is scanned twice.
+# These match even an unclosed string or comment, so that no text is scanned twice.
 STRING = r'("(?:[^"\\]|\\.)*+"?)'
 COMMENT = re.compile(STRING + r"|//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 LAST_COMMA = re.compile(STRING + r"|,(?=\s*+[\]}])", re.DOTALL)
@@ -47,12 +47,12 @@ def lay_out_file(file: Path, hints: Hints, wiring: str | None) -> Layout:
         layout = grid(hints.width, hints.height or -(-len(gaps) // hints.width), wiring)
     else:
         raise Mistake(f"{file}: a gaps file has no width. Add --width (in a config, `width`).")
-    with naming(file):
+    with named_in_errors(file):
         return wled_files.apply_gaps(layout, gaps)
 
 
 def read_layout(path: Path, hints: Hints) -> Layout:
-    with naming(path):
+    with named_in_errors(path):
         return parse_layout(read_text(path), hints)
 
 
@@ -74,17 +74,17 @@ def parse_layout(text: str, hints: Hints) -> Layout:
 
 
 def read_gaps(path: Path) -> list[int]:
-    with naming(path):
+    with named_in_errors(path):
         if wled_files.is_gaps(gaps := parse_json(read_text(path))):
             return list(gaps)
         raise Mistake(
-            "not a gaps file, which is a list of 1, 0 and -1. "
+            "this is not a gaps file, which is a list of 1, 0 and -1. "
             "Use it without --wiring (in a config, as `wiring`)."
         )
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def named_in_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:
@@ -119,7 +119,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise Mistake(f"{error.strerror}. Check the path.") from error
     if len(content) > MAX_WIRING_FILE_BYTES:
-        raise Mistake(f"larger than the limit of {MAX_WIRING_FILE_BYTES / 1e6:g} MB.")
+        raise Mistake(f"the file is larger than the limit of {MAX_WIRING_FILE_BYTES / 1e6:g} MB.")
     return decode(content)
 
 
@@ -132,7 +132,7 @@ def _explain(text: str, error: json.JSONDecodeError) -> str:
             "Use a Pixelblaze backup, or save the list of [x, y] points that it returns as JSON."
         )
     if not text.lstrip().startswith(("[", "{")):
-        return f"neither JSON nor XML. It should be {KNOWN}."
+        return f"the file is neither JSON nor XML. It should be {KNOWN}."
     near = text[error.pos : error.pos + 20].partition("\n")[0]
     where = f"at {near!r}" if near else "where it ends too soon"
     return f"line {error.lineno}, column {error.colno}: broken JSON {where} ({error.msg})."

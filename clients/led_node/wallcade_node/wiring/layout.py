@@ -40,7 +40,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user has said, for a file that leaves it open."""
+    """The size and the models that the user has given, for a file that does not settle them."""
 
     width: int | None = None
     height: int | None = None
@@ -48,7 +48,10 @@ class Hints:
 
 
 def from_numbers(width: int, height: int, leds: list[int], cells: list[int]) -> Layout:
-    """Put each LED in its cell. One named twice keeps the first; one never named is dark."""
+    """Put each LED in its cell.
+
+    An LED that is listed twice keeps its first cell, and one that is not listed is dark.
+    """
     check_size(width, height)
     check_count(count := max(leds, default=-1) + 1)
     numbers, firsts = np.unique(np.array(leds, np.intp), return_index=True)
@@ -69,7 +72,7 @@ def check_count(count: int, things: str = "LEDs") -> None:
         raise Mistake(f"{count:,} {things} are over the limit of {MAX_CELLS:,}.")
 
 
-def whole(value: object, what: str) -> int:
+def whole_number(value: object, what: str) -> int:
     """A whole number, also if it was saved as 16.0 or "16"."""
     if type(value) in (int, float, str):
         with suppress(ValueError, OverflowError):

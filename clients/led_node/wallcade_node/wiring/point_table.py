@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from wallcade_node.wiring.layout import check_count, whole
+from wallcade_node.wiring.layout import check_count, whole_number
 from wallcade_shared.mistakes import Mistake
 
 # A scan from one camera has u and v, and one in 3D has x, y and z. Other columns are passed over.
@@ -42,7 +42,7 @@ def _points(rows: Iterator[tuple[str, list[str]]], columns: dict[str, int]) -> l
     found: dict[int, Point] = {}
     for line, row in rows:
         cells = {name: row[at].strip() if at < len(row) else "" for name, at in columns.items()}
-        led = whole(cells.pop("index"), f"{line}: `index`")
+        led = whole_number(cells.pop("index"), f"{line}: `index`")
         if led < 0 or led in found:
             raise Mistake(f"{line}: `index` {led} is {'negative' if led < 0 else 'there twice'}.")
         check_count(led + 1)

@@ -129,7 +129,7 @@ def _miss(values: Floats, lines: int) -> float:
 
 
 def _scatter(values: Floats, lines: int) -> float:
-    """The same once the lines are shifted and stretched to suit, as the ends may be out too."""
+    """Like `_miss`, but after fitting the lines to the values, as the ends may be off too."""
     nearest = np.rint(values * (lines - 1))
     slope, _ = np.polyfit(values, nearest, 1)
     return float(np.ptp(nearest - slope * values) / 2)

@@ -1,4 +1,4 @@
-"""Puts LEDs that lie on no grid, such as those of a ring or a star, each in a cell of one."""
+"""Gives a grid cell to each LED of a shape that has no grid, such as a ring or a star."""
 
 from itertools import product
 
@@ -10,7 +10,7 @@ from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK
 from wallcade_shared.protocol import MAX_WALL_SIDE
 
-CROWDED_SHARE = 0.2  # of the LEDs may be moved aside before a finer grid is tried
+CROWDED_SHARE = 0.2  # if more of the LEDs must move aside, a finer grid is tried
 UNEVEN = 1.25  # a step that is this much longer than most is a jump, as to the next strand
 FINER = (1, 1.25, 1.5, 2)
 NEIGHBOURS = np.array(list(product((0, -1, 1), repeat=2)))
@@ -57,7 +57,7 @@ def _nearest_free(plane: Floats, width: int, height: int) -> tuple[Cells, bool]:
 
     An LED whose cell is taken moves to the nearest free one beside it, or else shares.
     """
-    nearest = np.floor(plane + 0.5 + NOISE)  # every half goes the same way
+    nearest = np.floor(plane + 0.5 + NOISE)  # unlike np.rint, this always rounds a half up
     around = np.clip(nearest[:, None] + NEIGHBOURS, 0, (width - 1, height - 1))
     misses = np.linalg.norm(around - plane[:, None], axis=2).round(4)
     nearest_first = misses.argsort(axis=1, kind="stable")

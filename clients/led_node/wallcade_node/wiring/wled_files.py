@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from wallcade_node.wiring.grid import Panel, chain, corner, grid, pattern
-from wallcade_node.wiring.layout import Hints, Layout, check_count, check_size, from_numbers, whole
+from wallcade_node.wiring.layout import (
+    Hints,
+    Layout,
+    check_count,
+    check_size,
+    from_numbers,
+    whole_number,
+)
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK
 
@@ -26,8 +33,8 @@ def read_ledmap(data: dict[str, Any], hints: Hints) -> Layout:
     if not isinstance(entries, list) or not entries:
         raise Mistake("`map` is empty, or not a list of LED numbers.")
     check_count(len(entries), "cells")
-    width = whole(data.get("width") or hints.width or 0, "`width`")
-    height = whole(data.get("height") or hints.height or 0, "`height`")
+    width = whole_number(data.get("width") or hints.width or 0, "`width`")
+    height = whole_number(data.get("height") or hints.height or 0, "`height`")
     if not (width or height):
         raise Mistake(
             f"this ledmap has {len(entries)} cells but no width. Say how many make a row with "
@@ -39,7 +46,11 @@ def read_ledmap(data: dict[str, Any], hints: Hints) -> Layout:
     check_size(width, height)
     size = width * height
     leds = [
-        led if type(led) is int else DARK if led is None else whole(led, f"entry {at} of `map`")
+        led
+        if type(led) is int
+        else DARK
+        if led is None
+        else whole_number(led, f"entry {at} of `map`")
         for at, led in enumerate(entries[:size])
     ]
     leds += range(len(leds), size)  # as in WLED, cells past a short map keep their own number
@@ -83,8 +94,8 @@ def apply_gaps(layout: Layout, gaps: list[int]) -> Layout:
 
 def _place_equal_panels(matrix: dict[str, Any], panels: list[Any]) -> list[dict[str, Any]]:
     """The betas of WLED 0.14 kept one size for all panels, and the order of a grid of them."""
-    width, height = (whole(matrix.get(key), f"`{key}`") for key in ("pw", "ph"))
-    across, down = (whole(matrix.get(key, 1), f"`{key}`") for key in ("mph", "mpv"))
+    width, height = (whole_number(matrix.get(key), f"`{key}`") for key in ("pw", "ph"))
+    across, down = (whole_number(matrix.get(key, 1), f"`{key}`") for key in ("mph", "mpv"))
     tiles = grid(across, down, *_path(*(matrix.get(f"p{key}") for key in "brvs")))
     if len(panels) < across * down:
         raise Mistake(f"it has {across}x{down} panels, but lists only {len(panels)}.")
@@ -96,8 +107,8 @@ def _place_equal_panels(matrix: dict[str, Any], panels: list[Any]) -> list[dict[
 
 
 def _panel(panel: object, name: str) -> Panel:
-    x, y = (whole(dig(panel, key) or 0, f"`{key}` of {name}") for key in "xy")
-    width, height = (whole(dig(panel, key), f"`{key}` of {name}") for key in "wh")
+    x, y = (whole_number(dig(panel, key) or 0, f"`{key}` of {name}") for key in "xy")
+    width, height = (whole_number(dig(panel, key), f"`{key}` of {name}") for key in "wh")
     if min(x, y, width - 1, height - 1) < 0:
         raise Mistake(f"{name} is {width}x{height} at {x}, {y}, which is not on the canvas.")
     return Panel(x, y, width, height, *_path(*(dig(panel, key) for key in "brvs")))

@@ -75,7 +75,7 @@ def _named(show: list[Model], names: str) -> list[Model]:
         by_name.setdefault(model.name, []).append(model)
     waiting = [names] if names in by_name else _split(names)
     found: dict[str, Model] = {}
-    for name in waiting:  # which grows by the members of each group
+    for name in waiting:  # the loop appends each group's members to this list
         if name in found:
             continue
         if name not in by_name:
@@ -102,7 +102,7 @@ def _split(names: str) -> list[str]:
 
 
 def _only_model(show: list[Model]) -> Model:
-    """With no name given: the one matrix or custom model, or else the one that can be read."""
+    """The default model: the only matrix or custom model, or else the only one that can be read."""
     models = [model for model in show if model.kind != GROUP]
     readable = [model for model in models if model.kind in PLACERS]
     if not readable:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from wallcade_node.wiring.grid import corner, grid, pattern
-from wallcade_node.wiring.layout import Layout, check_count, from_numbers, whole
+from wallcade_node.wiring.layout import Layout, check_count, from_numbers, whole_number
 from wallcade_node.wiring.xlights_model import Model
 from wallcade_shared.mistakes import Mistake
 
@@ -61,7 +61,9 @@ def read_custom(model: Model, *, flatten: bool) -> Layout:
 
 
 def _side(model: Model, new_key: str, old_key: str) -> int:
-    return whole(model.get(new_key) or model.get(old_key) or 0, f"`{new_key}` or `{old_key}`")
+    return whole_number(
+        model.get(new_key) or model.get(old_key) or 0, f"`{new_key}` or `{old_key}`"
+    )
 
 
 def _plain(text: str) -> Iterator[Node]:
@@ -70,13 +72,18 @@ def _plain(text: str) -> Iterator[Node]:
         for row, cells in enumerate(rows.split(";")):
             for column, cell in enumerate(cells.split(",")):
                 if cell.strip():
-                    yield whole(cell, f"row {row + 1}, column {column + 1}"), row, column, layer
+                    yield (
+                        whole_number(cell, f"row {row + 1}, column {column + 1}"),
+                        row,
+                        column,
+                        layer,
+                    )
 
 
 def _compressed(text: str) -> Iterator[Node]:
     check_count(text.rstrip(";").count(";") + 1, "cells")
     for entry in filter(str.strip, text.rstrip(";").split(";")):
-        numbers = [whole(part, "each part of a node") for part in entry.split(",", 4)]
+        numbers = [whole_number(part, "each part of a node") for part in entry.split(",", 4)]
         if len(numbers) not in (3, 4) or min(numbers) < 0:
             raise Mistake(f"{reprlib.repr(entry)} in the model is not node,row,column.")
         number, row, column, layer = [*numbers, 0][:4]

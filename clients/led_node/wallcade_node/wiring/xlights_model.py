@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from wallcade_node.wiring.layout import check_count, whole
+from wallcade_node.wiring.layout import check_count, whole_number
 from wallcade_shared.mistakes import Mistake
 
 LARGEST = 1e9  # of any position, size or angle
@@ -30,7 +30,7 @@ class Model(dict[str, str]):
         return self.text(key) in ("true", "1")
 
     def count(self, *keys: str, default: int = 1) -> int:
-        if (count := whole(self.text(*keys) or default, _either(keys))) < 1:
+        if (count := whole_number(self.text(*keys) or default, _either(keys))) < 1:
             raise Mistake(f"{_either(keys)} is {count}, so the model holds no LEDs.")
         return count
 
@@ -46,7 +46,7 @@ class Model(dict[str, str]):
             raise Mistake(f"its strings are of the type `{kind}`, which has no single pixels.")
 
     @contextmanager
-    def naming(self) -> Iterator[None]:
+    def named_in_errors(self) -> Iterator[None]:
         try:
             yield
         except Mistake as mistake:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wallcade_node.wiring.layout import Floats, Layout, check_count, whole
+from wallcade_node.wiring.layout import Floats, Layout, check_count, whole_number
 from wallcade_node.wiring.raster import rasterize, spacing
 from wallcade_node.wiring.xlights_model import Model
 from wallcade_node.wiring.xlights_props import PLACERS, place
@@ -46,7 +46,7 @@ def lay_out_together(models: list[Model], show: list[Model], size: Size) -> Layo
     """Several models on one wire, seen from the front. LEDs between two of them are dark."""
     points: dict[str, Floats] = {}
     for model in models:
-        with model.naming():
+        with model.named_in_errors():
             if "WorldPosX" not in model:
                 raise Mistake("there is no position. Use a show that today's xLights has saved.")
             points[model.name] = place(model) @ FRONT
@@ -89,7 +89,7 @@ def _first_leds(models: list[Model], show: list[Model], counts: dict[str, int]) 
 
 
 def _channels_per_led(model: Model) -> int:
-    """Such as 3 for "GRB Nodes" and 4 for "RGBW Nodes"."""
+    """The channels that one LED takes, such as 3 for "GRB Nodes" and 4 for "RGBW Nodes"."""
     colours = model.text("StringType").partition(" ")[0]
     return len(colours) if colours and set(colours) <= set("RGBW") else 3
 
@@ -108,7 +108,7 @@ class _Channels:
             if model.name in offsets:
                 raise Mistake(f"the start channel of `{model.name}` depends on itself.")
             origin, _, number = model.text("StartChannel").rpartition(":")
-            offset = whole(number or 1, f"the start channel of `{model.name}`") - 1
+            offset = whole_number(number or 1, f"the start channel of `{model.name}`") - 1
             other = self._models.get(origin[1:].strip()) if origin[:1] in ("@", ">", "<") else None
             length = None if other is None else 0 if origin[0] == "@" else self._length(other)
             if other is None or length is None:
