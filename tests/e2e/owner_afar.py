@@ -83,7 +83,7 @@ async def with_https(host, link):
         await expect(page.get_by_text("wallcade-node run")).to_contain_text(f"--server {plain} ")
         await page.goto(f"{plain}/operator")
         await page.get_by_role("link", name="Print a sign").tap()
-        await expect(page.locator("#hint")).to_contain_text("names no Wi-Fi")
+        await expect(page.locator("#hint")).to_contain_text("has no Wi-Fi code")
         stored = await page.evaluate("({ ...localStorage })")
         assert OPERATOR_KEY not in json.dumps(stored)
         token = stored["wallcade.owner"]

@@ -49,6 +49,6 @@ async def test_a_broker_is_given_but_never_shown_again(serve, browser, tmp_path)
             await expect(panel).to_contain_text(answer)
         await expect(panel.get_by_role("textbox")).to_have_value("")
         await confirm(panel, "Disconnect")
-        await expect(panel).to_contain_text("Give its MQTT broker")
+        await expect(panel).to_contain_text("Enter the address of Home Assistant")
     finally:
         broker.stop()

@@ -43,7 +43,7 @@ node.toml: output[1] (ddp)
 1 3
 
 2x2, 4 LEDs. The wire runs from LED 0 at (0, 0) to LED 3 at (1, 1).
-takes the wall's size. To draw it for your wall, add --width and --height.
+This output takes the wall's size. To draw it for your wall, add --width and --height.
 It shows the whole wall.
 
 node.toml: output[2] (terminal)

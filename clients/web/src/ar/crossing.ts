@@ -5,16 +5,16 @@
 
 import { keep, recall } from "../ui/storage";
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
-export async function crossTo(secureUrl: string): Promise<void> {
+export async function moveToHttps(secureUrl: string): Promise<void> {
   const body = JSON.stringify({ token: recall("token"), name: recall("name") });
   const ticket = await ask<string>("ar/tickets", { method: "POST", body });
   location.assign(ticket ? `${secureUrl}#ticket=${ticket}` : secureUrl);
 }
 
-/** Call it before connecting. */
-export async function arrive(): Promise<void> {
+/** Redeems a ticket in the address for the visitor's token and name. Call it before connecting. */
+export async function redeemTicket(): Promise<void> {
   const ticket = /^#ticket=([\w-]+)$/.exec(location.hash)?.[1];
   if (!ticket) return;
   history.replaceState(null, "", location.pathname + location.search);
@@ -27,7 +27,7 @@ export async function arrive(): Promise<void> {
 }
 
 function ask<Answer>(path: string, request: RequestInit): Promise<Answer | undefined> {
-  return fetch(path, { ...request, signal: AbortSignal.timeout(PATIENCE_MS) })
+  return fetch(path, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) })
     .then((response) => (response.ok ? response.json() : undefined))
     .catch(() => undefined);
 }

@@ -10,7 +10,7 @@ import type { Quad } from "./tracking/homography";
 import type { Sighting } from "./tracking/messages";
 import type { RemoteTracker } from "./tracking/remote-tracker";
 
-/** A grab that was slow once is soon tried again: a longer wait would lose the wall. */
+/** A slow grab of a frame is tried again this soon, because a longer wait would lose the wall. */
 const GRAB_RETRY_MS = 20;
 /** To go from the live picture to a frame older than this would be seen as a jump back. */
 const MAX_REWIND_MS = 100;

@@ -3,7 +3,7 @@
 import type { Size } from "./tracking/gray";
 import type { Quad } from "./tracking/homography";
 
-export interface Box extends Size {
+interface Box extends Size {
   left: number;
   top: number;
 }

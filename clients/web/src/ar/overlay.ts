@@ -1,4 +1,4 @@
-// The game, laid on the wall. Drawing it and placing it are apart, so neither waits for the other:
+// Lays the game on the wall. Drawing and placing are separate, so neither waits for the other:
 // the canvas has one pixel for each LED, and the perspective is left to the compositor.
 
 import type { Picture } from "../connection/held";

@@ -21,8 +21,8 @@ export type PhotoNews = Photo | "none" | "fetching" | "unfetched";
 
 const RETRY_MS = 2000;
 /** Each retry is given twice as long, so that a slow network gets there in the end. */
-const FIRST_PATIENCE_MS = 8000;
-const MAX_PATIENCE_MS = 120_000;
+const FIRST_TIMEOUT_MS = 8000;
+const MAX_TIMEOUT_MS = 120_000;
 
 export async function loadImage(src: string): Promise<HTMLImageElement> {
   const image = Object.assign(make("img", "photo"), { src, alt: "" });
@@ -32,7 +32,7 @@ export async function loadImage(src: string): Promise<HTMLImageElement> {
 
 /** Owns the download of the photo. It tries until it succeeds, and tells only of changes. */
 export class PhotoFetcher {
-  /** Of the photo that was last handed over, while that is still the server's. */
+  /** The version of the photo that was last reported, until the server has another. */
   private version: string | undefined;
   private attempt = new AbortController();
   private timer: number | undefined;
@@ -42,19 +42,19 @@ export class PhotoFetcher {
     private readonly onNews: (news: PhotoNews) => void,
   ) {}
 
-  async refresh(patienceMs = FIRST_PATIENCE_MS): Promise<void> {
+  async refresh(timeoutMs = FIRST_TIMEOUT_MS): Promise<void> {
     this.attempt.abort();
     clearTimeout(this.timer);
     const attempt = new AbortController();
     this.attempt = attempt;
-    this.timer = window.setTimeout(() => attempt.abort(), patienceMs);
+    this.timer = window.setTimeout(() => attempt.abort(), timeoutMs);
     try {
       await this.download(attempt.signal);
     } catch {
       if (attempt !== this.attempt) return;
       if (!this.version) this.onNews("unfetched");
       clearTimeout(this.timer);
-      const longerMs = Math.min(2 * patienceMs, MAX_PATIENCE_MS);
+      const longerMs = Math.min(2 * timeoutMs, MAX_TIMEOUT_MS);
       this.timer = window.setTimeout(() => this.refresh(longerMs), RETRY_MS);
     }
   }

@@ -115,7 +115,7 @@ export class Scene {
   }
 
   private resume(): void {
-    // It is refused only when a pause or a closing has overtaken it.
+    // `play` rejects only if the video was paused or closed before it started, which is harmless.
     this.video.play().catch(() => {});
   }
 

@@ -11,11 +11,11 @@ export interface Picture {
 }
 
 /** A row of `players` may be a seat and a new score, for a row that is otherwise as it was. */
-export type ShowChange = Partial<Omit<Show, "players">> & {
+type ShowChange = Partial<Omit<Show, "players">> & {
   players?: (Seated | [seat: number, score: number])[];
 };
 
-/** Owns one socket's last picture, show and you. Each method returns the whole of the newest. */
+/** Owns one socket's last picture, show and you. Each method returns the complete newest value. */
 export class Held {
   private rgb: Uint8Array | undefined;
   private show: Show | undefined;

@@ -32,7 +32,7 @@ export class OwnerApi {
     return JSON.parse(await (await this.request(method, path, timeoutMs, body)).text());
   }
 
-  /** For an answer that is not JSON. It has the name that the server gave, or the path's last part. */
+  /** Fetches an answer that is not JSON. The file is named by the server, or after the path. */
   file(path: string): Promise<File> {
     return this.request("GET", path, DOWNLOAD_TIMEOUT_MS);
   }
@@ -68,13 +68,13 @@ export class OwnerApi {
   }
 }
 
-/** `path` with those of `keys` that are given. */
+/** `path` with a query of `keys`, leaving out those that are empty or undefined. */
 export function withQuery(path: string, keys: object): string {
   const given = Object.entries(keys).filter(([, value]) => (value ?? "") !== "");
   return `${path}?${new URLSearchParams(given)}`;
 }
 
-/** A proxy in front of the server may refuse too, in words of its own. */
+/** Reads an error's body. It may come from a proxy, and then it is not in our format. */
 function refused(text: string, status: number): Refused {
   try {
     const { field, reason, code } = JSON.parse(text);

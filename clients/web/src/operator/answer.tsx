@@ -1,11 +1,11 @@
-// For what is too large for the stream, such as the record: it is fetched, and the state says when.
+// Fetches data that is too large for the stream of state, such as the record of rounds.
 
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useCommand } from "../owner/command";
 import { connectionStatus } from "../owner/store";
 
-/** Whether the tab is the current one. Others fetch nothing. */
+/** Whether the tab is the current one. A hidden tab fetches nothing. */
 export const IsInView = createContext(true);
 
 /**

@@ -16,7 +16,7 @@ type Switchable = {
   [Key in keyof OperatorSettings]: OperatorSettings[Key] extends boolean ? Key : never;
 }[keyof OperatorSettings];
 
-/** Changes only the settings given. It is refused if one of `was` no longer has that value. */
+/** Changes the given settings. The server refuses if any setting in `was` has another value now. */
 export function set(changes: Partial<Settings>, was: Partial<Settings> = {}): Promise<object> {
   return send("PATCH", "settings", { ...changes, was });
 }
@@ -47,7 +47,7 @@ interface DraftFormProps<Value> {
   noun: string;
   draft: ReturnType<typeof useDraft<Value>>;
   stored: Value;
-  /** Give `set` a `was`, for a change that this page has not heard of yet. */
+  /** It should give `set` a `was`, to catch a change that has not reached this page yet. */
   save: (value: Value) => Promise<unknown>;
   children: ComponentChildren;
 }

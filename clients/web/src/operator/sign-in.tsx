@@ -8,7 +8,7 @@ import type { OwnerState } from "../connection/owner-state";
 import { Button } from "../owner/form";
 import { ConnectionNotice } from "../owner/notice";
 import { api, connect, hasState } from "../owner/store";
-import { FOR_SETUP, getToken, leave, ownerToken } from "../owner/token";
+import { FOR_SETUP, getToken, ownerToken, signOutHere } from "../owner/token";
 
 const RETRY_MS = 1000;
 const SECRET_IN_ADDRESS = /^#(key|code)=/;
@@ -80,7 +80,7 @@ export function SignOut({
     <Button
       class="tile"
       question={`${outcome} You will need the key to sign in again.`}
-      onTap={() => api().call("DELETE", route).then(leave)}
+      onTap={() => api().call("DELETE", route).then(signOutHere)}
     >
       {children}
     </Button>
@@ -117,7 +117,7 @@ async function signIn(credentials: Credentials): Promise<void> {
 }
 
 function connectOrAsk(problem = ""): void {
-  if (ownerToken()) connect(leave);
+  if (ownerToken()) connect(signOutHere);
   else asking.value = { problem };
 }
 

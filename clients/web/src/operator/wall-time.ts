@@ -2,7 +2,7 @@
 
 import type { Status } from "../connection/owner-messages";
 
-/** A clock that is out by less does no harm, and news on a poor link may be this old. */
+/** A smaller difference does no harm, and may only be the delay of a poor link. */
 const MAX_DRIFT_S = 120;
 
 const CLOCK = { hour: "2-digit", minute: "2-digit", weekday: "short", timeZone: "UTC" } as const;

@@ -9,7 +9,7 @@ export function closeOnBack(close: () => void): () => void {
   matchHistory();
   return () => {
     if (closers.includes(close)) closers.splice(closers.indexOf(close), 1);
-    // Later, so that a dialog which takes this one's place takes its entry too.
+    // Wait, so that a dialog that opens in place of this one can reuse its entry.
     setTimeout(matchHistory);
   };
 }

@@ -7,7 +7,7 @@ import { connectionStatus } from "./store";
 
 export class Command {
   readonly isPending = signal(false);
-  /** It stays until the next run. */
+  /** Why the last run was refused. The next run clears it. */
   readonly refusal = signal<Refusal | undefined>(undefined);
   /** The names of the fields that can show a refusal. */
   readonly fields = new Set<string>();
@@ -34,7 +34,7 @@ export class Command {
     }
   }
 
-  /** Runs `action` now, or else after the one under way, unless a later one takes its turn. */
+  /** Runs `action` now, or after the one that is under way. Only the newest waiting action runs. */
   runLatest(action: () => unknown): void {
     if (this.isPending.value) this.next = action;
     else void this.run(action);
@@ -59,7 +59,7 @@ export function useCommand(): Command {
   const command = useMemo(() => new Command(), []);
   useEffect(
     () =>
-      // That the server did not answer is no longer true once it is heard again.
+      // Once the page has reconnected, "the server does not answer" is no longer true.
       effect(() => {
         const isLive = connectionStatus.value.is === "live";
         if (isLive && command.refusal.peek()?.code === "no_answer")

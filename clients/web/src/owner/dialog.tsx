@@ -4,17 +4,17 @@ import { type ComponentChildren, render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { closeOnBack } from "./back";
 
-/** Longer than the gap in a double tap. */
-const DEAF_MS = 600;
+/** The confirming button is disabled for this long, which outlasts a double tap. */
+const DISABLED_MS = 600;
 
 interface DialogProps {
-  /** The owner wants it closed, so stop drawing it. */
+  /** Called when the owner closes the dialog. The caller must then stop rendering it. */
   onClose: () => void;
   children: ComponentChildren;
   [attribute: string]: unknown;
 }
 
-/** It is open, and modal, for as long as it is drawn. */
+/** A modal dialog that is open for as long as it is rendered. */
 export function Dialog({ onClose, ...rest }: DialogProps) {
   const element = useRef<HTMLDialogElement>(null);
   const close = useRef(onClose);
@@ -34,7 +34,7 @@ export function Dialog({ onClose, ...rest }: DialogProps) {
 
 /**
  * Asks `question`, and says whether the owner chose `verb`. A double tap on `asker` cannot answer:
- * the dialog opens on the other half of the screen, is deaf at first, and has its focus on Cancel.
+ * the dialog opens on the other half of the screen, starts disabled, and has its focus on Cancel.
  */
 export function isSure(asker: Element, question: string, verb: string): Promise<boolean> {
   const { top, bottom } = asker.getBoundingClientRect();
@@ -52,9 +52,9 @@ export function isSure(asker: Element, question: string, verb: string): Promise<
 }
 
 function Sure(props: { question: string; verb: string; side: string; answer(yes: boolean): void }) {
-  const [isDeaf, setDeaf] = useState(true);
+  const [isDisabled, setDisabled] = useState(true);
   useEffect(() => {
-    const timer = setTimeout(() => setDeaf(false), DEAF_MS);
+    const timer = setTimeout(() => setDisabled(false), DISABLED_MS);
     return () => clearTimeout(timer);
   }, []);
   return (
@@ -71,7 +71,7 @@ function Sure(props: { question: string; verb: string; side: string; answer(yes:
         <button type="button" class="quiet" autofocus onClick={() => props.answer(false)}>
           Cancel
         </button>
-        <button type="button" class="loud" disabled={isDeaf} onClick={() => props.answer(true)}>
+        <button type="button" class="loud" disabled={isDisabled} onClick={() => props.answer(true)}>
           {props.verb}
         </button>
       </div>

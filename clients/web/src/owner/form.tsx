@@ -22,7 +22,10 @@ interface ScopeProps {
   [attribute: string]: unknown;
 }
 
-/** An element whose buttons and fields share a command. A refusal of no field goes at its end. */
+/**
+ * An element whose buttons and fields share a command. A refusal that names none of its fields is
+ * shown at its end.
+ */
 export function Scope({ as = "div", command: given, children, ...rest }: ScopeProps) {
   const own = useCommand();
   const command = given ?? own;
@@ -64,7 +67,7 @@ interface Labelled {
   label: ComponentChildren;
   /** Why a flag or a file has fixed it, if one has. */
   locked?: string;
-  /** Of the label, which holds the control. */
+  /** The class of the label element, which contains the control. */
   class?: string;
 }
 
@@ -76,7 +79,7 @@ interface ControlProps {
   "aria-errormessage"?: string;
 }
 
-/** Claims the refusals of the key `name` in the nearest Scope, and gives the reason to show. */
+/** Registers the field `name` with the nearest Scope, and returns its refusal's reason, if any. */
 export function useField(name: string): string {
   const command = useScope();
   useLayoutEffect(() => {
@@ -170,9 +173,9 @@ export function Select(
 
 type ButtonProps = ComponentProps<"button"> & {
   onTap: () => unknown;
-  /** If given, it asks first. This says what will happen, and to what. */
+  /** If given, the button first asks for confirmation with this text. */
   question?: string;
-  /** The answer that goes ahead, if the button's own text will not do. */
+  /** The label of the confirming button. By default it is this button's own text. */
   verb?: string;
 };
 
@@ -199,7 +202,7 @@ export function Button({ onTap, question, verb, ...rest }: ButtonProps) {
   );
 }
 
-/** What is being typed over the server's `stored` value. With no edit, it follows the server. */
+/** An unsaved edit of the server's `stored` value. While there is no edit, it follows `stored`. */
 export function useDraft<Value>(stored: Value) {
   const [edit, setEdit] = useState<{ value: Value; base: Value }>();
   const isChanged = edit !== undefined && !isSame(edit.value, stored);

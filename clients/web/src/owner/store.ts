@@ -43,7 +43,7 @@ export function connect(onSignedOut: () => void): void {
   connection.connect();
 }
 
-/** For a request that changes nothing in the state. */
+/** The API, for requests that change nothing in the state. Use `send` for those that do. */
 export function api(): OwnerApi {
   return new OwnerApi(ownerToken());
 }
@@ -69,7 +69,7 @@ function draw(): void {
 
 followState(connection, (news) => {
   latest = news;
-  // While a finger is down nothing moves, so that a tap ends on what it began on.
+  // Do not redraw while a finger is down, so that a button cannot move away from under a tap.
   if (!isTouched || waiting.length) draw();
 });
 // A press may end in a menu, a drop-down list or another window, with no pointerup.

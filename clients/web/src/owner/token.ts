@@ -23,28 +23,28 @@ export async function getToken(credentials: Credentials): Promise<void> {
 }
 
 /** Forgets a token that the server has refused, unless another tab has stored a newer one. */
-export function dropToken(): void {
+function dropToken(): void {
   const refused = ownerToken();
   if (recall("owner", { afresh: true }) === refused) keep("owner", "");
 }
 
-/** Each tab reloads, so that nothing which needed the token stays in it. */
-export function leave(): void {
+/** Drops the token, and reloads so that nothing which needed it stays in the page. */
+export function signOutHere(): void {
   dropToken();
   location.reload();
 }
 
-/** For the set-up page, which has no form of its own. The step goes along, after the #. */
+/** The set-up page has no sign-in form, so it uses the operator's. The # keeps the current step. */
 export function signInForSetup(): void {
   location.replace(`operator${FOR_SETUP}${location.hash}`);
 }
 
-/** For every page that holds the token. */
+/** Signs this tab out when another tab does. Every page that holds the token calls it. */
 export function signOutWithOtherTabs(): void {
-  onDropped("owner", leave);
+  onDropped("owner", signOutHere);
 }
 
-/** Other refusals pass with time. */
+/** Whether the server has refused the token. Any other refusal is temporary. */
 export function isSignedOut(status: ConnectionStatus): boolean {
   return status.is === "refused" && status.code === "unauthorized";
 }

@@ -1,6 +1,6 @@
 // The camera view: the game lies on a real wall, and the controls lie over the picture.
 
-import { arrive, crossTo } from "../ar/crossing";
+import { moveToHttps, redeemTicket } from "../ar/crossing";
 import { showTimings } from "../ar/debug";
 import { Overlay } from "../ar/overlay";
 import { Pacer } from "../ar/pacer";
@@ -48,7 +48,7 @@ connection.on("state", (state) => pacer.present(state));
 
 byId("cross").addEventListener("click", (event) => {
   event.preventDefault();
-  crossTo((byId("cross") as HTMLAnchorElement).href);
+  moveToHttps((byId("cross") as HTMLAnchorElement).href);
 });
 // Space and Enter belong to the game, not to the button that was just pressed.
 window.addEventListener(
@@ -59,8 +59,8 @@ window.addEventListener(
 const debug = new URLSearchParams(location.search).get("debug");
 if (debug !== null) showTimings(byId("debug"), pacer, debug === "naive");
 showConnectionStatus(byId("notice"), connection);
-// First, as it may bring the visitor's token and name.
-arrive().then(() => {
+// This comes before connecting, since it may bring the visitor's token and name.
+redeemTicket().then(() => {
   const player = new PlayerScreen(connection, (work) => pacer.defer("show", work));
   // A still wall may be a small part of the screen, so a tap beside it joins too.
   document.body.addEventListener("click", (event) => {

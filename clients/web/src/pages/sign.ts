@@ -59,7 +59,10 @@ connection.on("hello", ({ join_url }) => {
   if (!token) finish("To add the Wi-Fi, sign in at /operator and choose “Print a sign” there.");
 });
 followState(connection, ({ wifi, wifi_password, wifi_qr }) => {
-  if (!wifi || !wifi_qr) return finish("The set-up names no Wi-Fi, so the sign has none.");
+  if (!wifi || !wifi_qr)
+    return finish(
+      "The sign has no Wi-Fi code. To add one, enter the Wi-Fi in the set-up’s step “Sign”.",
+    );
   write(byId("wifi"), wifi);
   const password = wifi_password
     ? ["Password: ", make("code", "", wifi_password)]

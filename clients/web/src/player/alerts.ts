@@ -53,7 +53,7 @@ export class Alerts {
     this.countDown();
   }
 
-  /** A round that they are seated for is starting, which a dialog may be hiding. */
+  /** Tells a seated player that their round is starting, if a dialog is hiding the game. */
   remind(): void {
     if (this.reminder.show()) buzz(GAME_BUZZ_MS);
   }

@@ -41,7 +41,7 @@ export function showNameAndScores(connection: Connection) {
   };
 }
 
-/** While they have time to spare, or a result to put it to. */
+/** We ask for a name while the visitor waits in the queue, or has a result to put it on. */
 function isTimeToAskName(show: Show, you: You): boolean {
   if (show.phase === "results") return scoreOf(show, you) > 0 || isWinner(show, you);
   return you.place !== null;

@@ -25,7 +25,7 @@ export class OwnReplay {
     const before = this.names;
     this.names = `${show.boards} ${show.names}`;
     if (!this.dialog?.open) return;
-    // It starts afresh if the owner may have taken a name out of it.
+    // Reload the replay if the owner may have removed a name from it.
     if (you.kept_out || this.names !== before) this.dialog.close();
     if (this.path && this.names !== before) void this.open();
   }

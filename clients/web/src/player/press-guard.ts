@@ -2,7 +2,7 @@
 
 import type { Clock } from "../ui/clock";
 
-/** Long enough to notice that the round is over. */
+/** The time that a player needs to notice that the round is over. */
 const NOTICE_MS = 900;
 /** Presses closer together than this are still meant for the game. */
 const STILL_MS = 250;

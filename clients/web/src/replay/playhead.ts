@@ -23,7 +23,7 @@ export class Playhead {
     return this.startedAt !== undefined && this.seconds < this.length;
   }
 
-  /** At the end, it starts again. */
+  /** Plays on from here, or from the start if the clip has ended. */
   play(): void {
     this.from = this.seconds < this.length ? this.seconds : 0;
     this.startedAt = this.clock.now();
@@ -33,25 +33,25 @@ export class Playhead {
     this.seek(this.seconds);
   }
 
-  /** Goes there, and waits. */
+  /** Moves to this time, and pauses. */
   seek(seconds: number): void {
     this.from = Math.max(0, seconds);
     this.startedAt = undefined;
   }
 }
 
-/** The last of a clip's list that has begun by then, or else its first. */
+/** The last item that has begun by this time, or else the first item. */
 export function latest<Item extends Timed>(items: Item[], seconds: number): Item | undefined {
   return items[Math.max(0, countBefore(items, (at) => at <= seconds) - 1)];
 }
 
-/** Those from `since` up to, but not at, `until`. */
+/** The items for which since <= time < until. */
 export function during<Item extends Timed>(items: Item[], since: number, until: number): Item[] {
   const [first, last] = [since, until].map((edge) => countBefore(items, (at) => at < edge));
   return items.slice(first, last);
 }
 
-/** Those after `since`, up to and at `until`. */
+/** The items for which since < time <= until. */
 export function after<Item extends Timed>(items: Item[], since: number, until: number): Item[] {
   const [first, last] = [since, until].map((edge) => countBefore(items, (at) => at <= edge));
   return items.slice(first, last);

@@ -61,7 +61,7 @@ export function openReplay(
   return dialog;
 }
 
-/** A round's replay as its players may have it, by the path in their `you`, and with no key. */
+/** The source for a player's own replay. `path` is from their `you`, and needs no key. */
 export function fromPath(path: string): ReplaySource {
   const get = async (ending: string) => {
     let status = 0;

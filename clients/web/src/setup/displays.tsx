@@ -15,7 +15,7 @@ export const KINDS: Record<OutputTable["type"], string> = {
   terminal: "Terminal",
 };
 
-/** Far apart, and none of them a colour of the test card. */
+/** These are easy to tell apart, and none of them is a colour of the test card. */
 const COLORS = [
   "60 240 170",
   "255 197 61",
@@ -25,7 +25,7 @@ const COLORS = [
   "255 150 80",
 ];
 
-/** For LEDs that are not saved yet. The server names those that are. */
+/** A name for LEDs that are not saved yet. Saved ones are named by the server. */
 export function nameOf(output: OutputTable): string {
   if (output.type === "ws281x") return `Strip on GPIO ${output.pin ?? 18}`;
   return "host" in output ? `${KINDS[output.type]} ${output.host}` : KINDS[output.type];

@@ -1,4 +1,4 @@
-// The last step: what is still wrong, the set-up as files, and the way out.
+// The last step. It lists what is still wrong, and offers the set-up as config files.
 
 import { Button, Scope } from "../owner/form";
 import { LiveWall } from "../owner/live-wall";
@@ -26,7 +26,7 @@ export function DoneStep() {
   return (
     <Step
       heading={isWell ? "The wall is lit" : "Nearly there"}
-      lead={`${width} × ${height}, with ${leds}. Everything is saved.`}
+      lead={`The wall is ${width} × ${height}, with ${leds}. Everything is saved.`}
     >
       <LiveWall id="finished-wall" />
       <ul class="card" aria-label="Problems">
@@ -44,11 +44,15 @@ export function DoneStep() {
       </Scope>
       <Scope class="card">
         <h2>The same set-up, as files</h2>
-        <FileButton path="wall.toml" owner="The server" />
+        <DownloadButton path="wall.toml" owner="The server" />
         {nodes.map(
           ({ name, settings }) =>
             settings.output.length > 0 && (
-              <FileButton key={name} path={`${nodePath(name)}/node.toml`} owner={nodeTitle(name)} />
+              <DownloadButton
+                key={name}
+                path={`${nodePath(name)}/node.toml`}
+                owner={nodeTitle(name)}
+              />
             ),
         )}
       </Scope>
@@ -56,7 +60,7 @@ export function DoneStep() {
   );
 }
 
-function FileButton({ path, owner }: { path: string; owner: string }) {
+function DownloadButton({ path, owner }: { path: string; owner: string }) {
   return (
     <Button class="file" onTap={async () => download(await api().file(`setup/${path}`))}>
       {path.split("/").at(-1)}

@@ -11,8 +11,8 @@ export const ARROWS: Record<string, readonly [x: number, y: number]> = {
 };
 
 /**
- * For `onTouchMove` of what is dragged. Chromium would make a fling of the drag, though nothing
- * scrolls, and would spend the next tap on stopping it.
+ * Use this as `onTouchMove` of an element that is dragged. Otherwise Chromium treats the drag as
+ * a fling, although nothing scrolls, and swallows the next tap to stop the fling.
  */
 export function preventFling(event: TouchEvent): void {
   event.preventDefault();

@@ -1,4 +1,4 @@
-// One question that sets `share_leds` and `demos`. The operator's page has each by itself.
+// One question that sets `share_leds` and `demos`. The operator's page has a control for each.
 
 import { newClock } from "../owner/clock-slide";
 import { type Choice, Scope, Select } from "../owner/form";
@@ -25,8 +25,8 @@ export function IdleQuestion() {
       />
       {shares && (
         <small>
-          A WLED, or a show from another program, has them until someone taps Play. The LEDs then
-          show no QR code, so print the sign.
+          The LEDs are left to WLED or another program until someone joins. They show no QR code in
+          that time, so print the sign.
         </small>
       )}
     </Scope>

@@ -4,9 +4,9 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { LOCAL_NODE, type OutputTable } from "../connection/nodes-messages";
 import { Refusal } from "../connection/owner-api";
 import type { Command } from "../owner/command";
+import { serialQueue } from "../owner/serial-queue";
 import { api, connectionStatus, PAGE_TOKEN, send, state } from "../owner/store";
 
-let lastTurn: Promise<unknown> = Promise.resolve();
 /** Stands for the pattern that this page asked for last. */
 let lastPattern: object | undefined;
 
@@ -19,17 +19,13 @@ export function nodeTitle(name: string): string {
 }
 
 /** Changes to displays and test patterns take turns, so they happen in the order of the taps. */
-export function inTurn<Answer>(request: () => Promise<Answer>): Promise<Answer> {
-  const turn = lastTurn.then(request);
-  lastTurn = turn.catch(() => {});
-  return turn;
-}
+export const inTurn = serialQueue();
 
 export async function startLocalNode(): Promise<void> {
   if (!state().setup.nodes[0]?.online) await send("POST", "setup/start");
 }
 
-/** Has a node do something. The server's own is started if need be. */
+/** Sends a request to a node. The server's own node is started first, if it is not running. */
 export async function ask<Answer>(node: string, action: string, body?: object): Promise<Answer> {
   if (node === LOCAL_NODE) await startLocalNode();
   return api().call<Answer>("POST", `setup/${nodePath(node)}/${action}`, body);
@@ -87,7 +83,7 @@ export function usePattern(command: Command, show: () => Promise<unknown>, key =
     });
     return () => {
       if (lastPattern === pattern) lastPattern = undefined;
-      // If this is not heard, the connection has gone, which ends the pattern too.
+      // If this request fails, the connection has gone, and that ends the pattern too.
       inTurn(async () => lastPattern || resume()).catch(() => {});
     };
   }, [isLive, wall, key, repeats]);

@@ -1,4 +1,4 @@
-// The dialog that covers the step while one display is being seen to.
+// The dialog that covers the step while one display is being added or changed.
 
 import { signal } from "@preact/signals";
 import { type ComponentProps, Fragment, type VNode } from "preact";

@@ -1,11 +1,11 @@
-// The Wi-Fi that the sign names, and a small likeness of the sign.
+// The Wi-Fi that the sign names, and a small preview of the sign.
 
 import { Input } from "../owner/form";
 import { send, state } from "../owner/store";
 import { Step, StepForm } from "./step";
 import { useTyped } from "./typed";
 
-const AS_TYPED = { autocapitalize: "none", spellcheck: false };
+const LABELS = { name: "The Wi-Fi’s name", password: "Its password, if it has one" };
 
 export function SignStep() {
   const { wifi, wifi_password, wifi_qr, locked } = state();
@@ -18,25 +18,22 @@ export function SignStep() {
     await send("PATCH", "settings", { wifi: name.value || password.value ? keys : null });
     for (const draft of [name, password]) draft.saved();
   };
+  const field = (key: keyof typeof LABELS, draft: typeof name) => (
+    <Input
+      name={`wifi.${key}`}
+      label={LABELS[key]}
+      locked={locked[`wifi.${key}`]}
+      value={draft.value}
+      onValue={draft.set}
+      autocapitalize="none"
+      spellcheck={false}
+    />
+  );
   return (
-    <Step heading="The sign" lead="It tells passers-by how to join.">
+    <Step heading="The sign" lead="Print a sign that tells passers-by how to join.">
       <StepForm id="wifi" class="card" savesOnChange onSubmit={save}>
-        <Input
-          name="wifi.name"
-          label="The Wi-Fi’s name"
-          locked={locked["wifi.name"]}
-          value={name.value}
-          onValue={name.set}
-          {...AS_TYPED}
-        />
-        <Input
-          name="wifi.password"
-          label="Its password, if it has one"
-          locked={locked["wifi.password"]}
-          value={password.value}
-          onValue={password.set}
-          {...AS_TYPED}
-        />
+        {field("name", name)}
+        {field("password", password)}
         <button
           type="submit"
           class="quiet"

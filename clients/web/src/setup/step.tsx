@@ -10,7 +10,7 @@ interface StepProps extends ComponentProps<typeof Scope> {
   lead?: string;
 }
 
-/** A screen reader starts again at the heading of each. */
+/** The heading takes the focus, so that a screen reader starts each step from the top. */
 export function Step({ heading, lead, children, ...rest }: StepProps) {
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => title.current?.focus(), []);
@@ -26,7 +26,7 @@ export function Step({ heading, lead, children, ...rest }: StepProps) {
 }
 
 interface StepFormProps extends ComponentProps<typeof Form> {
-  /** For a setting: an owner who types a value and goes on means it to be used. */
+  /** Saves when a field is left, since an owner who types a value and moves on expects that. */
   savesOnChange?: boolean;
 }
 

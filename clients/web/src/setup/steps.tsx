@@ -63,7 +63,7 @@ async function followLink(event: MouseEvent): Promise<void> {
 async function mayLeave(): Promise<boolean> {
   const main = document.getElementById("main");
   const forms = [...(main?.querySelectorAll("form") ?? [])];
-  // On an iPhone, a tap on a link leaves the focus in the field, which so reports no change.
+  // On an iPhone, a tap on a link leaves the focus in the field, so no `change` event is fired.
   for (const form of forms) form.dispatchEvent(new Event("change"));
   await new Promise(requestAnimationFrame);
   const saving = forms.filter((form) => form.hasAttribute("aria-busy"));

@@ -12,7 +12,7 @@ export function useTyped(stored: string) {
   return { ...draft, saved: () => latest.current === draft.value && draft.reset() };
 }
 
-/** Whether the number is in range is for the server to say. */
+/** Parses a field's text, or throws a Refusal. The server checks the number's range. */
 export function wholeNumber(field: string, text: string): number {
   if (!/^\s*\d{1,9}\s*$/.test(text)) throw new Refusal(field, "Type a whole number.");
   return Number(text);

@@ -1,4 +1,4 @@
-// Shows a drag's result at once, while the server has yet to hear of it.
+// Shows a drag's result at once, before the server has saved it.
 
 import { useRef, useState } from "preact/hooks";
 import type { Command } from "../owner/command";

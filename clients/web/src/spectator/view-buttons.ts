@@ -1,4 +1,4 @@
-// The buttons that change how the page fills its screen, and their going when nobody needs them.
+// The buttons that change how the page fills its screen, and which hide when they are not in use.
 
 import { byId } from "../ui/dom";
 

@@ -52,10 +52,10 @@ export function isWinner(show: Show, you: You): boolean {
   return show.phase === "results" && (you.won || (!show.teams.length && hasWon(show, you.seat)));
 }
 
-/** None before a first point, since a whole crowd starts level in first place. */
+/** A player's rank. It is empty until they score, since everyone starts in first place. */
 export function rankCaption(show: Show, { rank, score }: You): string {
   if (!rank || !score || show.playing < 2) return "";
-  // The two messages come apart, so the rank may be from when more were playing.
+  // `you` and `show` arrive separately, so the rank may be from when more were playing.
   return say("#{} of {}", rank, Math.max(rank, show.playing));
 }
 
@@ -138,7 +138,7 @@ export function waitCaption(seconds: number | null): string {
   return say("About {} seconds", Math.max(1, Math.round(seconds / WAIT_STEP_S)) * WAIT_STEP_S);
 }
 
-/** A bare number would be read as a rank, and in a crowd nobody goes by their seat. */
+/** Such as "P2", since a bare number would be read as a rank. It is empty in a game for a crowd. */
 export function seatCaption(show: Show | undefined, seat: number): string {
   return show && show.seats > FEW_SEATS ? "" : say("P{}", seat + 1);
 }

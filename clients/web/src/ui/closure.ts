@@ -5,7 +5,7 @@ import { say } from "./words";
 
 const DAY_MS = 86_400_000;
 
-export interface Closure {
+interface Closure {
   title: string;
   detail: string;
 }
@@ -29,7 +29,7 @@ export function isDark(show: Show): boolean {
   return show.closed || show.blackout;
 }
 
-/** By the clock at the wall, whatever the zone of this device. */
+/** Says when the wall opens, in the wall's time zone and not this device's. */
 export function opensCaption(opens: string, now: number, locale = pageLocale()): string {
   const atTheWall = Date.parse(`${opens.slice(0, 19)}Z`);
   const nowAtTheWall = now + atTheWall - Date.parse(opens);

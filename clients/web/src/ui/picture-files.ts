@@ -11,7 +11,7 @@ export const PICTURE_TYPES = [...TYPES, ".heic", ".heif"].join();
 /** Throws a Refusal for a file that is too large to send. Most such files are videos. */
 export function checkPictureSize(file: File): void {
   if (file.size <= MAX_BYTES) return;
-  const tooLarge = `larger than ${MAX_BYTES / 1e6} MB. Save a smaller copy.`;
+  const tooLarge = `this file is larger than ${MAX_BYTES / 1e6} MB. Save a smaller copy.`;
   const video = "this is a video, not a picture. Save a still from it.";
   throw new Refusal("", file.type.startsWith("video/") ? video : tooLarge);
 }

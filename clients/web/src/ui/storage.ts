@@ -1,6 +1,6 @@
 // What this browser keeps between visits.
 //
-// A browser set to block cookies throws on any use of storage; things then last for the page.
+// A browser set to block cookies throws on any use of storage. Items then last until a reload.
 
 type Item = "token" | "name" | "owner" | "dials" | "marked";
 
@@ -11,7 +11,7 @@ function keyOf(item: Item): string {
   return `wallcade${location.pathname.replace(/\/+[^/]*$/, "")}.${item}`;
 }
 
-// The owner's pages once kept the operator's key here, where any page of the wall can read it.
+// An earlier release stored the operator's key under this name, where any page could read it.
 try {
   localStorage.removeItem("wallcade.key");
 } catch {}

@@ -2,10 +2,10 @@
 // JSON in #translation, so `say` works from a script's first line.
 
 /** Translations by their English. `{}` stands for a number or a name; `{2}` is the second one. */
-export type Sentences = Record<string, string>;
+type Sentences = Record<string, string>;
 
 /** The two words of given names. An animal has its gender, as an index of an adjective's forms. */
-export interface NameWords {
+interface NameWords {
   adjectives: Record<string, string[]>;
   animals: Record<string, [string, number]>;
 }
@@ -13,7 +13,10 @@ export interface NameWords {
 const GIVEN_NAME = /^([A-Z]\w+) ([A-Z]\w+)( \d+)?$/;
 const GAP = /\{(\d?)\}/g;
 const ANYTHING = "(.+?)";
-/** All that the server puts in a gap. Or our "{} wins" would take a game's "The longest wins". */
+/**
+ * What the server can put in a gap of a built-in sentence: a number, symbols or a quoted text. If
+ * it matched words, our "{} wins" would match a game's "The longest wins".
+ */
 const NO_WORDS = "(\\d+|\\p{So}+|'.*')";
 const SAID_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt"];
 

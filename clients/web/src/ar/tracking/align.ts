@@ -1,8 +1,8 @@
 // Turns a rough pose into an exact one, or rejects it.
 //
 // The frame is straightened by the rough pose, so that it should look like the target; optical flow
-// from the target then measures what is left. Every frame is held against the photo itself and not
-// against the frame before, so errors never add up.
+// from the target then measures what is left. Every frame is compared with the photo itself and not
+// with the frame before, so errors never add up.
 
 import { even, type Gray, isWithin, likeness } from "./gray";
 import {
@@ -27,7 +27,7 @@ export interface Fix {
 }
 
 const MOST_PASSES = 4;
-/** A pass that moves a corner further than this saw a bent picture, and is made again. */
+/** A pass that moves a corner further than this saw a distorted picture, and is repeated. */
 const SETTLED_PX = 3;
 const FLOW_HALVINGS = 1;
 const MIN_LIKENESS = 0.55;
@@ -37,12 +37,15 @@ const MIN_POINTS = 12;
 /** Of the points in the frame, the share that must be recognised. The rest may be hidden. */
 const MIN_SHARE = 0.25;
 const MIN_IDENTITY = 0.75;
-/** Neighbouring tiles may share a stain, so below this a pose is held against theirs. */
+/** Neighbouring tiles may share a stain, so a pose that scores less is compared with theirs. */
 const CLEAR_IDENTITY = 0.9;
 const RIVAL_LEAD = 0.2;
 /** Blur misleads all the points alike, so their scatter understates the error by about this. */
 const BIAS_PX = 0.5;
-/** The likely error at the worst corner beyond which we are not sure, and more for a nearer wall. */
+/**
+ * A fix is unsure if its worst corner's likely error exceeds both of these: pixels, and a share of
+ * the wall's size.
+ */
 const MAX_DOUBT_PX = 1.2;
 const MAX_DOUBT_SHARE = 0.003;
 

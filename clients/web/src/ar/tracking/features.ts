@@ -3,12 +3,12 @@
 import { even, type Gray } from "./gray";
 import type { Feature, Vision } from "./vision";
 
-/** Wide, so that the evening hardly depends on how far away the surface is. */
+/** This is wide, so that evening out the light hardly depends on the surface's distance. */
 const EVEN_RADIUS_PX = 24;
-/** Matching takes time by the square of this. */
+/** Limits the number of features, since the time to match them grows with its square. */
 const PIXELS_A_FEATURE = 190;
 
-/** The picture's features. Large ones come first, as they see past a single tile. */
+/** The picture's features. Large ones come first, as they span more than one tile. */
 export function findFeatures(vision: Vision, picture: Gray): Feature[] {
   return vision
     .features(even(picture, EVEN_RADIUS_PX))

@@ -2,7 +2,7 @@
 
 import type { Answers, Report, Request } from "./messages";
 
-/** A worker that owes an answer and says nothing for this long has hung, or its download has. */
+/** If a request waits this long with no message from the worker, the worker has hung. */
 const MAX_SILENCE_MS = 20_000;
 
 /** Owns the worker, and pairs its answers with requests in the order in which they were made. */

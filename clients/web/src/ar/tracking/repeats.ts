@@ -39,7 +39,7 @@ export function findRepeats(vision: Vision, picture: Gray): Point[] {
     .slice(0, MOST_REPEATS);
 }
 
-/** An evened picture less the part of it that its repeats predict. */
+/** An evened picture, minus the part of it that its repeats predict. */
 export function uniquePart(picture: Gray, repeats: readonly Point[]): Float32Array {
   const { data, width, height } = picture;
   const typical = new Float32Array(data.length);

@@ -18,7 +18,10 @@ import type { Vision } from "./vision";
 
 /** Frames are tracked with their longer side at most this long. */
 export const FRAME_PX = 640;
-/** How long a target that is blurred or hidden is followed blind before a search, which is slow. */
+/**
+ * A blurred or hidden target is followed by the camera's motion alone for this many frames. Only
+ * then is it searched for, which is slow.
+ */
 const COAST_FRAMES = 4;
 /** Searches take turns at these sizes: small is quick, and full size finds a far or faint wall. */
 const SEARCH_SCALES = [0.625, 0.625, 1];

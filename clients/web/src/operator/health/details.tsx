@@ -1,4 +1,4 @@
-// What lies under the verdict: the speed, the nodes and the recent errors.
+// What the health bar shows when it is opened: the speed, the nodes and the recent errors.
 
 import type { NodeStatus } from "../../connection/nodes-messages";
 import { Button, Scope } from "../../owner/form";

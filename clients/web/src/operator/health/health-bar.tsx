@@ -4,35 +4,38 @@ import { computed } from "@preact/signals";
 import type { Problem } from "../../connection/owner-messages";
 import { Button, Scope } from "../../owner/form";
 import { connectionStatus, send, state } from "../../owner/store";
+import { capitalised } from "../../owner/wording";
 import { differsFromPhone, wallTime } from "../wall-time";
-import { capitalised } from "../wording";
 import { Details } from "./details";
 
 type Shown = Pick<Problem, "kind" | "subject" | "text" | "since">;
 
 const phoneTime = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 
-/** The clocks are compared as the news arrives, since the phone's runs on while there is none. */
-const heard = computed((): { at: number; problems: Shown[] } => {
+/**
+ * The problems, and when they arrived. The clocks are compared only then, because the wall's time
+ * goes stale between updates.
+ */
+const latest = computed((): { at: number; problems: Shown[] } => {
   const { problems, time } = state();
   const at = Date.now();
-  // The server knows 1970 for wrong, but not a clock that carried on from its last shutdown.
+  // The server notices a clock that says 1970, but not one that resumed from its last shutdown.
   if (!differsFromPhone(time) || problems.some(({ kind }) => kind === "clock"))
     return { at, problems };
-  const text = `The wall’s clock says ${wallTime(state())}, and this phone’s does not agree.`;
+  const text = `The wall’s clock says ${wallTime(state())}, but this phone’s clock does not agree.`;
   return { at, problems: [...problems, { kind: "clock", subject: "phone", text, since: "" }] };
 });
 
 export function HealthBar() {
   const isLost = connectionStatus.value.is !== "live";
-  const problems = isLost ? [] : heard.value.problems;
+  const problems = isLost ? [] : latest.value.problems;
   const setTime = () => send("PUT", "time", { time: Date.now() / 1000 });
   return (
     <header id="health" data-is={isLost ? "lost" : problems.length ? "wrong" : "well"}>
       <details id="health-details">
         <summary>
           <span id="verdict" role="status">
-            {isLost ? loss() : verdict(problems.length)}
+            {isLost ? lostMessage() : verdict(problems.length)}
           </span>
         </summary>
         <Details />
@@ -51,10 +54,10 @@ export function HealthBar() {
   );
 }
 
-function loss(): string {
+function lostMessage(): string {
   const status = connectionStatus.value;
   const why = status.is === "refused" ? `${capitalised(status.reason)}. ` : "";
-  return `This page lost the server at ${phoneTime.format(heard.value.at)}. ${why}Trying again…`;
+  return `This page lost the server at ${phoneTime.format(latest.value.at)}. ${why}Trying again…`;
 }
 
 function verdict(count: number): string {

@@ -1,11 +1,12 @@
-// Makes a double tap count as one, so that it neither undoes a blackout nor hits what moved in.
+// Makes a double tap count as one. The second tap could undo a blackout, or hit another button that
+// has just moved under the finger.
 
 const DOUBLE_TAP_MS = 500;
 const FINGER_PX = 24;
 
 let last: { event: MouseEvent; button: Element } | undefined;
 
-/** For clicks on their way down to a button. */
+/** A capturing click listener, for an element that contains buttons. */
 export function ignoreSecondTap(event: MouseEvent): void {
   const button = (event.target as Element).closest("button");
   if (!button) return;

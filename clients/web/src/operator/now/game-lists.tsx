@@ -25,7 +25,7 @@ export function PlayNow() {
   );
 }
 
-/** Wipe takes one tap, since a picture that must go is on the wall for all to see. */
+/** Wipe asks for no confirmation, because an offensive picture must leave the wall quickly. */
 export function SavedGames() {
   const { saved } = state();
   if (!saved.length) return null;

@@ -1,4 +1,4 @@
-// The Now tab: what is needed in a hurry.
+// The Now tab: the controls that an owner needs in a hurry.
 
 import { Button, Scope } from "../../owner/form";
 import { LiveWall } from "../../owner/live-wall";
@@ -77,7 +77,7 @@ function OnNow() {
   const counts = Object.entries({ playing, waiting, watching: watchers }).filter(
     ([, count]) => count,
   );
-  const held = holds().join(". ");
+  const held = interruptions().join(". ");
   return (
     <div id="on-now">
       <LiveWall id="wall" />
@@ -94,8 +94,8 @@ function OnNow() {
   );
 }
 
-/** All that keeps the LEDs from showing the game. */
-function holds(): string[] {
+/** Each reason why the LEDs are not showing the game. */
+function interruptions(): string[] {
   const { settings, opens } = state();
   return [
     settings.blackout && "Blacked out",

@@ -4,13 +4,13 @@ import { useState } from "preact/hooks";
 import { useCommand } from "../../owner/command";
 import { Scope } from "../../owner/form";
 import { state } from "../../owner/store";
+import { capitalised } from "../../owner/wording";
 import { set } from "../settings";
-import { capitalised } from "../wording";
 
-/** A dragged slider is sent no more often, since the server saves each change. */
+/** A dragged slider is sent at most this often, since the server saves each change. */
 const SEND_EVERY_MS = 150;
 
-/** It shows the wall's level, except while it is in the hand or its last move is on its way. */
+/** It shows the wall's level, except while it is being dragged or its last move is being saved. */
 export function Slider({ name }: { name: "brightness" | "volume" }) {
   const command = useCommand();
   const [movedTo, setMovedTo] = useState<number>();

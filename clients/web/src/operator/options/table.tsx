@@ -1,8 +1,9 @@
-// One of a game's tables: uploading another, and seeing what was read from it.
+// One of a game's tables: the owner uploads a file for it, and sees what was read.
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { OptionStatus, TableContent } from "../../connection/options-messages";
 import { useCommand } from "../../owner/command";
+import { FileButton } from "../../owner/file-button";
 import { Button, Scope } from "../../owner/form";
 import { api, send } from "../../owner/store";
 import { useAnswer } from "../answer";
@@ -11,7 +12,7 @@ const FIRST_ROWS = 5;
 const MORE_ROWS = 100;
 
 export interface OptionProps {
-  /** Of the game's options, after /api/. */
+  /** The path of the game's options, after /api/. */
   path: string;
   option: OptionStatus;
 }
@@ -20,12 +21,10 @@ export function TableOption({ path, option }: OptionProps) {
   const { info, value: count, is_set, revision } = option;
   const tablePath = `${path}/${encodeURIComponent(option.key)}`;
   const command = useCommand();
-  const picker = useRef<HTMLInputElement>(null);
   const [isOpen, setOpen] = useState(false);
-  const upload = async (input: HTMLInputElement) => {
-    const [file] = input.files ?? [];
-    input.value = ""; // so that the same file can be chosen again, once it is mended
-    if (file && (await command.run(() => send("PUT", tablePath, file)))) setOpen(true);
+  const upload = async (file: File) => {
+    await send("PUT", tablePath, file);
+    setOpen(true);
   };
   return (
     <Scope class="stack" command={command}>
@@ -40,25 +39,17 @@ export function TableOption({ path, option }: OptionProps) {
         {isOpen && <Rows key={revision} path={tablePath} />}
       </details>
       <small>
-        An xlsx or CSV file. Its header names the columns: {info.columns.join(", ")}
+        Upload an xlsx or CSV file whose first row names these columns: {info.columns.join(", ")}
         {info.optional.length > 0 && `, and any of ${info.optional.join(", ")}`}.
       </small>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        accept=".xlsx,.xls,.ods,.csv,.tsv,.txt"
-        onChange={(event) => upload(event.currentTarget)}
-      />
       <div class="actions">
-        <button
-          type="button"
-          class="quiet"
+        <FileButton
+          accept=".xlsx,.xls,.ods,.csv,.tsv,.txt"
           disabled={command.isPending.value}
-          onClick={() => picker.current?.click()}
+          onFiles={([file]) => upload(file)}
         >
           {command.isPending.value ? "Reading…" : "Upload a file"}
-        </button>
+        </FileButton>
         {is_set && (
           <Button
             question={`Remove your table from “${info.label}”, and go back to the game’s own?`}

@@ -1,4 +1,4 @@
-// Which names players may have: none of their own, or any without a banned word.
+// The switch that lets players choose names, and the words that are banned in them.
 
 import { useState } from "preact/hooks";
 import { Button, Form, Input, Scope } from "../../owner/form";

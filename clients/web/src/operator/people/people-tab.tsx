@@ -1,4 +1,4 @@
-// The People tab: who is here, anyone who ever was, and the names that they may have.
+// The People tab: the visitors who are here, a search of past ones, and the rules for names.
 
 import { useState } from "preact/hooks";
 import type { FoundVisitor } from "../../connection/moderation-messages";
@@ -96,6 +96,6 @@ function Found({ name }: { name: string }) {
 }
 
 function foundCaption(count: number): string {
-  if (count > MAX_FOUND) return `The ${MAX_FOUND} seen last. Type more to find others`;
+  if (count > MAX_FOUND) return `These are the ${MAX_FOUND} seen last. Type more to find others`;
   return count ? `${count} found` : "Nobody has had that name";
 }

@@ -1,9 +1,9 @@
 // Visitors and rulings, in plain words.
 
 import type { FoundVisitor, Ruling } from "../../connection/moderation-messages";
+import { counted, titleOf } from "../../owner/wording";
 import { isolated } from "../../ui/captions";
 import { ago } from "../status-text";
-import { counted, titleOf } from "../wording";
 
 const DAY_S = 24 * 3600;
 
@@ -12,7 +12,7 @@ export function knownAs({ names, given_name }: Ruling | FoundVisitor): string {
   return names.at(-1) ?? (given_name || "an erased visitor");
 }
 
-/** Enough to tell one Sam from another. */
+/** Details that tell visitors of the same name apart. */
 export function particulars(visitor: FoundVisitor): string {
   const others = [...visitor.names.slice(0, -1), visitor.given_name].map(isolated);
   const seen = visitor.here ? "here now" : since(visitor.last_seen).toLowerCase();

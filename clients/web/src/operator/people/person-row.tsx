@@ -1,12 +1,12 @@
-// One visitor: their name, Remove, and a tap away their scores, Reset name and Erase.
+// One visitor's row, with Remove. It opens to show their scores, Reset name and Erase.
 
 import { useState } from "preact/hooks";
 import type { Ruling, StoredScore } from "../../connection/moderation-messages";
 import { Button, Scope } from "../../owner/form";
 import { api, state } from "../../owner/store";
+import { titleOf } from "../../owner/wording";
 import { isolated } from "../../ui/captions";
 import { useAnswer } from "../answer";
-import { titleOf } from "../wording";
 import { since } from "./people-text";
 import { rule, Undo } from "./rulings";
 
@@ -30,8 +30,8 @@ export function PersonRow({ visitor, name, detail, isNamed }: Person) {
   const who = isolated(name);
   const questions = {
     remove:
-      `${who} and their scores go from the wall, the boards and the replays. ` +
-      (isStation ? "The station can still be played." : "Their phone is out for the night."),
+      `${who} and their scores will be hidden from the wall, the boards and the replays. ` +
+      (isStation ? "The station can still be played." : "Their phone cannot play again tonight."),
     unname: `${who} loses that name everywhere, but plays on and keeps the scores.`,
     erase:
       `${who}’s names and scores are deleted for good, ` +
@@ -80,7 +80,7 @@ function Scores({ visitor, who }: Record<"visitor" | "who", string>) {
                 <small>{since(at)}</small>
               </span>
               <Button
-                question={`${who}’s ${what} goes from the boards and the record.`}
+                question={`${who}’s ${what} will be taken off the boards and the record.`}
                 onTap={() => rule({ do: "delete", visitor, score: id })}
               >
                 Delete

@@ -1,4 +1,4 @@
-// What the owner has done about visitors, names and scores, and the undoing of it.
+// What the owner has done about visitors, names and scores, with buttons to undo it.
 
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
@@ -41,7 +41,7 @@ export function Rulings() {
   );
 }
 
-/** For the last ruling made on this page, until any page undoes it. */
+/** Shows the last ruling made on this page for a short while, unless any page undoes it. */
 export function Receipt() {
   const made = lastMadeHere.value;
   useEffect(() => {
@@ -63,7 +63,7 @@ export function Receipt() {
   );
 }
 
-/** It asks first, as it puts a name back on show, and the next row moves under the finger. */
+/** It asks first, because it shows a name again and a double tap would also undo the next row. */
 export function Undo({ ruling }: { ruling: Ruling }) {
   if (ruling.do === "erase") return null;
   return (

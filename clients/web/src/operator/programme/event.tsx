@@ -42,7 +42,7 @@ export function EventPanel() {
         />
         {!language_fits && (
           <p id="language-problem" class="note">
-            The wall is too low for this script, so it writes English.
+            The wall is too low for this script’s letters, so it writes English instead.
           </p>
         )}
       </Scope>

@@ -6,7 +6,7 @@ import { state } from "../../owner/store";
 import { DraftForm, set } from "../settings";
 
 const STATUS: Record<BrokerStatus, string> = {
-  off: "Give its MQTT broker, and the wall appears there as a device.",
+  off: "Enter the address of Home Assistant’s MQTT broker, and the wall appears there as a device.",
   connecting: "Connecting to the broker…",
   connected: "Connected to the broker.",
 };

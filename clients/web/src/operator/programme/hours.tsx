@@ -4,9 +4,9 @@ import { useMemo, useRef } from "preact/hooks";
 import { Refusal } from "../../connection/owner-api";
 import { type Choice, Input, Problem, Select, useDraft, useField } from "../../owner/form";
 import { state } from "../../owner/store";
+import { capitalised } from "../../owner/wording";
 import { DraftForm, set } from "../settings";
 import { opening, wallTime } from "../wall-time";
-import { capitalised } from "../wording";
 import { DAYS, forFields, type Opening } from "./opening";
 
 const EVENING = forFields({ open: "18:00", close: "02:00" });
@@ -20,7 +20,7 @@ export function Hours() {
   const adder = useRef<HTMLButtonElement>(null);
 
   const add = () => {
-    // A Pi that nobody has told is on London time.
+    // A new Pi is on London time, so the first hours take this phone's time zone.
     const hasNoZone = !lines.length && !zone && !locked.timezone;
     const phonesZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     draft.set({ lines: [...lines, EVENING], zone: hasNoZone ? phonesZone : zone });

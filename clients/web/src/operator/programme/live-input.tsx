@@ -2,6 +2,7 @@
 
 import type { LiveInputSection, Reception } from "../../connection/live-input-messages";
 import { Input, Select, useDraft } from "../../owner/form";
+import { USUAL_PORTS } from "../../owner/led-defaults";
 import { hello, state } from "../../owner/store";
 import { DraftForm, set } from "../settings";
 
@@ -11,7 +12,6 @@ const PROTOCOLS = [
   ["artnet", "Art-Net"],
   ["sacn", "sACN"],
 ] as const;
-const USUAL_PORTS: Record<string, string> = { ddp: "4048", artnet: "6454", sacn: "5568" };
 
 type Typed = Record<keyof LiveInputSection, string>;
 
@@ -52,7 +52,8 @@ export function LiveInputPanel() {
           onValue={(chosen) => draft.set({ ...draft.value, protocol: chosen })}
         />
         {protocol && field("sender", "Address of the sender", "192.168.1.9")}
-        {protocol && field("port", "Port", USUAL_PORTS[protocol])}
+        {protocol &&
+          field("port", "Port", `${USUAL_PORTS[protocol as LiveInputSection["protocol"]]}`)}
         {hasUniverses(protocol) && (
           <>
             {field("start_universe", "First universe", protocol === "sacn" ? "1" : "0")}
@@ -75,7 +76,8 @@ function describe(sender: string, reception: Reception): string {
   const size = hello.value ? `${hello.value.width}×${hello.value.height} ` : "";
   const where = universes ? `, in universes ${universes[0]} to ${universes[1]}` : "";
   const advice = `Send ${size}RGB pixels to port ${port}${where}, in rows from the top left.`;
-  if (is_unusable) return `${sender} is sending, but no picture for this wall. ${advice}`;
+  if (is_unusable)
+    return `${sender} is sending, but no picture for this wall. ${advice}`;
   if (stranger) return `Nothing is arriving from ${sender}, but ${stranger} is sending.`;
   return `Nothing is arriving. ${advice}`;
 }

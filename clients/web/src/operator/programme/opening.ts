@@ -6,7 +6,7 @@ export const DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 
 export type Opening = Required<OpenHours>;
 
-/** A time field knows neither 8:00 nor 24:00, and every day is named. The meaning is the same. */
+/** The same hours, with each day listed and times that a time field accepts: not 8:00 or 24:00. */
 export function forFields({ days, open, close }: OpenHours): Opening {
   const named: readonly string[] = days?.length ? days : DAYS;
   const later = open === "24:00" ? 1 : 0;

@@ -5,15 +5,15 @@ import { Refusal } from "../../connection/owner-api";
 import { Dots } from "../../owner/dots";
 import { type Choice, Scope, Select, useDraft } from "../../owner/form";
 import { api, state } from "../../owner/store";
+import { capitalised } from "../../owner/wording";
 import { useAnswer } from "../answer";
 import { DraftForm, set } from "../settings";
-import { capitalised } from "../wording";
 
 const ARROWS = [
   { way: "up", step: -1, art: "__#__ _###_ #####" },
   { way: "down", step: 1, art: "##### _###_ __#__" },
 ];
-/** Nothing tells the server of a file that is added to the folder of games. */
+/** The list is polled, because the server is not told when a file is added to the games folder. */
 const LOOK_EVERY_S = 15;
 
 export function Games() {
@@ -62,7 +62,7 @@ function Playlist({ played, all }: Record<"played" | "all", string[]>) {
 
   const pressed = useRef<HTMLElement | undefined>(undefined);
   useLayoutEffect(() => {
-    pressed.current?.focus(); // which a row loses when it is moved
+    pressed.current?.focus(); // a row loses the focus when it is moved
     pressed.current = undefined;
   });
   useLayoutEffect(() => {

@@ -2,16 +2,16 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Figures, Hour, Tally } from "../../connection/scores-messages";
-import { counted, duration, titleOf } from "../wording";
+import { counted, duration, titleOf } from "../../owner/wording";
 import { dayOf, stretches, timeOf } from "./local-time";
 
-/** For the favourite games, in order. The rest share the last. */
+/** The colours of the most played games, in order. All the other games share the last colour. */
 const GAME_COLORS = ["#3cf0aa", "#5b8cff", "#ffc53d", "#ff7089", "#c9a2ff", "#6a6e84"];
 
 interface Measure {
   label: string;
   height(tally: Tally): number;
-  /** Over a bar. */
+  /** The short text above a bar. */
   figure(tally: Tally): string;
   total(tally: Tally): string;
   sentence(tally: Tally): string;
@@ -107,7 +107,7 @@ export function HourPlot(props: {
       <small>
         {measure === WAITS && `The longest wait was ${duration(tally.longest_wait_s)}. `}
         {picked
-          ? `The hour from ${timeOf(picked.local)}. Tap it again for all.`
+          ? `The hour from ${timeOf(picked.local)}. Tap it again for the whole night.`
           : "Tap an hour for its figures and rounds."}
       </small>
     </div>
@@ -136,7 +136,7 @@ function count(label: string, noun: string, height: Measure["height"]): Measure 
   };
 }
 
-/** The server's order would not last in an object, for a game with a name like 2048. */
+/** Sorts again, since JavaScript reorders an object's keys if a game has a name like 2048. */
 function ranked(games: Tally["games"]): [string, number][] {
   return Object.entries(games).sort((a, b) => b[1] - a[1]);
 }

@@ -74,7 +74,7 @@ async function loadNight(chosen: string | undefined) {
     };
   };
   const first = await load(chosen ?? TONIGHT);
-  // On the morning after, it is last night that is wanted.
+  // If nobody has played yet tonight, the owner most likely wants last night.
   return chosen === undefined && !first.figures.hours.length && nights[1]
     ? load(nights[1].date)
     : first;
@@ -113,8 +113,8 @@ function Copies({ span }: { span: Span }) {
       <Scope class="card">
         <Button onTap={() => save("backup")}>Save a backup</Button>
         <small>
-          A zip of every night’s scores and replays, and the settings. “wallcade restore” unpacks
-          it.
+          The backup is a zip file with the settings and every night’s scores and replays. Use the
+          command “wallcade restore” to put it back.
         </small>
       </Scope>
     </>

@@ -11,7 +11,7 @@ import { openReplay } from "../../replay/replay-dialog";
 import { attempt } from "../../ui/attempt";
 import { make } from "../../ui/dom";
 
-const DELETING = "This replay goes for good, with no undo. The round’s scores stay.";
+const DELETING = "This replay will be deleted for good. The round’s scores stay.";
 
 const revision = computed(() => state().replays_revision);
 
@@ -43,7 +43,7 @@ export function playReplay(title: string, replay: number): void {
   );
 }
 
-/** If the server cannot say, it is taken to be there still. */
+/** If the server does not answer, we assume that the replay still exists. */
 function isDeleted(replay: number): Promise<boolean> {
   return api()
     .call<ListedReplay[]>("GET", withQuery("replays", { before: replay + 1, limit: 1 }))
@@ -59,7 +59,7 @@ export function ReplayReceipt() {
   return (
     <Scope class="card receipt">
       <span class="who" role="status">
-        {isOn ? "A replay is on the wall" : "The replay goes on between rounds"}
+        {isOn ? "A replay is on the wall" : "The replay will show between rounds"}
       </span>
       <Button onTap={() => send("DELETE", "playing/replay")}>Take it off</Button>
     </Scope>

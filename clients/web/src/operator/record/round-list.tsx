@@ -6,9 +6,9 @@ import type { ListedReplay } from "../../connection/replays-messages";
 import type { Figures, Hour, PlayedRound, Span } from "../../connection/scores-messages";
 import type { Choice } from "../../owner/form";
 import { api, state } from "../../owner/store";
+import { duration, titleOf } from "../../owner/wording";
 import { useAnswer } from "../answer";
 import { SearchField } from "../search-field";
-import { duration, titleOf } from "../wording";
 import { Filter } from "./filter";
 import { dayOf, HOUR_S, localTime, timeOf } from "./local-time";
 import { playReplay } from "./replay-viewer";
@@ -22,7 +22,7 @@ const MAX_NAMES = 4;
 type Found = Omit<PlayedRound, "seconds"> & { seconds?: number };
 
 interface Props {
-  /** Empty for all of them. */
+  /** Empty for all nights. */
   night: Span;
   figures: Figures;
   picked: Hour | undefined;
@@ -99,7 +99,7 @@ export function RoundList({ night, figures, picked, onPick }: Props) {
   );
 }
 
-/** The newest `count`. After the oldest round come the replays from before it. */
+/** The newest `count` rounds. If they run out, replays older than any stored round follow. */
 async function find(query: object, name: string, count: number) {
   const page = async <Item extends { id: number }>(path: string, wanted: number, keys: object) => {
     const limit = Math.min(wanted, MOST_PER_REQUEST);

@@ -1,9 +1,9 @@
 // The fields that slides and the logo are added and edited with.
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Refusal } from "../../connection/owner-api";
 import { type Ink, MAX_MESSAGE_CHARS } from "../../connection/slides-messages";
-import { useScope } from "../../owner/form";
+import { FileButton } from "../../owner/file-button";
 import { checkPictureSize, PICTURE_TYPES } from "../../ui/picture-files";
 
 /** The attributes of a text area for a slide's words. */
@@ -29,8 +29,6 @@ export function PictureButton(props: {
   multiple?: boolean;
   send: (file: File) => Promise<unknown>;
 }) {
-  const command = useScope();
-  const picker = useRef<HTMLInputElement>(null);
   const [progress, setProgress] = useState("");
   const sendAll = async (files: File[]) => {
     const reasons: string[] = [];
@@ -47,29 +45,14 @@ export function PictureButton(props: {
     setProgress("");
     if (reasons.length) throw new Refusal("", reasons.join("\n"));
   };
-  const take = (input: HTMLInputElement) => {
-    const files = [...(input.files ?? [])];
-    input.value = "";
-    command.run(() => sendAll(files));
-  };
   return (
-    <>
-      <button
-        type="button"
-        class="quiet"
-        aria-live="polite"
-        onClick={() => command.isPending.value || picker.current?.click()}
-      >
-        {progress || props.children}
-      </button>
-      <input
-        ref={picker}
-        type="file"
-        accept={PICTURE_TYPES}
-        multiple={props.multiple}
-        hidden
-        onChange={(event) => take(event.currentTarget)}
-      />
-    </>
+    <FileButton
+      aria-live="polite"
+      accept={PICTURE_TYPES}
+      multiple={props.multiple}
+      onFiles={sendAll}
+    >
+      {progress || props.children}
+    </FileButton>
   );
 }

@@ -2,18 +2,20 @@
 
 import { useEffect } from "preact/hooks";
 import type { Slide } from "../../connection/slides-messages";
+import { serialQueue } from "../../owner/serial-queue";
 import { api, state } from "../../owner/store";
 import { useAnswer } from "../answer";
 
 /** More LEDs than this across are too small to be drawn round. */
 const MOST_ROUND = 48;
 
-let lastFetch: Promise<unknown> = Promise.resolve();
+/** The server makes one preview at a time, and waiting there would use up a browser's sockets. */
+const inTurn = serialQueue();
 
 export function Preview({ slide }: { slide: Slide }) {
   const { width, height } = state().slide_list;
   const url = useAnswer(
-    () => fetchInTurn(slide.id),
+    async () => URL.createObjectURL(await inTurn(() => api().file(`slides/${slide.id}.png`))),
     [{ ...slide, seconds: 0 }, width, height],
   ).value;
   useEffect(() => () => URL.revokeObjectURL(url ?? ""), [url]);
@@ -26,11 +28,4 @@ export function Preview({ slide }: { slide: Slide }) {
       <img alt="" src={url} />
     </span>
   );
-}
-
-/** The server makes one at a time, and waiting there would take all of a browser's sockets. */
-async function fetchInTurn(id: string): Promise<string> {
-  const picture = lastFetch.then(() => api().file(`slides/${id}.png`));
-  lastFetch = picture.catch(() => {});
-  return URL.createObjectURL(await picture);
 }

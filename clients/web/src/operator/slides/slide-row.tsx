@@ -10,7 +10,7 @@ import {
 import { useCommand } from "../../owner/command";
 import { Button, Field, Scope, useDraft } from "../../owner/form";
 import { send } from "../../owner/store";
-import { capitalised } from "../wording";
+import { capitalised } from "../../owner/wording";
 import { fromHex, toHex, WORDS } from "./fields";
 import { Preview } from "./preview";
 
@@ -111,7 +111,10 @@ interface SavedOnLeavingProps {
   attributes: object;
 }
 
-/** Each has a command of its own, or the tap that leaves one would be lost while it is saved. */
+/**
+ * A field that saves when it loses the focus. It has a command of its own, so that saving does not
+ * block the button whose tap took the focus.
+ */
 function SavedOnLeaving({
   as = "input",
   name,

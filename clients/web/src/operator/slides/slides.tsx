@@ -11,8 +11,8 @@ import {
 import { newClock } from "../../owner/clock-slide";
 import { Button, Field, Form, Scope } from "../../owner/form";
 import { send, state } from "../../owner/store";
+import { capitalised } from "../../owner/wording";
 import { Switch } from "../settings";
-import { capitalised } from "../wording";
 import { PictureButton, WORDS } from "./fields";
 import { SlideRow } from "./slide-row";
 
@@ -42,7 +42,8 @@ export function Slides() {
       </ul>
       <Adders />
       <small>
-        One follows each game on the idle wall. Pictures and GIFs of up to {MAX_BYTES / 1e6} MB.
+        While nobody plays, a slide follows each game’s demo. A picture or GIF may be up to{" "}
+        {MAX_BYTES / 1e6} MB.
       </small>
       <Scope class="stack">
         <Switch name="slides_between_rounds">Also between players’ rounds</Switch>

@@ -4,12 +4,14 @@ import type { Vector } from "./vector";
 
 /** However small the LEDs are on screen, a thumb moves at least this far to reach the next. */
 const STEP_PX = 12;
-/** Past this far from where it landed, a thumb is going somewhere else, and the aim keeps pace. */
+/**
+ * Within this distance of where it landed, a thumb aims finely. Further out, the aim keeps pace.
+ */
 const FINE_PX = 60;
 /** The aim leaves an LED only this many LEDs from its centre, as a thumb rolls when it lifts. */
 const STICKY_LEDS = 0.75;
 
-/** A way on the screen as a way on the wall, whose picture is turned so that `side` is below. */
+/** Converts a direction on screen to one on the wall, whose picture is turned with `side` below. */
 export function unturned([x, y]: Vector, side: string): Vector {
   if (side === "left") return [-y, x];
   if (side === "right") return [y, -x];

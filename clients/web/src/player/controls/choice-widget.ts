@@ -50,7 +50,7 @@ export class ChoiceWidget extends Widget {
     return this.element.classList.contains("list");
   }
 
-  /** With no key to choose with, each step chooses. */
+  /** Steps to the next option. If no key is bound to choosing, the step also chooses it. */
   push([x, y]: Vector): void {
     const step = Math.sign(Math.abs(x) > Math.abs(y) ? x : y);
     if (!step) return;

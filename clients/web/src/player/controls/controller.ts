@@ -128,7 +128,7 @@ export class Controller {
   restoreValues(): void {
     const kept = new URLSearchParams(recall("dials"));
     keep("dials", "");
-    for (const widget of this.lasting()) {
+    for (const widget of this.withKeptValues()) {
       const value = kept.get(widget.control.name);
       if (value) widget.restore(Number(value));
     }
@@ -166,12 +166,15 @@ export class Controller {
   }
 
   private keepValues(): void {
-    const values = this.lasting().map(({ control, value }) => [control.name, `${value ?? ""}`]);
+    const values = this.withKeptValues().map(({ control, value }) => [
+      control.name,
+      `${value ?? ""}`,
+    ]);
     keep("dials", `${new URLSearchParams(values)}`);
   }
 
-  /** The controls that stay as they are left. */
-  private lasting(): (DialWidget | ChoiceWidget)[] {
+  /** The controls that keep their value when they are let go. */
+  private withKeptValues(): (DialWidget | ChoiceWidget)[] {
     return this.widgets.filter((one) => one instanceof DialWidget || one instanceof ChoiceWidget);
   }
 

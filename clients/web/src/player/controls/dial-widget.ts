@@ -50,7 +50,7 @@ export class DialWidget extends Widget {
     else if (Math.hypot(...lean) > AIM_LEAN) this.set(roundRing(lean));
   }
 
-  /** The phone's own tilt changed. A finger or a key comes first. */
+  /** Follows the phone's own tilt, unless a finger or a key is working the dial. */
   lean(lean: Vector): void {
     const value = fromLean(lean, this.wraps);
     if (value === undefined) return;

@@ -5,8 +5,9 @@ import { MAX_INPUT_HZ, type Value } from "../../connection/protocol";
 import type { Clock } from "../../ui/clock";
 
 /**
- * A thumb trembling on a diagonal changes direction at every event; past this it has to wait.
- * In a crowd every turn waits, or the server would get three times what it asked for.
+ * This many changes of direction may skip the wait between two movements. There is a limit because
+ * a thumb that trembles on a diagonal changes direction at every event. In a crowd none may skip
+ * it, or the server would get three times the input that it asked for.
  */
 const MAX_TURNS_PER_MOVE = 2;
 

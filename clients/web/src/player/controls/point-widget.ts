@@ -12,7 +12,7 @@ import { Magnifier } from "./magnifier";
 import { CENTRE, type Vector } from "./vector";
 import { Widget } from "./widget";
 
-/** A thumb that lifts this far outside the control has thought better of it. */
+/** Lifting the thumb this far outside the control cancels the touch. */
 const ABANDON_PX = 44;
 /** A held key steps once, waits, and then repeats ever faster. */
 const FIRST_REPEAT_MS = 260;
@@ -86,7 +86,7 @@ export class PointWidget extends Widget {
     this.send(this.aimed());
   }
 
-  /** A touch happens once: sent again, it would paint again. */
+  /** A point is never resent, because the game would take it as a second touch. */
   resend(): void {}
 
   isAtRest(): boolean {

@@ -7,7 +7,9 @@ import type { InputThrottle } from "./input-throttle";
 import type { Binding } from "./keymap";
 import { Widget } from "./widget";
 
-/** A field counts code units, and the server counts as a reader does, to whom an emoji is one. */
+/**
+ * A field's maxLength counts UTF-16 units, while the server counts a whole emoji as one character.
+ */
 const MOST_UNITS_PER_CHARACTER = 4;
 
 export class TextWidget extends Widget {
@@ -51,7 +53,7 @@ export class TextWidget extends Widget {
 
   push(): void {}
 
-  /** A line is said once. */
+  /** A line is never resent, because the game would take it as a second one. */
   resend(): void {}
 
   isAtRest(): boolean {

@@ -12,7 +12,7 @@ export function downhill(beta: number, gamma: number, screenAngle: number): Vect
   return [x * cos + y * sin, y * cos - x * sin];
 }
 
-/** Calls `onLean` until `signal` ends it. Where leave is needed, the next touch asks for it. */
+/** Calls `onLean` until `signal` ends it. If permission is needed, the next touch asks for it. */
 export function watchTilt(onLean: (lean: Vector) => void, signal: AbortSignal): void {
   const sensor = window.DeviceOrientationEvent as { requestPermission?: () => Promise<string> };
   const ask = () => sensor?.requestPermission?.().catch(() => {});

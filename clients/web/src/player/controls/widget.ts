@@ -80,7 +80,7 @@ export abstract class Widget {
 
   protected abstract land(point: Vector): void;
   protected drag(_point: Vector): void {}
-  /** The finger is lifting of its own accord, and not being taken away. `lift` follows. */
+  /** The player lifted the finger, as opposed to the touch being cancelled. `lift` follows. */
   protected commit(): void {}
   protected abstract lift(): void;
 

@@ -35,7 +35,7 @@ export function ArrangeStep() {
   });
   const chosen = displays.find(({ id }) => id === chosenId) ?? displays[0];
   const moveTo = (tiles: Tile[]) => {
-    // As the server will place them, so that the next move starts from the same numbers.
+    // Pack the tiles as the server will, so that the next move starts from the same numbers.
     const all = displays.every(({ output }) => output) ? packed(tiles) : tiles;
     move(Object.fromEntries(all.map(([x, y], index) => [displays[index]?.id, [x, y]])));
   };
@@ -80,14 +80,16 @@ export function ArrangeStep() {
       <WallSize />
       <small>Games at this size: {games.map(({ title }) => title).join(", ")}.</small>
       {chosen && (
-        <small id="keys">The arrow keys move a display too; with Shift, by one LED.</small>
+        <small id="keys">
+          The arrow keys also move a display. Hold Shift to move it by one LED.
+        </small>
       )}
     </Step>
   );
 }
 
 function leadFor(displays: DisplayState[]): string {
-  if (displays.length === 0) return "With no LEDs, you choose the size.";
+  if (displays.length === 0) return "This wall has no LEDs, so you can choose any size.";
   const canMove = displays.some(({ output }) => output);
   return canMove ? "Drag each display to where it hangs." : "These displays cannot be moved here.";
 }

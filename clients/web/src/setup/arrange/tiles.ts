@@ -2,7 +2,7 @@
 
 export type Size = readonly [width: number, height: number];
 export type Tile = readonly [x: number, y: number, width: number, height: number];
-export type Axis = 0 | 1;
+type Axis = 0 | 1;
 
 /** The far corner of the box around these tiles. */
 export function extent(tiles: readonly Tile[]): Size {
@@ -37,7 +37,7 @@ export function clear(tile: Tile, others: readonly Tile[]): Tile {
   return least(free, ([x, y]) => Math.hypot(x - tile[0], y - tile[1])) ?? tile;
 }
 
-/** All the tiles, once one has been let go at `place`. On another of its size, the two swap. */
+/** All the tiles after one is dropped at `place`. If it lands on one of its size, the two swap. */
 export function dropped(tiles: readonly Tile[], index: number, place: Tile): Tile[] {
   const from = tiles[index] ?? place;
   const middle: Tile = [place[0] + place[2] / 2, place[1] + place[3] / 2, 0, 0];

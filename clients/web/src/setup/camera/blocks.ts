@@ -1,4 +1,4 @@
-// What a stroke does to the rectangles that games must avoid. All is in the wall's pixels.
+// What a stroke does to the rectangles that games must avoid. Units are wall pixels.
 
 import type { Point } from "../../ar/tracking/homography";
 
@@ -12,7 +12,9 @@ function holds([x, y, width, height]: Block, [left, top, across, down]: Block): 
   return x <= left && y <= top && left + across <= x + width && top + down <= y + height;
 }
 
-/** A stroke within a block rubs that out. Any other is a new block, in place of those it covers. */
+/**
+ * A stroke inside a block erases it. Any other stroke adds a block, and removes those it covers.
+ */
 export function afterStroke(blocks: Block[], stroke: Block): Block[] {
   const kept = blocks.filter((block) => !holds(block, stroke));
   if (kept.length < blocks.length) return kept;

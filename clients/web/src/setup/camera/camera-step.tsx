@@ -1,7 +1,7 @@
 // The set-up's step for the camera view: a photo, its corners, and the windows to avoid.
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { loadImage } from "../../ar/photo";
 import { mapQuad, type Quad } from "../../ar/tracking/homography";
 import { isFacing } from "../../ar/tracking/quad";
@@ -9,7 +9,8 @@ import type { CameraPhoto } from "../../connection/camera-messages";
 import { Refusal } from "../../connection/owner-api";
 import { MAX_BYTES } from "../../connection/slides-messages";
 import { type Command, useCommand } from "../../owner/command";
-import { Button, Scope, useScope } from "../../owner/form";
+import { FileButton } from "../../owner/file-button";
+import { Button, Scope } from "../../owner/form";
 import { connectionStatus, send, state } from "../../owner/store";
 import { checkPictureSize, PICTURE_TYPES } from "../../ui/picture-files";
 import { Step } from "../step";
@@ -25,7 +26,7 @@ export function CameraStep() {
   return (
     <Step
       heading="The camera view"
-      lead="Optional: players see the game on a real wall, through their cameras."
+      lead="This step is optional. It lets players see the game on a real wall, through their cameras."
     >
       <Photo />
       {photo && image && <Corners photo={photo} image={image} />}
@@ -76,12 +77,16 @@ function Part({ title, help, locked, command, children }: PartProps) {
 function Photo() {
   const { photo, locked } = state().camera;
   const command = useCommand();
-  const help = `Show all of the wall, straight on. A photo as the phone saved it, up to ${MAX_BYTES / 1e6} MB.`;
+  const help = `Photograph the whole wall from straight in front. The file may be up to ${MAX_BYTES / 1e6} MB.`;
   return (
     <Part title="Photo" help={help} locked={locked["ar.target"]} command={command}>
       <fieldset class="camera-buttons" disabled={"ar.target" in locked}>
-        <Picker class="loud" label="Take one" capture="environment" />
-        <Picker class="quiet" label="Upload" />
+        <FileButton class="loud" accept={PICTURE_TYPES} capture="environment" onFiles={uploadPhoto}>
+          Take one
+        </FileButton>
+        <FileButton accept={PICTURE_TYPES} onFiles={uploadPhoto}>
+          Upload
+        </FileButton>
         {photo && (
           <Button
             question="Remove the photo and its corners?"
@@ -95,32 +100,9 @@ function Photo() {
   );
 }
 
-function Picker(props: { class: string; label: string; capture?: "environment" }) {
-  const command = useScope();
-  const input = useRef<HTMLInputElement>(null);
-  const upload = async (file: File) => {
-    checkPictureSize(file);
-    await send("PUT", "setup/camera/photo", file);
-  };
-  return (
-    <>
-      <button type="button" class={props.class} onClick={() => input.current?.click()}>
-        {props.label}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        accept={PICTURE_TYPES}
-        capture={props.capture}
-        hidden
-        onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
-          currentTarget.value = ""; // or the same file could not be chosen twice
-          if (file) command.run(() => upload(file));
-        }}
-      />
-    </>
-  );
+async function uploadPhoto([file]: [File, ...File[]]): Promise<void> {
+  checkPictureSize(file);
+  await send("PUT", "setup/camera/photo", file);
 }
 
 function Corners({ photo, image }: { photo: CameraPhoto; image: HTMLImageElement }) {
@@ -129,7 +111,11 @@ function Corners({ photo, image }: { photo: CameraPhoto; image: HTMLImageElement
   const [shown, move] = useUnsaved<Quad>(stored, command, async (shares) => {
     const { width, height } = photo;
     const corners = mapQuad(shares, ([x, y]) => [Math.round(x * width), Math.round(y * height)]);
-    if (!isFacing(corners)) throw new Refusal("", "That makes no wall, so the corner is put back.");
+    if (!isFacing(corners))
+      throw new Refusal(
+        "",
+        "The corners would no longer outline a wall, so that one was put back.",
+      );
     await send("PATCH", "settings", { ar: { corners } });
   });
   return (

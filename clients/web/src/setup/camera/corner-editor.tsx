@@ -38,7 +38,7 @@ export function CornerEditor({ image, corners, isLocked, onMoved }: Props) {
     if (held) onMoved(shown);
     setHeld(undefined);
   };
-  // The corner moves by as much as the finger does, so it never jumps to under it.
+  // The corner moves by as much as the finger does, so it never jumps under the finger.
   const follow = (index: number, event: PointerEvent) => {
     const last = finger.current;
     if (last?.pointerId !== event.pointerId || !frame.current) return;

@@ -1,4 +1,4 @@
-// Says whether phones will be able to track the wall, by asking the very tracker that they run.
+// Says whether phones will be able to track the wall, by running the same tracker as they do.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Quad } from "../../ar/tracking/homography";
@@ -7,7 +7,7 @@ import { RemoteTracker } from "../../ar/tracking/remote-tracker";
 const WORDS = {
   checking: "Checking that phones can track this…",
   good: "Phones can track this wall.",
-  plain: "Too plain to track. Take in more detail: move the corners, or stand further back.",
+  plain: "Too plain to track. Move the corners or stand further back, to take in more detail.",
   broken: "The tracker did not load here, so this photo is unchecked. Reload to try again.",
 };
 

@@ -15,7 +15,7 @@ import { aspect } from "../../ar/tracking/quad";
 import { preventFling, useSize } from "../gestures";
 import { afterStroke, type Block, between } from "./blocks";
 
-/** Cells that are further than this from square are worth a word. */
+/** The owner is warned if the wall's pixels are stretched by this ratio or more. */
 const MAX_STRETCH = 1.25;
 
 interface Props {

@@ -14,7 +14,7 @@ import { OutputForm } from "./output-form";
 
 const PROTOCOLS = ["ddp", "artnet", "sacn", "opc"] as const;
 
-/** Nothing is saved until its size is known, so a wall never sends to LEDs it cannot picture. */
+/** LEDs are saved only once their size and wiring are known, which may take the quiz. */
 export async function add(node: string, output: OutputTable, size?: Size): Promise<void> {
   const save = (output: OutputTable) =>
     closeSheetAfter(inTurn(() => send("POST", "setup/displays", { node, output, size })));
@@ -40,7 +40,7 @@ export function askProtocol(node: string, address: string): void {
     <Screen
       subject={address}
       heading="What does it listen to?"
-      lead="No WLED answers there. If it is one, check its power and address."
+      lead="No WLED answers there. If the device is a WLED, check its power and address."
     >
       <div class="answers">
         {PROTOCOLS.map((type) => (

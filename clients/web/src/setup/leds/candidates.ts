@@ -1,15 +1,8 @@
 // What could become a display: a controller that answered, a typed address, or a node's pins.
 
 import type { DisplayState, Found, Offers, OutputTable } from "../../connection/nodes-messages";
+import { USUAL_PORTS } from "../../owner/led-defaults";
 import type { Size } from "../arrange/tiles";
-
-const PORTS: Record<string, number> = {
-  wled: 4048,
-  ddp: 4048,
-  artnet: 6454,
-  sacn: 5568,
-  opc: 7890,
-};
 
 export interface Candidate {
   name: string;
@@ -62,14 +55,16 @@ export function isAdded(
   displays: readonly Pick<DisplayState, "node" | "output">[],
 ): boolean {
   return displays.some(
-    (each) => each.output && socket(each.node, each.output) === socket(node, output),
+    (each) => each.output && destination(each.node, each.output) === destination(node, output),
   );
 }
 
-function socket(node: string, output: OutputTable): string {
+/** A text that is equal for two outputs only if they send to the same LEDs. */
+function destination(node: string, output: OutputTable): string {
   if (output.type === "ws281x") return `${node} pin ${output.pin ?? 18}`;
   if (!("host" in output)) return `${node} ${output.type}`;
   const keys: Record<string, unknown> = { ...output };
-  const { port = PORTS[output.type], start_universe, channel, start_channel = 1 } = keys;
-  return `${splitAddress(output.host).host} ${port} ${start_universe ?? channel ?? (output.type === "sacn" ? 1 : 0)} ${start_channel}`;
+  const { port = USUAL_PORTS[output.type], start_universe, channel, start_channel = 1 } = keys;
+  const universe = start_universe ?? channel ?? (output.type === "sacn" ? 1 : 0);
+  return `${splitAddress(output.host).host} ${port} ${universe} ${start_channel}`;
 }

@@ -27,7 +27,7 @@ export function DisplayList() {
 }
 
 function Row({ id, node, name, tile, output, report, locked }: DisplayState) {
-  const health = report ? STATES[report.state] : "its node is away";
+  const health = report ? STATES[report.state] : "its node is offline";
   const where = state().setup.nodes.length > 1 ? [nodeTitle(node)] : [];
   return (
     <li>

@@ -75,7 +75,9 @@ function Search({ node }: { node: string }) {
         Search the network
       </Button>
       <small id="searched" role="status">
-        {command.isPending.value ? "Searching…" : (outcome ?? "Finds WLEDs and Art-Net nodes.")}
+        {command.isPending.value
+          ? "Searching…"
+          : (outcome ?? "This finds WLEDs and Art-Net nodes.")}
       </small>
       <Candidates label="Found" node={node} candidates={notAdded(node, found ?? [])} />
     </Scope>

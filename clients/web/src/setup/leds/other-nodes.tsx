@@ -44,7 +44,7 @@ export function OtherNodes() {
       <ul class="rows" aria-label="Other nodes">
         {others.map(({ name, address }) => (
           <Scope as="li" key={name}>
-            <Who name={name}>{address ?? "Away"}</Who>
+            <Who name={name}>{address ?? "Offline"}</Who>
             <Button
               question={`Forget ${name} and its displays? It will have to be let in again.`}
               onTap={() => send("DELETE", nodePath(name))}
@@ -55,7 +55,8 @@ export function OtherNodes() {
         ))}
       </ul>
       <small>
-        Run this there, with a name of your own. It shows a code, and this page asks for it.
+        Run this command on the other machine, with a name of your choice. It prints a code, and
+        this page then asks for that code.
       </small>
       {/* A node cannot use this page's own address, if that is localhost or is self-signed. */}
       <code>wallcade-node run --server {state().setup.server_url} --name garden</code>

@@ -1,8 +1,9 @@
-// A form for the keys of an output that looking cannot tell, such as its address.
+// A form for those keys of an output that the wiring quiz cannot find, such as its address.
 
 import { useState } from "preact/hooks";
 import type { OutputTable } from "../../connection/nodes-messages";
 import { Input, Select } from "../../owner/form";
+import { RGB_ORDERS, USUAL_PORTS } from "../../owner/led-defaults";
 import { StepForm } from "../step";
 import { wholeNumber } from "../typed";
 
@@ -13,15 +14,20 @@ const HOST: Record<string, Field> = { host: ["Address"] };
 const START: Record<string, Field> = { start_channel: ["First channel", 1] };
 const FIELDS: Record<OutputTable["type"], Record<string, Field>> = {
   wled: HOST,
-  ddp: { ...HOST, ...START, port: ["Port", 4048] },
-  artnet: { ...HOST, start_universe: ["First universe", 0], ...START, port: ["Port", 6454] },
+  ddp: { ...HOST, ...START, port: ["Port", USUAL_PORTS.ddp] },
+  artnet: {
+    ...HOST,
+    start_universe: ["First universe", 0],
+    ...START,
+    port: ["Port", USUAL_PORTS.artnet],
+  },
   sacn: {
     host: ["Address, or the word multicast"],
     start_universe: ["First universe", 1],
     ...START,
-    port: ["Port", 5568],
+    port: ["Port", USUAL_PORTS.sacn],
   },
-  opc: { ...HOST, channel: ["Channel", 0], port: ["Port", 7890] },
+  opc: { ...HOST, channel: ["Channel", 0], port: ["Port", USUAL_PORTS.opc] },
   ws281x: { pin: ["GPIO", 18], dma: ["DMA channel", 10] },
   hub75: {
     cols: ["A panel’s width", 32],
@@ -29,7 +35,7 @@ const FIELDS: Record<OutputTable["type"], Record<string, Field>> = {
     chain_length: ["Panels in a chain", 1],
     parallel: ["Chains", 1],
     hardware_mapping: ["Board", ["regular", "adafruit-hat", "adafruit-hat-pwm"]],
-    led_rgb_sequence: ["Colour order", ["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"]],
+    led_rgb_sequence: ["Colour order", RGB_ORDERS],
   },
   terminal: {},
 };

@@ -11,11 +11,12 @@ import { useTyped } from "../typed";
 import { fixedVerdict, parseAmps, verdict } from "./supply";
 
 const LEAD =
-  "Read the amps off the 5\u00a0V supply. The LEDs are held to 80% of that, which is no substitute for a fuse.";
+  "Enter the amps on the label of your 5\u00a0V supply. The LEDs are limited to 80% of that. You still need a fuse.";
 const NONE_TO_LIMIT = "This page cannot limit the current of these displays.";
 const NOTES: Record<string, string> = {
   wled: "A WLED also has a limit of its own, in its LED settings: 850 mA unless it was changed.",
-  hub75: "These figures are for strips, and too high for panels. Go by the maker’s.",
+  hub75:
+    "These figures are for strips, and are too high for panels. Use the figures of the panels’ maker.",
 };
 
 /** Some displays, and the supply that feeds them if the owner has entered it. */
@@ -23,7 +24,7 @@ interface Group {
   key: string;
   displays: DisplayState[];
   supply?: SupplyState;
-  /** Whether it is for any display that is added later, too. */
+  /** Whether the supply also feeds any display that is added later. */
   feedsAll: boolean;
 }
 
@@ -31,7 +32,7 @@ export function PowerStep() {
   const { displays, supplies } = state().setup;
   const free = displays.filter(({ output }) => output && output.type !== "terminal");
   const shared = supplies.find(({ feeds_all }) => feeds_all);
-  // The switch only chooses which amps are asked for. It is the supply that is saved.
+  // The switch is not saved. It only chooses between asking for one supply and for several.
   const [wish, setWish] = useState<{ isShared: boolean; among: string }>();
   const entered = `${supplies.map(({ id }) => id)}`;
   const isNew = supplies.length === 0 && free.every(({ limit_from }) => limit_from !== "own");
@@ -44,7 +45,7 @@ export function PowerStep() {
   };
   const groups = asksForOne
     ? [{ key: "all", displays: free, feedsAll: true }]
-    : entries(free, supplies);
+    : groupsOf(free, supplies);
   return (
     <Step heading="Power" lead={free.length || !displays.length ? LEAD : NONE_TO_LIMIT}>
       {free.length > 1 && (
@@ -70,8 +71,8 @@ export function PowerStep() {
   );
 }
 
-/** One for each supply, and one for each display that has none, in the displays' order. */
-function entries(displays: DisplayState[], supplies: SupplyState[]): Group[] {
+/** A group for each supply, and one for each display that has none, in the displays' order. */
+function groupsOf(displays: DisplayState[], supplies: SupplyState[]): Group[] {
   return displays.flatMap((display): Group[] => {
     const supply = supplies.find(({ id }) => id === display.supply);
     if (!supply) return [{ key: display.id, displays: [display], feedsAll: false }];

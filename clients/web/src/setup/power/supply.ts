@@ -8,7 +8,7 @@ const WHITE_MA = 61;
 /** With less than this share of its light, a picture looks dim. */
 const DIM = 0.8;
 
-export interface Verdict {
+interface Verdict {
   text: string;
   isWarning: boolean;
   /** How much of all white the limit allows, from 0 to 1, if there is a limit. */
@@ -28,13 +28,13 @@ export function parseAmps(text: string): number {
   return amps >= 0.1 && amps <= MAX_AMPS ? amps : Number.NaN;
 }
 
-/** For a limit in a node's own file, of which only the effect is known. */
+/** The verdict on a limit in a node's own config. The page knows only how much that dims. */
 export function fixedVerdict(limitedTo: number): string {
   if (limitedTo >= DIM) return "";
   return `The limit is what dims the wall: it leaves ${percent(limitedTo)} of the light.`;
 }
 
-/** For displays that one supply feeds. */
+/** What the limit does to the displays that one supply feeds. */
 export function verdict(displays: readonly Load[]): Verdict {
   const sum = (of: (each: Load) => number) => displays.reduce((all, each) => all + of(each), 0);
   const leds = sum((each) => each.leds);

@@ -7,6 +7,7 @@ import { closeOnBack } from "../../owner/back";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
 import { Button, Input } from "../../owner/form";
+import { capitalised } from "../../owner/wording";
 import { nameOf } from "../displays";
 import { ask, forThisPage, inTurn, usePattern } from "../nodes";
 import { openSheet, Screen } from "../sheet";
@@ -17,7 +18,7 @@ import { answerPicture, quizCard } from "./pictures";
 import { WiringUpload } from "./upload";
 
 const MOST_TILES = 8;
-/** Where there are more numbers than tiles, these get one, and any other is typed. */
+/** When there are too many numbers for a tile each, only these get tiles, and others are typed. */
 const COMMON: Record<string, number[]> = {
   panels: [1, 2, 3, 4, 6, 8, 9, 16],
   width: [8, 10, 12, 16, 18, 24, 32, 64],
@@ -116,7 +117,7 @@ function Question(props: QuizQuestion & { given: Given[]; reply: Reply }) {
           return (
             <Button key={answer} class="answer" onTap={() => reply(answer)}>
               {art && <Dots art={art} />}
-              {`${answer}`.replace("-", " ").replace(/^./, (first) => first.toUpperCase())}
+              {capitalised(`${answer}`.replace("-", " "))}
             </Button>
           );
         })}

@@ -11,6 +11,7 @@ import { Refusal, withQuery } from "../../connection/owner-api";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
 import { Button, Field, Input, Select } from "../../owner/form";
+import { RGB_ORDERS } from "../../owner/led-defaults";
 import { nameOf } from "../displays";
 import { ask, forThisPage, usePattern } from "../nodes";
 import { Screen } from "../sheet";
@@ -23,9 +24,8 @@ import { testCard } from "./pictures";
 
 const MEGABYTES = MAX_WIRING_FILE_BYTES / 1e6;
 const ABOUT =
-  "From WLED, xLights, Pixelblaze, Fadecandy or marimapper. " +
-  `Up to ${MEGABYTES} MB and ${MAX_LISTED_LEDS.toLocaleString("en")} LEDs.`;
-const RGB_ORDERS = ["RGB", "RBG", "GRB", "GBR", "BRG", "BGR"];
+  "Choose a file from WLED, xLights, Pixelblaze, Fadecandy or marimapper. " +
+  `It may have up to ${MEGABYTES} MB and ${MAX_LISTED_LEDS.toLocaleString("en")} LEDs.`;
 const ORDERS = [...RGB_ORDERS, ...RGB_ORDERS.map((order) => `${order}W`)];
 const DRAWING_PX = 1024;
 
