@@ -15,7 +15,7 @@ from wallcade import Playtest
 from wallcade_shared.frames import encode
 
 GAMES = ["snake", "starlords", "ricochet", "blocks", "pong"]
-CROWD_GAMES = ["rally", "pulse", "mural"]  # 0.1.0 had none to compare with
+NEWER_GAMES = ["swarm", "rally", "pulse", "mural"]  # 0.1.0 had none of these to compare with
 TARGET_US = {32: 1500, 128: 5000}  # by the wall's side
 TARGET_RATIO = {32: 2.0}  # of the other build's time
 TICKS_PER_S = 60
@@ -49,7 +49,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--beside", metavar="PYTHON", help="of the build to compare with")
     parser.add_argument("--seconds", type=float, default=40, help="of play")
-    parser.add_argument("--games", nargs="+", default=GAMES + CROWD_GAMES)
+    parser.add_argument("--games", nargs="+", default=GAMES + NEWER_GAMES)
     parser.add_argument("--one", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.one:
@@ -58,7 +58,7 @@ def main() -> int:
     failed = False
     for side, target_us in TARGET_US.items():
         for name in options.games:
-            beside = [options.beside] if options.beside and name not in CROWD_GAMES else []
+            beside = [options.beside] if options.beside and name not in NEWER_GAMES else []
             pythons = [*beside, sys.executable]
             builds = [measure_in(python, name, side, options.seconds) for python in pythons]
             ratio = builds[-1]["us"] / builds[0]["us"]

@@ -41,7 +41,7 @@ IDLE_CONNECTIONS = 10_000
 LARGE_SIDE, LARGE_S, MIN_LARGE_FPS = 512, 10, 33
 ROUNDS_PER_REPLAY = 10  # 10,000 of 50 KB fill the default budget
 DAY_S = 86_400
-GAMES = ("snake", "starlords", "ricochet", "blocks", "pong", "rally")
+GAMES = ("snake", "starlords", "ricochet", "blocks", "pong", "swarm", "rally")
 
 
 def fill(folder: Path, count: int, seed: int) -> list[str]:

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 from tests.support.browser import picture
 from tests.support.harness import until, until_seen
 from wallcade import dim
+from wallcade import Shape
 from wallcade.games.blocks import drawing
 from wallcade.games.blocks.buttons import BOUNCE_S
 from wallcade.games.blocks.layout import booths
@@ -19,7 +20,7 @@ class View:
 
     def __init__(self, page, size, seat=0):
         self.page = page
-        self.booth = booths(*size, frozenset())[seat]
+        self.booth = booths(Shape(*size))[seat]
 
     async def cells(self, brightness=1, columns=range(10), rows=None):
         """The (column, row from the top) of the cells that have a piece's colour."""

@@ -93,6 +93,8 @@ def _prose(node):
             return
         case ast.Assign([ast.Name("__all__")]):
             return
+        case ast.FunctionDef("check_shape"):  # its reasons are only for the owner
+            return
         case ast.FunctionDef():
             node = ast.Module(node.body, [])  # not its annotations
         case ast.Constant(str()) | ast.JoinedStr():

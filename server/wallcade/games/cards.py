@@ -20,6 +20,7 @@ ARROW = Sprite("#.\n##\n#.")
 BUTTON = Sprite(".##.\n####")
 STICK = Sprite(".####.\n#....#\n#....#\n#....#\n.####.")
 TEE = Sprite("###\n.#.")
+SHIP, DRONE = Sprite(".#.\n###"), Sprite("#.#\n.#.")
 STACK = Sprite(
     "l.......\nlzz...jj\nllzz.jjj", {"j": (170, 255, 0), "l": (150, 80, 255), "z": (40, 140, 255)}
 )
@@ -173,6 +174,21 @@ def _pulse(canvas: Canvas, seconds: float) -> None:
     canvas.rect(11, 10, 5, 1, YOU if pressed else CONTROL)
 
 
+def _swarm(canvas: Canvas, seconds: float) -> None:
+    lime = (150, 235, 0)
+    canvas.gradient(0, 0, WIDTH, 8, (26, 0, 46), (0, 8, 56))
+    x, _ = _along([(0, 11, 0), (0.5, 4, 0), (1.5, 4, 0), (2, 11, 0), (3, 11, 0)], seconds)
+    for lane, appears_at in (4, -0.6), (11, 0.9):
+        age = (seconds - appears_at) % LOOP_S
+        if age < 1.6:
+            canvas.sprite(DRONE, lane - 1, min(age * 2.5 - 2, 1), lime)
+        if 1.2 <= age < 1.6:
+            canvas.pixel(lane, 6 - (age - 1.2) * 9, YOU)
+        _burst(canvas, lane + 0.5, 2, (age - 1.6) / 0.5, lime)
+    canvas.sprite(SHIP, round(x) - 1, 6, YOU)
+    _slider(canvas, (x - 3) / 10)
+
+
 def _mural(canvas: Canvas, seconds: float) -> None:
     inks = (255, 20, 20), (255, 230, 0), (70, 190, 255), (140, 255, 20)
     painted = int(seconds / LOOP_S * (len(HEART) + 6))
@@ -215,6 +231,7 @@ RICOCHET = _filmed(_ricochet, (255, 110, 20))
 BLOCKS = _filmed(_blocks, (255, 50, 130))
 RALLY = _filmed(_rally, (255, 140, 0))
 PULSE = _filmed(_pulse, (0, 255, 160))
+SWARM = _filmed(_swarm, (150, 235, 0))
 DOODLE = _filmed(_doodle, (255, 225, 0))
 MURAL = _filmed(_mural, (240, 20, 190))
 QUIZ = _filmed(_quiz, GOLD)

@@ -111,6 +111,11 @@ class Game:
         return cls.max_players
 
     @classmethod
+    def seats_on(cls, shape: Shape) -> int:
+        """How many can play on this shape. Override it if blocked cells take seats away."""
+        return cls.seats(shape.width, shape.height)
+
+    @classmethod
     def check_shape(cls, shape: Shape) -> str | None:
         """A sentence that says why the game cannot be played on this shape, or None if it can.
 
@@ -218,9 +223,16 @@ class Game:
             state.marks[player] = cell
             state.touched.add(player.seat)
 
-    def finish(self, winner: Winner = None, headline: str = "") -> None:
-        """End the round after this tick. The first call counts."""
-        if isinstance(winner, list | tuple) and all(isinstance(one, Player) for one in winner):
+    def finish(self, winner: Winner = None, headline: str = "", *, lost: bool = False) -> None:
+        """End the round after this tick. The first call counts.
+
+        With `lost`, the game has beaten all its players, so not even the leader wins.
+        """
+        if lost and winner is not None:
+            raise TypeError("A round that is `lost` has no winner. Give one or the other.")
+        if lost:
+            winner = []
+        elif isinstance(winner, list | tuple) and all(isinstance(one, Player) for one in winner):
             winner = list(winner) or None
         elif not isinstance(winner, Player | Team | None):
             raise TypeError(

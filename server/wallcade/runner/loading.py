@@ -45,8 +45,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
         if reason := why_unplayable(kind, wall):
             text = f"{source.name} cannot be played on this wall. {reason}"
             raise Mistake(text, code="too_large", on_page=reason)
-        shape = play_area(kind, wall).shape
-        seats = kind.seats(shape.width, shape.height)
+        seats = kind.seats_on(play_area(kind, wall).shape)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
             raise ValueError(f"a game has from 1 to {MAX_SEATS:,} seats, not {seats!r}")
         game = LoadedGame.of(source.name, kind, seats, sounds.add(kind))

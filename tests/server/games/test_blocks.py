@@ -4,10 +4,10 @@ from itertools import combinations, pairwise
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from wallcade import Playtest, dim
+from wallcade import Playtest, Shape, dim
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.blocks import Blocks, drawing
 from wallcade.games.blocks.layout import booths
@@ -230,23 +230,23 @@ def test_two_bots_trade_garbage_and_a_seed_replays_their_game():
 )
 def test_wells_suit_the_wall(size, wells, cell, rows):
     assert Blocks.seats(*size) == wells
-    assert [(b.cell, b.rows) for b in booths(*size, frozenset())] == [(cell, rows)] * wells
+    assert [(b.cell, b.rows) for b in booths(Shape(*size))] == [(cell, rows)] * wells
 
 
 @given(st.integers(16, 200), st.integers(12, 130), st.lists(st.tuples(*[st.integers(0, 30)] * 4)))
 def test_on_any_wall_booths_are_whole_apart_and_can_be_drawn(width, height, blocked):
-    seats = Blocks.seats(width, height)
-    test = Playtest(Blocks, size=(width, height), blocked=blocked[:3], people=seats)
+    shape = Wall(width, height, tuple(blocked[:3])).shape
+    assume(Blocks.check_shape(shape) is None)
+    test = Playtest(Blocks, shape=shape, people=Blocks.seats_on(shape))
     for booth in test.game.booths:
+        assert shape.is_lit(*booth.well)
         assert 0 <= booth.x <= width - booth.width
         assert 0 <= booth.y <= height - booth.height
     assert all(abs(a.x - b.x) >= a.width for a, b in combinations(test.game.booths, 2))
 
 
-def test_the_first_seats_get_the_wells_that_no_window_hides():
-    blocked = Wall(52, 34, WINDOWS).blocked_cells
-    for booth in booths(52, 34, blocked)[:2]:
-        assert not blocked & Wall(52, 34, (booth.well,)).blocked_cells
+def test_there_is_no_seat_for_a_well_that_a_window_would_hide():
+    assert (Blocks.seats(52, 34), Blocks.seats_on(Wall(52, 34, WINDOWS).shape)) == (3, 2)
 
 
 @pytest.mark.parametrize("score", [0, 980, 3420, 14_600, 246_000, 1_200_000])

@@ -14,11 +14,12 @@ from wallcade.games.rally import Rally
 from wallcade.games.ricochet import Ricochet
 from wallcade.games.snake import Snake
 from wallcade.games.starlords import StarLords
+from wallcade.games.swarm import Swarm
 from wallcade.kit.drawing.animation import title_card_of
 from wallcade.kit.wall import Wall
 from wallcade_node.render.levels import level_table
 
-GAMES = [Snake, StarLords, Ricochet, Blocks, Pong, Rally, Pulse, Mural]
+GAMES = [Snake, StarLords, Ricochet, Blocks, Pong, Rally, Pulse, Mural, Swarm]
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from wallcade import Playtest
+from wallcade import Playtest, Shape
 from wallcade.games.mural import Mural
 from wallcade.games.mural.drawing import PALETTE
 from wallcade.games.mural.game import PAINT_S, READY, REWIND_S, TIME_LAPSE_S
@@ -124,7 +124,7 @@ def test_bots_colour_in_the_outline_and_spare_what_people_painted():
 
 @pytest.mark.parametrize("name", OUTLINES)
 def test_an_outline_keeps_all_its_colours_on_a_small_wall(name):
-    assert set(plan(name, 18, 18).flat) == set(plan(name, 128, 128).flat)
+    assert set(plan(name, Shape(18, 18)).flat) == set(plan(name, Shape(128, 128)).flat)
 
 
 def test_it_joins_the_playlist_only_by_choice():

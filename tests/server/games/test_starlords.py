@@ -11,10 +11,10 @@ import pytest
 from pytest import approx
 
 from tests.support.starlords_rounds import WINDOWS, play, trial
-from wallcade import Playtest
+from wallcade import Playtest, Shape
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.starlords import StarLords, rules
-from wallcade.games.starlords.court import court_for
+from wallcade.games.starlords.court import court_for, whole_wall
 from wallcade.games.starlords.rules import Battle, Deed
 from wallcade.kit.colors import SEAT_COLORS
 from wallcade.kit.round import Round
@@ -95,14 +95,14 @@ def test_every_wall_is_the_same_from_each_corner(size):
 
 def test_at_every_size_the_ball_fits_between_two_castles():
     for side in range(16, 300):
-        plan = court_for(side, side, frozenset()).plan
+        plan = whole_wall(side, side).plan
         assert side - 2 * plan.reach_px >= 3 * plan.shield_px >= 3
 
 
 @pytest.mark.parametrize("blocked", [WINDOWS, ((0, 0, 9, 6), (43, 0, 9, 6)), ((0, 24, 7, 10),)])
 def test_castles_stand_clear_of_blocked_cells(blocked):
     solid = Wall(52, 34, blocked).blocked_cells
-    court = court_for(52, 34, solid)
+    court = court_for(Shape(52, 34, solid))
     px = court.plan.reach_px
     for corner in map(court.corner, range(4)):
         x, y = map(min, corner.to_wall(0, 0), corner.to_wall(px, px))
@@ -235,7 +235,7 @@ def test_a_ball_pinched_against_the_edge_slips_out():
 
 @pytest.mark.parametrize("size", [(18, 18), (300, 16), (16, 120)])
 def test_a_ball_in_the_lane_between_fallen_neighbours_curves_back_to_a_castle(size):
-    battle = Battle(court_for(*size, frozenset()), Random(0))
+    battle = Battle(whole_wall(*size), Random(0))
     for seat in 0, 1:
         battle.castles[seat].fall()
         battle.standing.remove(battle.castles[seat])

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.harness import ROOT
+from tests.support.scene import Scene
 from wallcade import Game, Player, Playtest
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.wall import Wall
@@ -68,3 +69,15 @@ def test_bots_finish_a_round_of_the_hopper_example(size, monkeypatch):
     test = Playtest(hopper, size=size, people=0, bots=4, tick_ms=50)
     test.run(60)
     assert test.winner.score == 5
+
+
+def test_nobody_wins_a_round_that_is_lost():
+    class Doomed(Game):
+        def update(self, dt):
+            self.players[0].score = 10
+            self.finish(lost=True)
+
+    scene = Scene(Doomed)
+    scene.join(1, 2)
+    scene.until("results")
+    assert (scene.show.winner, scene.show.winners) == (None, ())

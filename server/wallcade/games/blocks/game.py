@@ -2,11 +2,12 @@
 
 from random import Random
 
-from wallcade import Canvas, Game, Moves, Player
+from wallcade import Canvas, Game, Moves, Player, Shape
 from wallcade.games.blocks import layout
 from wallcade.games.blocks.bot import LOOK_S, Pilot
 from wallcade.games.blocks.buttons import CONTROLS, Buttons
 from wallcade.games.blocks.drawing import Painter, draw_vacant, dusk
+from wallcade.games.blocks.pieces import COLUMNS
 from wallcade.games.blocks.rules import Well
 from wallcade.games.cards import BLOCKS
 from wallcade.kit.colors import SEAT_COLORS
@@ -41,8 +42,21 @@ class Blocks(Game):
     def seats(cls, width: int, height: int) -> int:
         return layout.cell_and_wells(width, height)[1]
 
+    @classmethod
+    def seats_on(cls, shape: Shape) -> int:
+        return len(layout.booths(shape))
+
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        if layout.booths(shape):
+            return None
+        return (
+            f"It needs a full rectangle of at least {COLUMNS}x{layout.MIN_ROWS} LEDs for a well, "
+            "with room beside it, and there is none."
+        )
+
     def setup(self) -> None:
-        self.booths = layout.booths(self.width, self.height, self.blocked)
+        self.booths = layout.booths(self.wall_shape())
         self.seated: dict[int, Seat] = {}
         self.stats = dict.fromkeys(("lines", "pieces", "level", "garbage"), 0)
         self._seed = self.random.getrandbits(32)

@@ -13,9 +13,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from wallcade import Shape
 from wallcade.games.blocks.pieces import COLUMNS
 from wallcade.kit.font import HEIGHT as FONT_HEIGHT
-from wallcade.kit.wall import Cell, Rect
+from wallcade.kit.shape import Rect
 
 BOOTH_CELLS = 16  # across: the well, its two sides, and a piece lying flat
 FULL_ROWS = 20
@@ -73,6 +74,17 @@ class Booth:
         half = (self.width - COLUMNS * self.cell) // 2 - self.edge
         return self.x + (half if self.mirrored else self.width - half)
 
+    @property
+    def extras(self) -> list[Rect]:
+        """Where the previews and the lines of text go."""
+        _, top, _, height = self.well
+        bottom = top + height + self.edge
+        return [
+            (self.panel_x - 2 * self.cell, top, 4 * self.cell, height),
+            (self.x, self.y, self.width, top - self.y),
+            (self.x, bottom, self.width, self.y + self.height - bottom),
+        ]
+
 
 def cell_and_wells(width: int, height: int) -> tuple[int, int]:
     """The largest cell that lets two play, unless that is one pixel on a wall that is not wide."""
@@ -84,50 +96,54 @@ def cell_and_wells(width: int, height: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4)
-def booths(width: int, height: int, blocked: frozenset[Cell]) -> tuple[Booth, ...]:
-    """A booth for each seat, shrunk if that keeps more wells in view. Hidden wells come last."""
-    largest, count = cell_and_wells(width, height)
-    hidden = np.zeros((height, width), np.int64)
-    for x, y in blocked:
-        hidden[y : y + 1, x : x + 1] = 1
-    sums = np.pad(hidden.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+def booths(wall: Shape) -> tuple[Booth, ...]:
+    """As many booths as can stand with their whole wells on LEDs, which may be none.
 
-    def is_hidden(booth: Booth) -> bool:
-        x, y, across, down = booth.well
-        return bool(hidden[y : y + down, x : x + across].any())
+    They are made smaller if that lets more play, or shows more of the previews and the scores.
+    """
+    largest, most = cell_and_wells(wall.width, wall.height)
+    sums = np.pad((~wall.mask).cumsum(0).cumsum(1), ((1, 0), (1, 0)))
 
-    tries = []
-    for shape in _shapes(largest, height):
-        tries.append(sorted(_place(shape, count, sums), key=is_hidden))
-        if not is_hidden(tries[-1][-1]):
-            break
-    return tuple(min(tries, key=lambda placed: sum(map(is_hidden, placed))))
+    def hidden_extras(placed: list[Booth]) -> int:
+        return sum(not wall.is_lit(*extra) for booth in placed for extra in booth.extras)
+
+    for count in range(most, 0, -1):
+        playable = []
+        for design in _designs(largest, wall.height):
+            placed = _place(design, count, sums)
+            if all(wall.is_lit(*booth.well) for booth in placed):
+                playable.append(placed)
+                if not hidden_extras(placed):
+                    break
+        if playable:
+            return tuple(min(playable, key=hidden_extras))
+    return ()
 
 
-def _shapes(largest: int, height: int) -> list[Booth]:
+def _designs(largest: int, height: int) -> list[Booth]:
     """The booths that a wall is tall enough for, best first."""
-    shapes = [
+    designs = [
         Booth(cell, rows, header, captions)
         for cell in range(largest, 0, -1)
         for header, fewest in ((True, GOOD_ROWS), (False, MIN_ROWS))
         for rows in range(FULL_ROWS, fewest - 1, -1)
         for captions in range(MAX_CAPTIONS * (cell > 1 and header and rows == FULL_ROWS), -1, -1)
     ]
-    return [shape for shape in shapes if shape.height <= height]
+    return [design for design in designs if design.height <= height]
 
 
-def _place(shape: Booth, count: int, sums: NDArray[np.int64]) -> list[Booth]:
+def _place(design: Booth, count: int, sums: NDArray[np.int64]) -> list[Booth]:
     """The cheapest way to stand booths side by side. `sums` is the blocked pixels' summed area."""
     height, width = sums.shape[0] - 1, sums.shape[1] - 1
-    ys, xs = np.ogrid[: height - shape.height + 1, : width - shape.width + 1]
+    ys, xs = np.ogrid[: height - design.height + 1, : width - design.width + 1]
 
     def hidden(x: int, y: int, across: int, down: int) -> NDArray[np.int64]:
         boxes = sums[down:, across:] - sums[down:, :-across]
         boxes -= sums[:-down, across:] - sums[:-down, :-across]
         return boxes[y : y + ys.size, x : x + xs.size]
 
-    whole = hidden(0, 0, shape.width, shape.height)
-    wells = np.array([hidden(*replace(shape, mirrored=flip).well) for flip in (False, True)])
+    whole = hidden(0, 0, design.width, design.height)
+    wells = np.array([hidden(*replace(design, mirrored=flip).well) for flip in (False, True)])
     costs = HIDDEN_WELL_COST * (wells > 0) + HIDDEN_PIXEL_COST * (whole + wells)
     costs += abs(ys - (ys.size - 1) // 2)
     costs[1] += MIRROR_COST
@@ -136,14 +152,14 @@ def _place(shape: Booth, count: int, sums: NDArray[np.int64]) -> list[Booth]:
     totals = []
     before = np.zeros(xs.size)
     for n in range(count):
-        home = (width * (2 * n + 1) // count - shape.width) // 2
+        home = (width * (2 * n + 1) // count - design.width) // 2
         totals.append(before + costs.min(axis=(0, 1)) + abs(xs[0] - home))
-        before = np.append(np.full(shape.width, np.inf), np.minimum.accumulate(totals[-1]))
+        before = np.append(np.full(design.width, np.inf), np.minimum.accumulate(totals[-1]))
         before = before[: xs.size]
 
     placed: list[Booth] = []
     for total in reversed(totals):
-        x = int(total[: placed[0].x - shape.width + 1 if placed else None].argmin())
+        x = int(total[: placed[0].x - design.width + 1 if placed else None].argmin())
         flip, y = divmod(int(costs[:, :, x].argmin()), ys.size)
-        placed.insert(0, replace(shape, x=x, y=y, mirrored=bool(flip)))
+        placed.insert(0, replace(design, x=x, y=y, mirrored=bool(flip)))
     return placed

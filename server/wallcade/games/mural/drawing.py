@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from wallcade import Canvas, Effects, ease, mix
+from wallcade import Canvas, Effects, Shape, ease, mix
 from wallcade.games.mural.outlines import BACKGROUND
 from wallcade.games.mural.rules import BARE, Ink, Inks, Stroke
+from wallcade.games.overlays import bar_area
 
 PALETTE = {
     Ink.RED: (255, 20, 20),
@@ -32,8 +33,9 @@ RIPPLE_GAP_S = 0.2  # in a crowd, most strokes only glint
 
 
 class Painter:
-    def __init__(self, plan: Inks) -> None:
+    def __init__(self, plan: Inks, shape: Shape) -> None:
         height, width = plan.shape
+        self._bar_area = bar_area(shape, max(1, height // 48), at_bottom=True)
         self._effects = Effects(width, height, trail_s=GLINT_S)
         self._reach = max(2.5, min(width, height) / 10)
         self._rippled_at = -RIPPLE_GAP_S
@@ -65,8 +67,8 @@ class Painter:
     def draw_time_lapse(self, canvas: Canvas, inks: Inks, share: float) -> None:
         canvas.pixels = self._picture(inks)
         if share < 1:
-            thick = max(1, canvas.height // 48)
-            canvas.rect(0, canvas.height - thick, canvas.width * share, thick, WHITE)
+            x, y, width, height = self._bar_area
+            canvas.rect(x, y, width * share, height, WHITE)
 
     def _picture(self, inks: Inks) -> Inks:
         return np.where((inks == BARE)[..., None], self._outline, COLORS.take(inks, 0))

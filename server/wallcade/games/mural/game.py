@@ -3,9 +3,9 @@
 from heapq import heappop, heappush
 from math import ceil
 
-from wallcade import Canvas, Choice, Game, Moves, Player, Point, Saved
+from wallcade import Canvas, Choice, Game, Moves, Player, Point, Saved, Shape
 from wallcade.games.cards import MURAL
-from wallcade.games.mural.bot import Apprentices
+from wallcade.games.mural.bot import Bots
 from wallcade.games.mural.drawing import PALETTE, Painter
 from wallcade.games.mural.outlines import OUTLINES, plan
 from wallcade.games.mural.rules import Picture, Stroke, TimeLapse, wait_s
@@ -26,13 +26,22 @@ class Mural(Game):
     max_players = 10_000
     min_size = (8, 8)
 
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        if shape.largest_rectangle(*cls.min_size):
+            return None
+        width, height = cls.min_size
+        return f"It needs a full rectangle of at least {width}x{height} LEDs, and there is none."
+
     def setup(self) -> None:
+        shape = self.wall_shape()
+        self._pixels = int(shape.mask.sum())
         self.picture = Picture(self.saved.get("rows", []), self.width, self.height)
         self.stats = {"strokes": 0}
         self._outline = self.saved.get("outline") or self.random.choice(list(OUTLINES))
-        self.plan = plan(self._outline, self.width, self.height)
-        self._painter = Painter(self.plan)
-        self._apprentices = Apprentices(self.picture, self.plan, self.random)
+        self.plan = plan(self._outline, shape)
+        self._painter = Painter(self.plan, shape)
+        self._bots = Bots(self.picture, self.plan, shape, self.random)
         self._seated: dict[int, Player] = {}
         self._ready_at: dict[int, float] = {}  # by seat, and kept, so that rejoining skips no wait
         self._reminders: list[tuple[float, int]] = []  # a heap of times to renew a seat's note
@@ -67,11 +76,11 @@ class Mural(Game):
         # Bots dawdle, or a crowd of them would paint in waves.
         ready = self._ready_at.get(player.seat, 0) <= self.time < PAINT_S
         keen = ready and self.random.random() * self._wait_s() < self.reaction_s * 3
-        stroke = self._apprentices.next_stroke() if keen else None
+        stroke = self._bots.next_stroke() if keen else None
         return {"ink": stroke.ink, "spot": (stroke.x, stroke.y)} if stroke else {}
 
     def _wait_s(self) -> float:
-        return wait_s(len(self._seated), self.width * self.height)
+        return wait_s(len(self._seated), self._pixels)
 
     def _paint(self, most_notes: int) -> None:
         for player, (control, spot) in self.inputs():

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from wallcade import Shape
 from wallcade.games.mural.rules import Ink, Inks
 
 Axis = NDArray[np.float64]
@@ -71,13 +72,22 @@ OUTLINES: dict[str, Callable[[Axis, Axis], Layers]] = {
     "boat": _boat,
 }
 BACKGROUND = Ink.BLUE
+LEAST_SEEN = 0.8  # of the square in the middle of the wall, or the outline goes elsewhere
 
 
-def plan(name: str, width: int, height: int) -> Inks:
-    """The ink that an outline suggests for each pixel."""
-    rows, columns = np.indices((height, width)) + 0.5
-    half = min(width, height) / 2
-    inks = np.full((height, width), BACKGROUND, np.uint8)
-    for ink, mask in OUTLINES[name]((columns - width / 2) / half, (rows - height / 2) / half):
+def plan(name: str, shape: Shape) -> Inks:
+    """The ink that an outline suggests for each pixel.
+
+    The outline fills the wall. If too much of it would be hidden, it fills the largest lit square.
+    """
+    side = min(shape.width, shape.height)
+    left, top = (shape.width - side) / 2, (shape.height - side) / 2
+    if shape.mask[int(top) :, int(left) :][:side, :side].mean() < LEAST_SEEN:
+        places = ((px, shape.place(px, px, left, top)) for px in range(side, 0, -1))
+        side, (left, top) = next(((px, at) for px, at in places if at), (side, (0, 0)))
+    rows, columns = np.indices(shape.mask.shape) + 0.5
+    inks = np.full(shape.mask.shape, BACKGROUND, np.uint8)
+    x, y = 2 * (columns - left) / side - 1, 2 * (rows - top) / side - 1
+    for ink, mask in OUTLINES[name](x, y):
         inks[mask] = ink
     return inks

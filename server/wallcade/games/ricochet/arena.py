@@ -104,6 +104,7 @@ class Arena:
 
         self._cut_corners()
         floor_spots = self._largest_floor()
+        self.floor_area = len(floor_spots)
         self._furnish()
         open_spots = floor_spots[self._clearance(floor_spots) >= PAD_CLEARANCE]
         self.pads = self._deal(self._choose_pads(open_spots), seats)  # in order of seat

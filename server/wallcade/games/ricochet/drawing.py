@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wallcade import Canvas, Color, Effects, Player, Sprite, dim, mix
+from wallcade import Canvas, Color, Effects, Player, Shape, Sprite, dim, mix
+from wallcade.games.overlays import bar_area, countdown_area
 from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Lengths, Stuff, distance
 from wallcade.games.ricochet.rules import (
     DEADLY_BLAST,
@@ -22,6 +23,7 @@ from wallcade.games.ricochet.rules import (
 )
 from wallcade.games.ricochet.sprites import BARRELS, EXPLOSION, TANKS, nearest
 from wallcade.kit.colors import WHITE
+from wallcade.kit.shape import Rect
 
 FLOOR = (0, 0, 44)
 FLOOR_SEAM = (0, 28, 52)
@@ -72,10 +74,13 @@ class Fireball(NamedTuple):
 
 
 class Painter:
-    def __init__(self, duel: Duel, width: int, height: int) -> None:
+    def __init__(self, duel: Duel, shape: Shape) -> None:
+        width, height = shape.width, shape.height
         self._duel = duel
         self._px = px = duel.arena.px
         self._points = (np.arange(width) + 0.5 + 1j * (np.arange(height)[:, None] + 0.5)) / px
+        self._race_area = bar_area(shape, ceil(px / 2))
+        self._countdown_area = countdown_area(shape)
         self._effects = Effects(width, height, trail_s=AFTERGLOW_S)
         self._fireballs: list[Fireball] = []
         self._wrecks: list[tuple[complex, float]] = []
@@ -102,11 +107,9 @@ class Painter:
         tanks = [(p, duel.tanks[p.seat]) for p in players if duel.tanks[p.seat].alive]
         canvas.pixels = self._ground.pixels
         if countdown is not None:
-            canvas.paragraph(
-                countdown, 0, canvas.height / 4, canvas.width, canvas.height / 2, COUNTDOWN
-            )
+            canvas.paragraph(countdown, *self._countdown_area, COUNTDOWN)
             np.maximum(canvas.pixels, self._ground.pixels, out=canvas.pixels)
-        _race(canvas, players, ceil(self._px / 2))
+        _race(canvas, players, self._race_area)
         for player, tank in tanks:
             if not player.bot:
                 self._aim(canvas, tank, player.color)
@@ -240,11 +243,12 @@ def aim_color(color: Color) -> Color:
     return dim(mix(color, WHITE, AIM_PALENESS), AIM_BRIGHTNESS)
 
 
-def _race(canvas: Canvas, players: list[Player], rows: int) -> None:
-    """The top edge is shared out by score."""
+def _race(canvas: Canvas, players: list[Player], area: Rect) -> None:
+    """A bar that is shared out among the players by their scores."""
+    x, y, width, height = area
     total, before = sum(player.score for player in players), 0
     for player in players:
         if player.score:
-            left, before = canvas.width * before // total, before + player.score
-            right = canvas.width * before // total
-            canvas.pixels[:rows, left:right] = dim(player.color, RACE_BRIGHTNESS)
+            left, before = width * before // total, before + player.score
+            right = width * before // total
+            canvas.rect(x + left, y, right - left, height, dim(player.color, RACE_BRIGHTNESS))

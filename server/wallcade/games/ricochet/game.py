@@ -1,8 +1,9 @@
 """A round of Ricochet: joins the rules to the players, the clock and the speaker."""
 
 from math import ceil
+from random import Random
 
-from wallcade import Button, Canvas, Dial, Game, Moves, Player, Stick
+from wallcade import Button, Canvas, Dial, Game, Moves, Player, Shape, Stick
 from wallcade.games.cards import RICOCHET
 from wallcade.games.ricochet.arena import MIN_SIDE, PADS, Arena, Stuff, unit_px
 from wallcade.games.ricochet.bot import Gunner
@@ -17,6 +18,7 @@ POINTS = {"direct": 1, "bank": 2, "blast": 2}
 PRAISE = {"direct": "Hit!", "bank": "Bank shot!", "blast": "Boom!"}
 PRAISE_S = 1.5
 AREA_PER_SEAT = 220  # square units
+MIN_FLOOR = 60  # square units that a tank's centre can reach: about half of the smallest wall's
 BOUNCE_SOUNDS = {Stuff.MIRROR: "blip", Stuff.BOUNCY: "bounce"}
 
 
@@ -34,11 +36,22 @@ class Ricochet(Game):
 
     @classmethod
     def seats(cls, width: int, height: int) -> int:
-        area = width * height / unit_px(width, height) ** 2
+        return cls.seats_on(Shape(width, height))
+
+    @classmethod
+    def seats_on(cls, shape: Shape) -> int:
+        area = int(shape.mask.sum()) / unit_px(shape.width, shape.height) ** 2
         return min(max(int(area / AREA_PER_SEAT), cls.min_players), cls.max_players)
 
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        arena = Arena(shape.width, shape.height, shape.blocked, cls.min_players, Random(0))
+        if arena.floor_area < MIN_FLOOR:
+            return "It needs an open patch of LEDs for tanks to drive on, and there is none."
+        return None
+
     def setup(self) -> None:
-        seats = self.seats(self.width, self.height)
+        seats = self.seats_on(self.wall_shape())
         arena = Arena(self.width, self.height, self.blocked, seats, self.random)
         self.duel = Duel(arena, self.random)
         self.stats = dict.fromkeys(["shots", *(f"{how}_hits" for how in POINTS), "barrels"], 0)
@@ -46,7 +59,7 @@ class Ricochet(Game):
         self._gunners: dict[int, Gunner] = {}
         self._remarks: dict[int, tuple[str, float]] = {}  # and until when
         self._countdown: int | None = None
-        self._painter = Painter(self.duel, self.width, self.height)
+        self._painter = Painter(self.duel, self.wall_shape())
 
     def on_join(self, player: Player) -> None:
         tank = self.duel.enter(player.seat, asleep=not player.bot)

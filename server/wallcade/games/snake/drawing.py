@@ -9,7 +9,8 @@ from math import inf
 
 import numpy as np
 
-from wallcade import Canvas, Color, Effects, Player, Sprite, TileMap, dim, ease, mix, pulse
+from wallcade import Canvas, Color, Effects, Player, Shape, Sprite, TileMap, dim, ease, mix, pulse
+from wallcade.games.overlays import bar_area, countdown_area
 from wallcade.games.snake.grid import DIRECTIONS, Direction
 from wallcade.games.snake.rules import Board, Body
 from wallcade.kit.colors import BLACK, WHITE
@@ -64,10 +65,13 @@ DETAIL_PX = 3  # cells this large have room for eyes, apples and a gap between s
 
 
 class Painter:
-    def __init__(self, board: Board, width: int, height: int) -> None:
+    def __init__(self, board: Board, shape: Shape) -> None:
+        width, height = shape.width, shape.height
         self._board = board
         self._px = board.grid.cell_px
         self._girth = self._px - (self._px >= DETAIL_PX)
+        self._race_area = bar_area(shape, (self._px + 1) // 2)
+        self._countdown_area = countdown_area(shape)
         self._effects = Effects(width, height)
         self._turned_at: dict[int, float] = {}
 
@@ -105,7 +109,7 @@ class Painter:
         canvas.pixels[:height, :width] = self._ground
         self._race(canvas, players, target)
         if countdown is not None:
-            canvas.paragraph(countdown, 0, height / 4, width, max(height / 2, 5), COUNTDOWN)
+            canvas.paragraph(countdown, *self._countdown_area, COUNTDOWN)
 
     def action(self, canvas: Canvas, players: list[Player], now: float, progress: float) -> None:
         """All that moves, `progress` (0 to 1) of the way through the last move."""
@@ -151,13 +155,15 @@ class Painter:
         self._turned_at[player.seat] = now
 
     def _race(self, canvas: Canvas, players: list[Player], target: int) -> None:
-        """A bar for each of the leaders along the top edge, the shorter over the longer."""
+        """A bar for each of the leaders, with the shorter drawn over the longer."""
+        left, top, width, height = self._race_area
+        bar = canvas.pixels[top : top + height, left : left + width]
         ranked = sorted(players, key=lambda player: -player.score)[:RACE_PLACES]
         for score, level in groupby(ranked, key=lambda player: player.score):
             colors = [dim(player.color, RACE_BRIGHTNESS) for player in level]
-            end = min(canvas.width * score // target, canvas.width)
+            end = width * score // target
             for turn, color in enumerate(colors):  # those who tie take turns, pixel by pixel
-                canvas.pixels[: (self._px + 1) // 2, turn : end : len(colors)] = color
+                bar[:, turn : end : len(colors)] = color
 
     def _beacon(self, canvas: Canvas, cell: Cell, color: Color, now: float) -> None:
         for lead in (0, 0.5):

@@ -3,7 +3,7 @@
 from math import ceil, sqrt
 from typing import cast
 
-from wallcade import Canvas, Game, Moves, Player, Stick
+from wallcade import Canvas, Game, Moves, Player, Shape, Stick
 from wallcade.games.cards import SNAKE
 from wallcade.games.snake.bot import Pilot
 from wallcade.games.snake.drawing import Painter
@@ -18,6 +18,7 @@ COUNTDOWN_S = 9
 REVIVE_PAUSE_S = 0.8  # outlasts the lifting of a finger after a crash
 BOT_REVIVE_PAUSE_S = 2.0
 CELLS_PER_SEAT = 64
+MIN_CROSSROADS = 24  # with fewer cells to turn in, as on a ring, there is nothing to steer for
 SNAKES_PER_FOOD = 2
 
 # A larger board is faster, so that crossing it does not drag.
@@ -38,8 +39,18 @@ class Snake(Game):
 
     @classmethod
     def seats(cls, width: int, height: int) -> int:
-        cells = width * height // cell_px(width, height) ** 2
+        return cls.seats_on(Shape(width, height))
+
+    @classmethod
+    def seats_on(cls, shape: Shape) -> int:
+        cells = int(shape.mask.sum()) // cell_px(shape.width, shape.height) ** 2
         return min(max(cells // CELLS_PER_SEAT, cls.min_players), cls.max_players)
+
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        if grid_for(shape.width, shape.height, shape.blocked).crossroads() < MIN_CROSSROADS:
+            return "It needs an open patch of LEDs for snakes to turn in, and there is none."
+        return None
 
     def setup(self) -> None:
         grid = grid_for(self.width, self.height, self.blocked)
@@ -53,7 +64,7 @@ class Snake(Game):
         self._steering: dict[int, Steering] = {}
         self._died_at: dict[int, float] = {}  # the seats that have not asked to come back yet
         self._pilot = Pilot(self.board, self.random)
-        self._painter = Painter(self.board, self.width, self.height)
+        self._painter = Painter(self.board, self.wall_shape())
 
     def on_join(self, player: Player) -> None:
         self._spawn(player)

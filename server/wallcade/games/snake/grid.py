@@ -63,6 +63,12 @@ class Grid:
                     seen.add(neighbour)
                     frontier.append((neighbour, moves + 1))
 
+    def crossroads(self) -> int:
+        """How many open cells offer a choice of ways, not counting ways that wrap round."""
+        return sum(
+            sum((x + dx, y + dy) in self.open for dx, dy in DIRECTIONS) >= 3 for x, y in self.open
+        )
+
     def _largest_region(self, clear: set[Cell]) -> frozenset[Cell]:
         unvisited = set(clear)
         regions = []

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wallcade.kit.wall import Cell, Rect
+from wallcade import Shape
+from wallcade.kit.shape import Rect
 
 Point = tuple[float, float]
 
@@ -25,6 +26,7 @@ SEATS = 4
 ORIGINAL_PX = 18
 SMALLEST_PX = 16
 CASTLE_SHARE = 0.39  # the most of the court's side that one castle takes
+MOST_HIDDEN = 0.3  # the share of a court that may be blocked: the ball cannot be seen there
 
 
 class Plan(NamedTuple):
@@ -124,17 +126,18 @@ class Court(NamedTuple):
         return Corner(x, y, -1 if right else 1, -1 if bottom else 1, self.plan)
 
 
+def whole_wall(width: int, height: int) -> Court:
+    return Court(0, 0, width, height, plan_for(min(width, height)))
+
+
 @lru_cache(maxsize=4)
-def court_for(width: int, height: int, blocked: frozenset[Cell]) -> Court:
-    """The whole wall, unless blocked cells would hide a castle and some smaller court shows all."""
+def court_for(shape: Shape) -> Court | None:
+    """The best court that shows all four castles and most of the space between them, if any."""
+    width, height = shape.width, shape.height
     side = min(width, height)
-    whole = Court(0, 0, width, height, plan_for(side))
-    if not blocked:
-        return whole
-    solid = np.zeros((height + 1, width + 1), int)
-    for x, y in blocked:
-        solid[y + 1, x + 1] = 1
-    sums = solid.cumsum(0).cumsum(1)
+    if shape.mask.all():
+        return whole_wall(width, height)
+    sums = np.pad((~shape.mask).cumsum(0).cumsum(1), ((1, 0), (1, 0)))
     courts = []
     for plan in sorted({plan_for(px) for px in range(SMALLEST_PX, side + 1)}):
         px = plan.reach_px
@@ -145,11 +148,15 @@ def court_for(width: int, height: int, blocked: frozenset[Cell]) -> Court:
             both = clear[top] & clear[top + least - px :]
             lefts = both.argmax(1)
             widths = (width - both[:, ::-1].argmax(1) - lefts) * both.any(1)
-            areas = widths * (widths >= least) * np.arange(least, least + len(both))
+            heights = np.arange(least, least + len(both))
+            areas = widths * (widths >= least) * heights
+            bottoms, rights = top + heights, lefts + widths
+            hidden = sums[bottoms, rights] - sums[bottoms, lefts] - sums[top, rights]
+            areas *= hidden + sums[top, lefts] <= areas * MOST_HIDDEN
             row = int(areas.argmax())
             if areas[row]:
                 courts.append(Court(int(lefts[row]), top, int(widths[row]), least + row, plan))
-    return max(courts, key=_worth, default=whole)
+    return max(courts, key=_worth, default=None)
 
 
 def _worth(court: Court) -> tuple[float, bool]:

@@ -1,10 +1,10 @@
 """Joins the battle to its players: their controls, scores and notes, and the sounds."""
 
-from wallcade import Button, Canvas, Dial, Game, Moves, Player, pulse
+from wallcade import Button, Canvas, Dial, Game, Moves, Player, Shape, pulse
 from wallcade.games.cards import STARLORDS
 from wallcade.games.starlords.bot import Guard
 from wallcade.games.starlords.castle import Castle
-from wallcade.games.starlords.court import SEATS, SMALLEST_PX, court_for
+from wallcade.games.starlords.court import SEATS, SMALLEST_PX, court_for, whole_wall
 from wallcade.games.starlords.drawing import CORE_BLAST_S, FIRE, Look, Painter
 from wallcade.games.starlords.rules import Battle, Deed, News
 from wallcade.kit.colors import SEAT_COLORS
@@ -50,8 +50,18 @@ class StarLords(Game):
         for name in ("ready-1", "ready-2", "ready-3", "ready-4", "begins")
     }
 
+    @classmethod
+    def check_shape(cls, shape: Shape) -> str | None:
+        if court_for(shape):
+            return None
+        return (
+            f"It needs a rectangle of at least {SMALLEST_PX}x{SMALLEST_PX} with LEDs in its four "
+            "corners and most of its middle, and there is none."
+        )
+
     def setup(self) -> None:
-        self.battle = Battle(court_for(self.width, self.height, self.blocked), self.random)
+        court = court_for(self.wall_shape()) or whole_wall(self.width, self.height)
+        self.battle = Battle(court, self.random)
         self.music = "idle"
         self.stats.update(longest_lull=0.0, saves=0, catches=0, bricks=0)
         self._guards = [Guard(self.battle, castle, self.random) for castle in self.battle.castles]
