@@ -6,8 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.browser import picture
 from tests.support.harness import until, until_seen
-from wallcade import dim
-from wallcade import Shape
+from wallcade import Shape, dim
 from wallcade.games.blocks import drawing
 from wallcade.games.blocks.buttons import BOUNCE_S
 from wallcade.games.blocks.layout import booths

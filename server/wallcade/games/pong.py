@@ -7,6 +7,7 @@ GOAL = 5
 SERVE_S = 1.2  # the pause before each serve; a newcomer gets longer, to find their bat
 CROSSING_S = 2.2  # for a served ball to cross the wall
 SPEED_UP = 1.15  # at each return
+SCORE_IN_PLAY = 0.3  # the score's brightness while the ball may cross it
 TABLE, LINES, TAIL, BALL = (34, 0, 48), (72, 36, 104), (255, 60, 160), (255, 255, 255)
 
 
@@ -73,14 +74,15 @@ class Pong(Game):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.pixels = self.court.pixels
+        for player in self.players:
+            color = dim(player.color, 1 if self.time < self.serve_at else SCORE_IN_PLAY)
+            middle = self.width * (0.25 + 0.5 * player.seat)
+            canvas.text(min(player.score, GOAL), middle, 2, color, align="center", scale=self.size)
         tail = dim(TAIL, min(1, self.width / abs(self.vx)))  # or a long rally would flash
         self.effects.trail.line(self.x, self.y, self.x - self.vx / 30, self.y - self.vy / 30, tail)
         self.effects.draw(canvas, self.time)
         for player in self.players:
             x, top = player.seat * (self.width - self.size), self.bat_y(player) - self.bat / 2
-            color = dim(player.color, 1 if 0 < self.time < self.serve_at else 0.6)
-            middle = self.width * (0.25 + 0.5 * player.seat)
-            canvas.text(min(player.score, GOAL), middle, 2, color, align="center", scale=self.size)
             canvas.rect(x, top, self.size, self.bat, player.color)
             self.mark(player, x, self.bat_y(player))
         canvas.disc(self.x, self.y, self.size * 0.8, BALL)

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from wallcade import Playtest
@@ -52,3 +53,13 @@ def test_bots_or_idle_people_finish_a_round(size, people, tick_ms):
     test = Playtest(Pong, size=size, people=people, bots=2 - people, tick_ms=tick_ms)
     test.run(300)
     assert test.winner.score == 5 + test.game.returns
+
+
+@pytest.mark.parametrize("size", [(16, 16), (16, 8), (32, 8), (64, 64)])
+def test_the_score_sinks_into_the_table_while_the_ball_is_in_play(size):
+    test = Playtest(Pong, size=size, people=2)
+    test.game.vx, test.game.vy = 1, 0
+    left_half = np.s_[:, 2 : size[0] // 2 - 3]
+    assert test._round.frame[left_half].max() == 255
+    test.run(1.5)
+    assert test._round.frame[left_half].max() < 110

@@ -136,3 +136,13 @@ def test_a_crowd_of_bots_thins_out():
     test.run(90)
     assert 5 < len(test.game.floor.standing) < 30
     assert test.winner.score == max(scores(test))
+
+
+@pytest.mark.parametrize("size", [(64, 32), (32, 64), (128, 16), (32, 32)])
+def test_the_mark_fills_the_wall_and_every_seat_is_on_it(size):
+    test = Playtest(Pulse, size=size, people=40)
+    on_mark = test._round.frame[..., 1] > 20  # the ground has next to no green
+    for axis, length in enumerate(size):
+        reached = on_mark.any(axis=axis).nonzero()[0]
+        assert max(reached[0], length - 1 - reached[-1]) <= min(size) * 0.16
+    assert all(on_mark[y, x] for x, y in map(test.mark, range(40)))

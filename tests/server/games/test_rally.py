@@ -134,3 +134,15 @@ def test_a_crowd_of_bots_both_returns_and_misses():
     test.run(120)
     assert test.finished
     assert test.game.stats["returns"] > 2 * test.game.stats["goals"] > 0
+
+
+@pytest.mark.parametrize("size", [(16, 16), (18, 18), (32, 32), (32, 8)])
+def test_on_a_small_wall_a_crowds_dials_are_dots_and_never_a_bar(size):
+    test = Playtest(Rally, size=size, people=40)
+    for seat in range(40):
+        test.input(seat, "bat", seat / 39)
+    test.run()
+    frame = test._round.frame
+    edge = (frame[:, 0] if size == (32, 8) else frame[0]).max(axis=1) > 120
+    assert edge.sum() == len(edge) // 2
+    assert not (edge[1:] & edge[:-1]).any()

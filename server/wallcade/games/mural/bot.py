@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 
 from wallcade import Shape
-from wallcade.games.mural.outlines import BACKGROUND
+from wallcade.games.mural.outlines import BACKGROUND, outline_square
 from wallcade.games.mural.rules import BARE, Inks, Picture, Stroke
 
-RAGGEDNESS = 0.25  # of the wall's shorter side
+RAGGEDNESS = 0.25  # of the outline's side
 
 
 class Bots:
@@ -17,9 +17,10 @@ class Bots:
         height, width = plan.shape
         ys, xs = np.indices(plan.shape)
         chance = np.random.default_rng(random.getrandbits(32)).random(plan.shape)
-        turn = np.hypot(xs - width / 2, ys - height / 2) + chance * min(plan.shape) * RAGGEDNESS
-        turn[plan == BACKGROUND] += width + height
-        order = np.argsort(turn, axis=None, kind="stable")
+        left, top, side = outline_square(shape)
+        rank = np.hypot(xs - left - side / 2, ys - top - side / 2) + chance * side * RAGGEDNESS
+        rank[plan == BACKGROUND] += width + height
+        order = np.argsort(rank, axis=None, kind="stable")
         self._pixels = iter(order[shape.mask.ravel()[order]])
 
     def next_stroke(self) -> Stroke | None:

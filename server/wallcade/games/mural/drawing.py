@@ -44,7 +44,7 @@ class Painter:
         edge = (np.array(beside) != plan).any(axis=0) & (plan != BACKGROUND)
         self._outline = (COLORS[plan] * np.where(edge, LINE, WASH)[..., None]).astype(np.uint8)
 
-    def answer(self, stroke: Stroke, now: float) -> bool:
+    def show(self, stroke: Stroke, now: float) -> bool:
         """Whether the stroke got a ripple, as well as its glint."""
         self._effects.trail.pixel(stroke.x, stroke.y, WHITE)
         if now - self._rippled_at < RIPPLE_GAP_S:

@@ -105,7 +105,7 @@ class Mural(Game):
             player.score += 1
             self.stats["strokes"] += 1
             self.mark(player, x, y)
-            if self._painter.answer(stroke, self.time):
+            if self._painter.show(stroke, self.time):
                 self.play("blip")
 
     def _remind(self, player: Player) -> None:

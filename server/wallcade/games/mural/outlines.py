@@ -72,19 +72,25 @@ OUTLINES: dict[str, Callable[[Axis, Axis], Layers]] = {
     "boat": _boat,
 }
 BACKGROUND = Ink.BLUE
-LEAST_SEEN = 0.8  # of the square in the middle of the wall, or the outline goes elsewhere
+LEAST_SEEN = 0.7  # of the square in the middle of the wall, or the outline goes elsewhere
 
 
-def plan(name: str, shape: Shape) -> Inks:
-    """The ink that an outline suggests for each pixel.
+def outline_square(shape: Shape) -> tuple[float, float, int]:
+    """The left, the top and the side of the square that an outline's figure fills.
 
-    The outline fills the wall. If too much of it would be hidden, it fills the largest lit square.
+    It is as large as the wall allows, or if too much of that is hidden, the largest lit square.
     """
     side = min(shape.width, shape.height)
     left, top = (shape.width - side) / 2, (shape.height - side) / 2
     if shape.mask[int(top) :, int(left) :][:side, :side].mean() < LEAST_SEEN:
         places = ((px, shape.place(px, px, left, top)) for px in range(side, 0, -1))
-        side, (left, top) = next(((px, at) for px, at in places if at), (side, (0, 0)))
+        return next(((*at, px) for px, at in places if at), (left, top, side))
+    return left, top, side
+
+
+def plan(name: str, shape: Shape) -> Inks:
+    """The ink that an outline suggests for each pixel."""
+    left, top, side = outline_square(shape)
     rows, columns = np.indices(shape.mask.shape) + 0.5
     inks = np.full(shape.mask.shape, BACKGROUND, np.uint8)
     x, y = 2 * (columns - left) / side - 1, 2 * (rows - top) / side - 1

@@ -1,13 +1,17 @@
 """Draws Pulse: rings spread from the middle to the mark, and presses gather round it as a corona.
 
-Each seat has its own bearing. A press shows there, as far out as the ring was when it was made:
-blue and inside the mark if it was early, amber and outside if it was late, and white on the beat.
+On a wall that is not square, the middle is a line along the longer side, so the mark has the shape
+of a running track and fills the wall.
+
+Each seat has its own place on the mark. A press shows there, as far out as the ring was when it
+was made: blue and inside if it was early, amber and outside if it was late, and white on the beat.
 """
 
 from collections.abc import Sequence
-from math import cos, pi, sin, sqrt, tau
+from math import cos, sin, sqrt, tau
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wallcade import Canvas, Effects, Player, dim, ease, mix
 from wallcade.games.pulse.rules import LIVES, REACH_S, REST_S, VERSES, Floor, Result, Verdict
@@ -26,7 +30,7 @@ TINTS = {
 MARK_RADIUS = 0.35  # of the wall's shorter side
 SCATTER = 0.5  # of the mark's radius: how far from it a press at the limit of reach shows
 MAX_BEADS, BEAD_ROOM_PX = 12, 6  # a few players each have a bead, if the mark has room
-GOLDEN_ANGLE = pi * (3 - sqrt(5))  # keeps any number of bearings well apart
+GOLDEN_SHARE = (3 - sqrt(5)) / 2  # of a lap, from seat to seat: it keeps any number well apart
 CORONA_S = 0.7
 TERRACES, SHADES = 5, 8  # of the ground and of a ring: flat steps compress far better than a glow
 FADE = 0.2  # of the way to the mark, over which a ring comes and goes
@@ -37,33 +41,38 @@ class Painter:
         self._floor = floor
         side = min(width, height)
         self._x, self._y, self._radius = width / 2, height / 2, side * MARK_RADIUS
+        self._is_tall = height > width
+        self._straight = abs(width - height)  # the length of the line in the middle
+        self._lap = tau * self._radius + 2 * self._straight
         self._unit = max(1.0, side / 32)
-        self._beads = min(MAX_BEADS, tau * self._radius // BEAD_ROOM_PX)
+        self._beads = min(MAX_BEADS, self._lap // BEAD_ROOM_PX)
         self._speck = max(1, round(side / 42))
         self._effects = Effects(width, height, trail_s=CORONA_S)
-        self._ground = Canvas(width, height)
-        self._ground.fill(DEEP)
-        for step in range(TERRACES):
-            radius = self._radius * (1 + (TERRACES - step) ** 1.4 * 0.18)
-            self._ground.disc(self._x, self._y, radius, mix(DEEP, HAZE, (step + 1) / TERRACES))
-        self._ground.disc(self._x, self._y, self._radius, DEEP)
-        self._ground.ring(self._x, self._y, self._radius, MARK, width=self._unit * 0.6)
         # Rings are shaded by each pixel's distance, so that any number cost one pass over the wall.
         ys, xs = np.ogrid[:height, :width]
-        away = np.hypot(xs + 0.5 - self._x, ys + 0.5 - self._y)
+        across = np.maximum(np.abs(xs + 0.5 - self._x) - (width - side) / 2, 0)
+        down = np.maximum(np.abs(ys + 0.5 - self._y) - (height - side) / 2, 0)
+        away = np.hypot(across, down)
         self._band = np.rint(away * 4).astype(np.intp)
         self._radii = np.arange(self._band.max() + 1) / 4
+        self._ground = self._ground_colors().take(self._band, 0)
 
     def place(self, seat: int, error_s: float = 0) -> tuple[float, float]:
-        bearing, off = seat * GOLDEN_ANGLE, error_s / REACH_S
-        radius = self._radius * (1 + SCATTER * min(max(off * 1.6, -1), 0.8))
-        return self._x + radius * sin(bearing), self._y - radius * cos(bearing)
+        """Where a seat's press shows. Seats go clockwise, from the middle of a longer side."""
+        radius = self._radius * (1 + SCATTER * min(max(error_s / REACH_S * 1.6, -1), 0.8))
+        # The second half of a lap is the first, turned round: a straight, and then a bend.
+        half, gone = divmod((seat * GOLDEN_SHARE * self._lap + self._straight / 2), self._lap / 2)
+        bend = max(gone - self._straight, 0) / self._radius
+        along = min(gone, self._straight) - self._straight / 2 + radius * sin(bend)
+        way = -1 if half % 2 else 1
+        x, y = way * along, -way * radius * cos(bend)
+        return (self._x - y, self._y + x) if self._is_tall else (self._x + x, self._y + y)
 
     @property
     def few(self) -> bool:
         return len(self._floor.dancers) <= self._beads
 
-    def answer(self, verdict: Verdict, player: Player) -> None:
+    def show(self, verdict: Verdict, player: Player) -> None:
         if verdict.result is Result.MISSED:
             return
         x, y = self.place(verdict.seat, verdict.error_s)
@@ -85,7 +94,7 @@ class Painter:
         self._effects.sparks(x, y, reach * 0.5, FALLEN, seconds=0.9, fall=reach)
 
     def draw(self, canvas: Canvas, beaded: Sequence[Player], now: float) -> None:
-        canvas.pixels = self._ground.pixels
+        canvas.pixels = self._ground
         self._draw_count(canvas, now)
         self._draw_rings(canvas, now)
         self._effects.draw(canvas, now)
@@ -93,6 +102,16 @@ class Painter:
             lives = self._floor.dancers[player.seat].lives
             size = self._unit * (0.6 + 0.6 * lives / LIVES)
             canvas.disc(*self.place(player.seat), size, dim(player.color, 1 if lives else 0.4))
+
+    def _ground_colors(self) -> NDArray[np.uint8]:
+        """The ground's colour at each distance from the middle: the mark, in a haze that fades."""
+        colors = np.full((len(self._radii), 3), DEEP)
+        for step in range(TERRACES):
+            reach = self._radius * (1 + (TERRACES - step) ** 1.4 * 0.18)
+            terrace = (self._radius < self._radii) & (self._radii <= reach)
+            colors[terrace] = mix(DEEP, HAZE, (step + 1) / TERRACES)
+        on_mark = (self._unit * 0.3 + 0.5 - np.abs(self._radii - self._radius)).clip(0, 1)
+        return np.asarray(np.maximum(colors, np.sqrt(on_mark)[:, None] * MARK), np.uint8)
 
     def _draw_rings(self, canvas: Canvas, now: float) -> None:
         floor, light = self._floor, np.zeros((len(self._radii), 3))

@@ -69,7 +69,7 @@ class Pulse(Game):
         player, dancer = self._seated[verdict.seat], self.floor.dancers[verdict.seat]
         player.score += verdict.points
         player.note = _note(verdict, dancer)
-        self._painter.answer(verdict, player)
+        self._painter.show(verdict, player)
         self.stats["faults" if verdict.result in (Result.MISSED, Result.MISTIMED) else "hits"] += 1
         if player.out == bool(dancer.lives):
             player.out = not dancer.lives

@@ -19,6 +19,7 @@ BATS = [mix(color, WHITE, 0.3) for color in TEAM_COLORS]  # paler than the dials
 WIDE = 1.4  # a wall that is this many times as wide as it is high has its bats at the ends
 PIXELS_PER_STAR = 110
 STRUCK_S = 0.35
+FLAME_ROWS = 5  # the fewest rows behind a bat in which dials can rise as flames
 
 
 class Painter:
@@ -27,8 +28,12 @@ class Painter:
         self.columns, self._rows = (height, width) if self.sideways else (width, height)
         self._unit = max(1, round(min(width, height) / 21))  # a bat's thickness
         self._spark = max(1, self.columns // 32)  # a dial's width
-        self.places = self.columns // self._spark  # for a dial to show in
         self._stand = max(2 + (self._rows >= 18), self._rows // 9)  # the rows behind a bat
+        # With no room to rise as flames, a row of dials would look like a second bat. So they are
+        # kept apart, as dots.
+        is_dotted = self._stand < FLAME_ROWS
+        self._pitch = self._spark * (2 if is_dotted else 1)
+        self.places = self.columns // self._pitch  # for a dial to show in
         self._small = min(width, height) < 24  # scenery and digits would be taken for pieces
         self._radius = max(0.8, min(width, height) / 30)
         self._canvas = Canvas(self.columns, self._rows)
@@ -37,21 +42,25 @@ class Painter:
         self._ground = Canvas(self.columns, self._rows)
         self._goals: tuple[int, ...] = ()  # as the ground shows them
         self._struck_at = [-STRUCK_S, -STRUCK_S]
-        self._place_of = np.arange(self.columns) * self.places // self.columns
+        self._margin = (self.columns - (self.places - 1) * self._pitch - self._spark) // 2
+        place_of, within = np.divmod(np.arange(self.columns) - self._margin, self._pitch)
+        self._place_of = place_of.clip(0, self.places - 1)  # for each column
+        self._shows_dials = (within < self._spark) & (place_of == self._place_of)
         self._flames = [_flames(color, self._stand - 1, self._spark) for color in TEAM_COLORS]
         self.sparks = [[self._spark_at(side, n) for n in range(self.places)] for side in (0, 1)]
 
     def _spark_at(self, side: int, place: int) -> tuple[float, float]:
         """Where on the wall a dial shows."""
-        row, column = side * (self._rows - 1), (place + 0.5) * self.columns / self.places
+        row, column = side * (self._rows - 1), self._margin + place * self._pitch + self._spark / 2
         return (row, column) if self.sideways else (column, row)
 
-    def answer(self, arrival: Arrival, now: float) -> None:
+    def show(self, arrival: Arrival, now: float) -> None:
         x, y = self._place(arrival.x, arrival.side)
         effects, reach = self._effects, self.columns
         if arrival.returned:
             self._struck_at[arrival.side] = now
-            effects.sparks(x, y, reach * 0.35, TEAM_COLORS[arrival.side], count=8 + reach // 3)
+            if not self._small:  # or else the sparks would hide the bat and the ball
+                effects.sparks(x, y, reach * 0.35, TEAM_COLORS[arrival.side], count=8 + reach // 3)
             effects.flash(x, y, reach * 0.25, dim(TEAM_COLORS[arrival.side], 0.45))
         else:
             color = TEAM_COLORS[1 - arrival.side]
@@ -97,7 +106,8 @@ class Painter:
         counts, flames = np.array(crowding), self._flames[side]
         heat = np.sqrt(counts / max(counts.max(), 5)) * (len(flames) - 1)
         rows = self._canvas.pixels[::-1] if side else self._canvas.pixels
-        stand, levels = rows[: self._stand - 1], np.ceil(heat).astype(np.intp)[self._place_of]
+        levels = np.ceil(heat).astype(np.intp)[self._place_of] * self._shows_dials
+        stand = rows[: self._stand - 1]
         np.maximum(stand, flames[levels].swapaxes(0, 1), out=stand)
 
     def _paint_sky(self) -> Canvas:

@@ -119,7 +119,7 @@ class Rally(Game):
 
     def _arrive(self, arrival: Arrival) -> None:
         self._awards.append((arrival.x, self.court.bats[arrival.side].dials.copy()))
-        self._painter.answer(arrival, self.time)
+        self._painter.show(arrival, self.time)
         self.play("bounce" if arrival.returned else "score")
         self.stats["returns" if arrival.returned else "goals"] += 1
         if not arrival.returned:
