@@ -123,7 +123,7 @@ class Arcade:
             except BadInput as error:
                 refusals[index] = str(error)
         self.tick += 1
-        self.seats.advance(self.now)
+        self.seats.advance(self.now, self.phases.seat_hold_s)
         self._picks.start(self.now)
         self.phases.settle()
         self.phases.recover()

@@ -20,7 +20,7 @@ from wallcade.arcade.screens import overlays
 from wallcade.arcade.screens.attract import Attract
 from wallcade.arcade.screens.wipe import wipe
 from wallcade.arcade.seated_round import Fault, Opening, Report, SeatedRound
-from wallcade.arcade.seating.seats import Seats, Visitor
+from wallcade.arcade.seating.seats import HOLD_S, Seats, Visitor
 from wallcade.arcade.seating.turns import Turns
 from wallcade.arcade.seating.waits import LEAST_LEFT_S
 from wallcade.arcade.usher import Usher
@@ -125,6 +125,12 @@ class Phases:
             left_s = self.playlist.usual_s(self.current.game) - self.current.round.seconds
             return min(max(left_s, LEAST_LEFT_S), self._turns.left_s) + pause_s
         return pause_s - self.seconds - RESULTS_S * (self.phase is Phase.VOTE)
+
+    @property
+    def seat_hold_s(self) -> float:
+        """How long a dropped visitor keeps their seat. A game can extend that until its results."""
+        is_under_way = self.phase in (Phase.PLAY, Phase.SAVING, Phase.RESULTS)
+        return max(HOLD_S, self.current.round.hold_s) if is_under_way else HOLD_S
 
     @property
     def is_outgrown(self) -> bool:

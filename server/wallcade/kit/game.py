@@ -52,6 +52,7 @@ class RoundState:
     cards: dict[Player, Card | None] = field(default_factory=dict)
     alerts: Alerts = field(default_factory=Alerts)
     open_seats: frozenset[int] | None = None
+    hold_s: float = 0.0
     cues: list[tuple[str, CueMode]] = field(default_factory=list)
     announcement: str = ""
     finished: bool = False
@@ -206,6 +207,13 @@ class Game:
         Until this is called, all are open during play, or with a `lobby`, none.
         """
         self._round_state.open_seats = frozenset(map(index, seats))
+
+    def hold_seats(self, seconds: float) -> None:
+        """For the rest of this round, keep the seat of a phone that is away for this long.
+
+        It suits a long round, in which people lock their phones and must not lose their scores.
+        """
+        self._round_state.hold_s = float(seconds)
 
     def inputs(self) -> list[tuple[Player, Event]]:
         """This tick's moves, each with its player, in order of arrival."""

@@ -80,6 +80,7 @@ class Round:
         self.frame: Frame = Canvas(wall.width, wall.height).pixels
         self.music: str | None = None
         self.open_seats: frozenset[int] | None = None  # to newcomers, if the game has said
+        self.hold_s = 0.0  # for which the game wants the seat of a phone that is away kept
         self.teams: tuple[TeamInfo, ...] = ()
         self.announcement = ""
         self.headline = ""
@@ -383,7 +384,7 @@ class Round:
                 check_sound(self.kind, music)
             self.music = music
         state, roster, controls_for = self._state, self.roster, self.game.controls_for
-        self.open_seats = state.open_seats
+        self.open_seats, self.hold_s = state.open_seats, state.hold_s
         self.announcement = roster.fit_text("line for `announce`", state.announcement)
         self.headline = roster.fit_text("headline", state.headline) if state.headline else ""
         self.teams = tuple(

@@ -1,10 +1,13 @@
+import json
 from collections import Counter
 
 import numpy as np
 import pytest
 from openpyxl import Workbook
 
+from tests.support.scene import Scene
 from wallcade import Answers, Playtest
+from wallcade.arcade.events import SetOptions
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.arcade.player_updates import CHANGED_PER_S
 from wallcade.games.quiz import Quiz
@@ -193,6 +196,17 @@ def test_a_host_sets_the_pace():
     test.game.time += HOST_PATIENCE_S
     test.run()
     assert test.card(0).text == "Hamlet?"
+
+
+@pytest.mark.parametrize("hosted", [True, False])
+def test_only_a_hosted_quiz_holds_the_seat_of_a_locked_phone(hosted):
+    scene = Scene(Quiz, dt=0.25)
+    scene.step(SetOptions("quiz", {"hosted": json.dumps(hosted).encode()}))
+    scene.join(1, 2)
+    scene.until("play")
+    scene.drop(1)
+    scene.wait(30)
+    assert scene.seated() == ([1, 2] if hosted else [2])
 
 
 def test_a_host_can_begin_at_once():

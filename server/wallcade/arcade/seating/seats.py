@@ -10,7 +10,7 @@ from wallcade.arcade.seating.queue import Queue
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
-HOLD_S = 20.0  # how long a dropped visitor keeps their seat
+HOLD_S = 20.0  # how long a dropped visitor keeps their seat, unless the game asks for longer
 FRONT_S = 120.0  # how long one who was away when their turn came is kept at the front
 MAX_AWAY = 10_000  # places held; beyond this, the one away the longest loses theirs
 EXPIRIES_PER_STEP = 50  # when a crowd has dropped at once, so that letting it go makes no tick late
@@ -141,10 +141,10 @@ class Seats:
         if len(self._away_queued) > MAX_AWAY:
             self.remove(next(iter(self._away_queued)))
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float, seat_hold_s: float) -> None:
         """Let go of those who have not come back in time, or are waiting to leave."""
         self.now = now
-        for held, hold_s in (self._away_seated, HOLD_S), (self.missed, FRONT_S):
+        for held, hold_s in (self._away_seated, seat_hold_s), (self.missed, FRONT_S):
             for visitor in list(_expired(held, now, hold_s)) if held else ():
                 self.remove(visitor)
         for visitor in [v for v in self.leaving.values() if now - v.joined_at >= MIN_STAY_S]:

@@ -41,6 +41,7 @@ SOLUTION_S, LEADERS_S = 5.0, 3.5
 DOUBLE_TAP_S = 0.7
 MAX_ANNOUNCED_CHARS = 200  # the kit's limit
 HOST_PATIENCE_S = 600.0  # after which the quiz goes on without a host who has gone home
+HOSTED_HOLD_S = 1800.0  # for which a locked phone keeps its seat and score, as in an interval
 BOT_SKILL, BOT_THINKS_S = 0.6, (1.5, 6.0)
 
 
@@ -95,6 +96,8 @@ class Quiz(Game):
         self._asked_at: dict[Player, float] = {}
         self._answers: dict[Player, Answer] = {}
         self._leaders: list[Player] = []
+        if self.hosted:
+            self.hold_seats(HOSTED_HOLD_S)
 
     def controls_for(self, player: Player) -> Controls:
         return self._offered.get(player, {})

@@ -103,3 +103,41 @@ def test_before_play_a_station_swaps_into_its_own_seat():
     scene.join(2, station=0)
     assert (scene.you[1].seat, scene.you[2].seat) == (1, 0)
     assert [player.name for player in scene.show.players] == ["Visitor 2", "Visitor 1"]
+
+
+class LongRace(Race):
+    def setup(self):
+        self.hold_seats(100)
+
+
+def away_from_a_long_race():
+    """Visitor 1 has scored, and has been away for longer than a seat is usually held."""
+    scene = Scene(LongRace, dt=0.25)
+    scene.join(1, 2)
+    scene.until("play")
+    scene.tap(1)
+    scene.drop(1)
+    scene.wait(60)
+    return scene
+
+
+def test_a_game_can_hold_a_seat_with_its_score_for_longer():
+    scene = away_from_a_long_race()
+    scene.join(3)
+    scene.connect(1)
+    assert (scene.you[1].seat, scene.you[1].score) == (0, 1)
+
+
+def test_a_longer_hold_runs_out_too():
+    scene = away_from_a_long_race()
+    scene.wait(41)
+    assert scene.seated() == [2]
+
+
+def test_a_longer_hold_ends_with_the_results():
+    scene = away_from_a_long_race()
+    scene.win(2)
+    scene.until("results")
+    assert scene.seated() == [1, 2]
+    scene.until("play")
+    assert scene.seated() == [2]
