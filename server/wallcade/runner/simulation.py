@@ -18,6 +18,7 @@ from wallcade_shared.protocol import Value
 
 MAX_ROUND_S = 30 * 60
 RANDOM_MOVES_PER_S = 4  # for each control, in a game with no bot
+PEN_LIFT_CHANCE = 0.1  # of each random move of a pen
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -27,7 +28,7 @@ class Outcome(Struct, omit_defaults=True):
     tick_us: float
     stats: dict[str, float]
     winners: list[int] = []  # seats, if the game named several
-    team: str | None = None  # that won
+    team: str | None = None  # the name of the team that won
     headline: str = ""
 
 
@@ -41,7 +42,10 @@ def simulate(
     players: int | None = None,
     options: Values | None = None,
 ) -> Iterator[Outcome]:
-    """Each round starts from what the last one saved. What the game raises is passed on."""
+    """Yield each round's outcome.
+
+    Each round starts from what the last one saved. An exception from the game is passed on.
+    """
     random, saved = Random(seed), b""
     for _ in range(rounds):
         round_ = Round(game.kind, wall, dt, random.getrandbits(48), saved=saved, options=options)
@@ -80,18 +84,22 @@ def simulate(
 
 
 def move_at_random(round_: Round, random: Random) -> None:
-    """One tick's worth of aimless input from every player who is not a bot."""
+    """Make one tick's random moves for every player who is not a bot."""
     for seat, player in round_.players.items():
         for control in () if player.bot else round_.controls(seat):
             if random.random() < min(RANDOM_MOVES_PER_S * round_.dt, 0.8):
-                value: Value
+                value: Value | None
                 if control.kind == "button":
                     value = not player.held(control.name)
                 elif control.kind == "dial":
                     value = random.random()
                 elif control.kind == "choice":
                     value = random.randrange(len(control.options))
-                elif control.kind == "point":
+                elif control.kind == "text":
+                    value = str(random.randrange(1000))[: control.max_length]
+                elif control.kind == "pen" and random.random() < PEN_LIFT_CHANCE:
+                    value = None
+                elif control.kind in ("point", "pen"):
                     shape = round_.area.shape
                     value = random.randrange(shape.width), random.randrange(shape.height)
                 else:
