@@ -1,4 +1,4 @@
-"""The camera view's page, the photo that it tracks, and its way across to HTTPS."""
+"""Serves the camera view's page and the photo that it tracks, and moves visitors to HTTPS."""
 
 from aiohttp import web
 
@@ -19,7 +19,7 @@ MAX_IDENTITY_BYTES = 4000  # anyone may send one
 
 
 class Camera(Feature):
-    """The photo's corners and the wall's blocked cells are ordinary settings."""
+    """The camera view's routes. The corners and the blocked cells are ordinary settings."""
 
     def __init__(self, wall: LiveWall, https: Https) -> None:
         self._wall = wall

@@ -9,7 +9,7 @@ from wallcade.media import side_process
 
 
 def do(path: str | None) -> bytes:
-    """A `Photo`, from the file at this path or else from the attached one."""
+    """Return an encoded `Photo`, from the file at this path or else from the attachment."""
     return msgspec.msgpack.encode(read_photo(Path(path) if path else side_process.attachment()))
 
 

@@ -1,4 +1,4 @@
-"""The target of a running server, which its owner can change from the browser."""
+"""The camera view's target on a running server, which the owner can change from the browser."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from wallcade.camera import jobs
-from wallcade.camera.target import Corners, Photo, Target, aim, doubts
+from wallcade.camera.target import Corners, Photo, Target, aim, target_warnings
 from wallcade.data.folder import DataFolder
 from wallcade.media import side_process
 from wallcade.settings.live import LiveSettings
@@ -22,27 +22,28 @@ log = logging.getLogger(__name__)
 
 
 async def decode_photo(source: Path | bytes) -> Photo:
-    """In a side process. Raises Mistake."""
+    """Decode a photo in a side process. Raises Mistake."""
     path, attached = (source, b"") if isinstance(source, Path) else (None, source)
     try:
         made = await side_process.run_on_picture(jobs, path and str(path), "this photo", attached)
-    except Mistake as bad:
-        raise Mistake(bad.reason, field="ar.target", code=bad.code, path=path) from None
+    except Mistake as mistake:
+        raise Mistake(mistake.reason, field="ar.target", code=mistake.code, path=path) from None
     return msgspec.msgpack.decode(made, type=Photo)
 
 
 def _configured(path: Path) -> Photo:
-    """The start waits for it. It needs a loop of its own, as this thread may have one running."""
+    """Decode the config's photo at start-up, in a new thread since this one may run a loop."""
     with ThreadPoolExecutor() as pool:
         return pool.submit(asyncio.run, decode_photo(path)).result()
 
 
 class LiveTarget:
-    """Owns the wall's photo, the config's or else an uploaded one, and follows `ar.corners`."""
+    """Holds the wall's photo, from the config or else an upload, and follows `ar.corners`."""
 
     def __init__(self, settings: LiveSettings, data: DataFolder) -> None:
         self.on_change: Callable[[], None] = lambda: None
-        # Corners are pixels of one photo, so a file that fixes them fixes that too.
+        # Corners are pixels of one particular photo, so a config that fixes them also locks the
+        # photo.
         self.locked = settings.locked.get("ar.target") or settings.locked.get("ar.corners")
         self._settings = settings
         self._data = data
@@ -51,14 +52,16 @@ class LiveTarget:
         self._corners = section.corners
         try:
             self.current = self._aim(section.corners)
-        except Mistake as bad:
+        except Mistake as mistake:
             if "ar.corners" in settings.locked:
                 raise
-            log.warning("The camera view's corners were another photo's (%s). Set them again.", bad)
+            log.warning(
+                "The camera view's corners were another photo's (%s). Set them again.", mistake
+            )
             self.current = self._aim(None)
         else:
-            for doubt in doubts(self.photo, section.corners) if self.photo else ():
-                log.warning("%s", doubt)
+            for warning in target_warnings(self.photo, section.corners) if self.photo else ():
+                log.warning("%s", warning)
         settings.checks["ar"] = lambda changed: self._aim(changed.ar.corners)
         settings.followers.append(self._follow)
 
@@ -67,7 +70,7 @@ class LiveTarget:
             raise Mistake(self.locked, field="ar.target", code="locked")
 
     def change_photo(self, photo: Photo | None) -> None:
-        """The old photo's corners go with it."""
+        """Replace or remove the photo, and clear the corners, which belonged to the old one."""
         self.check_unlocked()
         self._data.save(FILE_NAME, msgspec.msgpack.encode(photo), "the camera view's photo")
         self.photo, self._corners = photo, None

@@ -1,9 +1,9 @@
 """The bodies of the set-up's routes for the camera view. Each answers with `CameraSetup`.
 
     GET /api/setup/camera
-    PUT /api/setup/camera/photo       The file. The old photo's corners go, and its windows stay.
-    DELETE /api/setup/camera/photo    The corners go, and the windows stay.
-    DELETE /api/setup/camera/windows  Clears them all, with or without a photo.
+    PUT /api/setup/camera/photo       Uploads a photo. Clears the corners, and keeps the windows.
+    DELETE /api/setup/camera/photo    Clears the photo and the corners, and keeps the windows.
+    DELETE /api/setup/camera/windows  Clears all windows, with or without a photo.
 
 Corners and windows are the settings `ar.corners` and `wall.blocked`. Windows are part of the wall,
 and games steer round them, so a page shows `blocked` and offers to clear it even without a photo.
@@ -20,13 +20,13 @@ class CameraPhoto(Struct):
 
 class CameraSetup(Struct):
     photo: CameraPhoto | None  # served as /ar/target.jpg
-    corners: tuple[  # as fractions of it
+    corners: tuple[  # as fractions of the photo
         tuple[float, float], tuple[float, float], tuple[float, float], tuple[float, float]
     ]
     width: int  # of the wall
     height: int
     blocked: list[tuple[int, int, int, int]]  # the windows, as far as they lie on the wall
-    locked: dict[str, str]  # by "ar.target", "ar.corners" or "wall.blocked", the reason
+    locked: dict[str, str]  # why "ar.target", "ar.corners" or "wall.blocked" is locked
 
 
 class CameraState(Struct):

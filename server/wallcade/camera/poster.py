@@ -1,4 +1,4 @@
-"""A sheet with the camera view's QR code, under the owner's wall or a pattern to play on."""
+"""Draws a poster with the camera view's QR code, below the wall's photo or a pattern."""
 
 import io
 import json
@@ -23,7 +23,8 @@ FOOTER_PX = 400
 QUIET_MODULES = 4
 # A thinner strip gives the tracker too little to hold, so such a wall is stretched.
 MAX_ASPECT = 3
-# Dark and dull, so that any game's colours stand out, but far enough apart to be told in dim light.
+# The inks are dark and dull, so that a game's colours stand out, but they differ enough to be
+# tracked in dim light.
 INKS = [(14, 16, 30), (36, 42, 70), (50, 78, 96), (88, 74, 112), (112, 122, 146), (150, 160, 178)]
 # Shapes of every size, so that there are corners to find from any distance: (radius, count).
 SHAPES_PX = [(300, 60), (130, 130), (60, 300), (28, 480)]
@@ -34,7 +35,7 @@ OUR_PDF = re.compile(rb"%PDF.*?created by Pillow.*?/Width (\d+)\s+/Height (\d+)"
 def write_poster(
     path: Path, url: str, wall_size: tuple[int, int], building: Target | None = None
 ) -> str:
-    """Write the poster for a building or a wall of this size, and return what to tell its maker."""
+    """Write the poster for a building or for a wall of this size. Return advice to print."""
     kind = FORMATS.get(path.suffix.lower())
     if kind is None:
         raise Mistake(f"{path}: a poster's name must end in one of {', '.join(FORMATS)}.")
@@ -89,7 +90,7 @@ def _outlined(building: Target) -> Image.Image:
 
 
 def _draw(url: str, wall_size: tuple[int, int], advice: str) -> tuple[Image.Image, Box]:
-    """The sheet, and the room that it leaves for the wall."""
+    """Return the sheet with its footer, and the box that is left for the picture."""
     aspect = min(max(wall_size[0] / wall_size[1], 1 / MAX_ASPECT), MAX_ASPECT)
     sheet = Image.new("RGB", SHEET_PX[::-1] if aspect > 1.4 else SHEET_PX, "white")
     room = (sheet.width - 2 * MARGIN_PX, sheet.height - 2 * MARGIN_PX - FOOTER_PX)
@@ -102,7 +103,7 @@ def _draw(url: str, wall_size: tuple[int, int], advice: str) -> tuple[Image.Imag
 
 
 def _pattern(width: int, height: int) -> Image.Image:
-    """Shards that never repeat. They are the same each time, so a reprint is still the target."""
+    """Draw random triangles. The seed is fixed, so a reprint still matches the target."""
     chance = random.Random(1)
     side = max(SHEET_PX)
     pattern = Image.new("RGB", (width, height), INKS[1])

@@ -15,7 +15,8 @@ from wallcade_shared.mistakes import Mistake
 
 MIN_SIDE_PX = 64
 SERVED_SIDE_PX = 1600
-# A photo is blank if, at this size, hardly a pixel differs by so many levels from those around it.
+# A photo is blank if, when shrunk to this size, less than this share of its pixels differ by this
+# many levels from their neighbours.
 SAMPLE_SIDE_PX, MIN_DETAIL_LEVELS, MIN_DETAIL_SHARE = 240, 4, 0.002
 BLANK = "too plain to track, as it shows no detail. Take it in good light, with more around it."
 
@@ -25,10 +26,10 @@ WHOLE_PHOTO: Corners = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
 
 
 class Photo(Struct, frozen=True):
-    """An uploaded one is stored like this."""
+    """A decoded photo. An uploaded photo is also stored in this form."""
 
-    jpeg: bytes  # upright, small, and without the photo's metadata, which may tell where it was
-    digest: str  # of that
+    jpeg: bytes  # upright, shrunk, and without metadata, which may reveal the location
+    digest: str  # of `jpeg`
     size: tuple[int, int]  # of the original, upright
     is_blank: bool
 
@@ -39,7 +40,10 @@ class Target(NamedTuple):
 
 
 def read_photo(source: Path | bytes) -> Photo:
-    """For the side process, as it may take much memory. Raises Mistake."""
+    """Decode a photo, or raise Mistake.
+
+    Call it only in the side process, as it needs much memory.
+    """
     upright, size = _read(source)
     upright.save(file := io.BytesIO(), "JPEG", quality=90)
     jpeg = file.getvalue()
@@ -47,7 +51,10 @@ def read_photo(source: Path | bytes) -> Photo:
 
 
 def aim(photo: Photo, corners: Corners | None) -> Target:
-    """Raises Mistake unless these pixels outline a wall in the photo."""
+    """Make a target from corners in pixels.
+
+    Raises Mistake unless they outline a wall in the photo.
+    """
     if corners is None:
         return Target(photo, WHOLE_PHOTO)
     width, height = photo.size
@@ -65,8 +72,8 @@ def aim(photo: Photo, corners: Corners | None) -> Target:
     return Target(photo, (a, b, c, d))
 
 
-def doubts(photo: Photo, corners: Corners | None) -> Iterator[str]:
-    """Warnings of what can be played over, but is hardly meant."""
+def target_warnings(photo: Photo, corners: Corners | None) -> Iterator[str]:
+    """Yield warnings about a target that works, but is probably not what the owner meant."""
     if photo.is_blank:
         yield f"ar.target: {BLANK}"
     if corners and (first := _top_left(corners)):
@@ -91,7 +98,7 @@ def _read(source: Path | bytes) -> tuple[Image.Image, tuple[int, int]]:
 
 
 def _is_blank(photo: Image.Image) -> bool:
-    """Only the tracker, in a browser, can say that a photo will do. This finds the hopeless."""
+    """Detect a photo with no detail at all. Only the browser's tracker can judge the others."""
     sample = photo.convert("L")
     sample.thumbnail((SAMPLE_SIDE_PX, SAMPLE_SIDE_PX))
     levels = ImageChops.difference(sample, sample.filter(ImageFilter.BoxBlur(2))).histogram()
@@ -99,7 +106,7 @@ def _is_blank(photo: Image.Image) -> bool:
 
 
 def _top_left(corners: Corners) -> int:
-    """The index of the corner that, put first, has the wall's rows run most nearly rightwards."""
+    """Return the index of the top left corner, from which the rows run most nearly rightwards."""
 
     def rightwards(first: int) -> float:
         a, b, c, d = (complex(*corners[(first + step) % 4]) for step in range(4))

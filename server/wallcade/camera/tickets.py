@@ -16,7 +16,7 @@ class Identity(Struct):
 
 
 class Tickets:
-    """Owns the unused tickets. Each works once, so a browser's history keeps nothing of use."""
+    """The unused tickets. Each works once, so one in a browser's history is worthless."""
 
     def __init__(self) -> None:
         self._unused: dict[str, Identity] = {}

@@ -46,7 +46,7 @@ class Arrangement:
         wall.supervisor.missing_leds = partial(missing_leds, nodes)
         wall.supervisor.is_size_of_leds = self._is_size_of_leds
         if nodes.is_from_release and self._size != (box := self.plan().box()):
-            with suppress(Mistake):  # a release did not note who had chosen the size
+            with suppress(Mistake):  # older releases did not store who had chosen the size
                 nodes.overrule(None if self.size_from == "given" else box)
 
     def plan(self) -> FloorPlan:
@@ -114,7 +114,7 @@ class Arrangement:
         return self._settings.current.wall.width, self._settings.current.wall.height
 
     def _wanted(self) -> Size | None:
-        """The size that the wall should change to, if any."""
+        """Return the size that the wall should change to, if any."""
         box = self.plan().box()
         return box if self.size_from == "displays" and box != self._size else None
 
@@ -131,7 +131,7 @@ class Arrangement:
 
 
 async def sized_for(wleds: Sequence[WledSettings], given: Given) -> Given:
-    """With their size as the default if all answer at once, so that no session starts in vain."""
+    """Default to the WLEDs' size if all answer at once, which saves restarting a session."""
     if not wleds or SIZE_KEYS & given.locked.keys():
         return given
     try:

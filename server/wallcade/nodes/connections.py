@@ -21,11 +21,11 @@ log = logging.getLogger(__name__)
 
 
 class NodeConnections:
-    """Owns a link for each connection of a node or a station, and the codes that nodes show.
+    """Keeps a link for each node's or station's connection, and the codes that nodes show.
 
-    A connection without a key is a watcher like any other. It may have one code, and nothing that
-    it says is shown or stored until the owner has typed that. Codes have no limit of their own,
-    since strangers could use it up.
+    A connection without a key is an ordinary watcher. It may be given one code, and nothing that it
+    sends is shown or stored until the owner has typed that code. There is no separate limit on the
+    number of codes, because strangers could use it up.
     """
 
     def __init__(self, nodes: Nodes, shared_key: str, check_room: Callable[[], None]) -> None:

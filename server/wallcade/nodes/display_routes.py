@@ -17,7 +17,7 @@ from wallcade_shared.outputs import OutputTable, WledSettings
 
 
 class DisplayRoutes:
-    """Each change is worked out after the last wait, from the displays as they are by then."""
+    """Each handler computes its change after its last `await`, so it never undoes another's."""
 
     def __init__(self, nodes: Nodes, arrangement: Arrangement) -> None:
         self._nodes = nodes
@@ -47,7 +47,7 @@ class DisplayRoutes:
     async def _replace(self, request: web.Request) -> web.Response:
         output = (await node_tables.read(request, messages.OneOutput)).output
         await self._check(self._display(request).node, output)
-        return await self._give(request, output)
+        return await self._set_output(request, output)
 
     async def _change(self, request: web.Request) -> web.Response:
         keys = (await read_json(request, messages.OutputKeys)).output
@@ -58,7 +58,7 @@ class DisplayRoutes:
             return node_tables.parse({"output": given}, messages.OneOutput).output
 
         await self._check(self._display(request).node, changed())
-        return await self._give(request, changed())
+        return await self._set_output(request, changed())
 
     async def _remove(self, request: web.Request) -> web.Response:
         return await self._save(self._arrangement.plan().removing(request.match_info["id"]))
@@ -88,7 +88,7 @@ class DisplayRoutes:
         return self._arrangement.plan().changeable(request.match_info["id"])
 
     async def _check(self, name: str, output: OutputTable) -> None:
-        """Only a node can lay a wiring out. One that is away will report what is wrong."""
+        """Have the node check a wiring. An offline node reports any problem when it connects."""
         node = self._nodes.named(name)
         if reason := self._nodes.locked(node):
             raise Mistake(reason, field="node", code="locked")
@@ -96,7 +96,7 @@ class DisplayRoutes:
             await node.ask(node_link.Check(output), object, "output")
         self._nodes.named(name)  # it may have been forgotten meanwhile
 
-    async def _give(self, request: web.Request, output: OutputTable) -> web.Response:
+    async def _set_output(self, request: web.Request, output: OutputTable) -> web.Response:
         display = replace(self._display(request), output=output)
         if not display.receiver.shares_leds(self._display(request).receiver):
             display = replace(display, mac=None)  # the owner means another WLED

@@ -14,7 +14,7 @@ from wallcade.nodes.tiles import Size
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import IDLE_MA, OutputTable, StripSettings, TerminalSettings
 
-FIRST_LIGHT_MA = 1000  # enough to see a game by, from the smallest supply that anyone would fit
+FIRST_LIGHT_MA = 1000  # bright enough to see a game, and safe for the smallest likely supply
 UNKNOWN_SIZE = (32, 32)  # for sharing a supply with a display that has not told its size
 
 
@@ -27,15 +27,18 @@ class Display(Struct, frozen=True, omit_defaults=True):
 
     id: str
     node: str
-    output: OutputTable  # its `max_milliamps` is one that a program gave, and never a derived one
-    cautious: bool = False  # without a supply, it is held to a first limit
-    # What a WLED last told of itself. They are kept for when it is off, or has moved.
+    output: OutputTable  # its `max_milliamps` is never derived, but only set by a program
+    cautious: bool = False  # if true, it has a low limit until it is given a supply
+    # What a WLED last reported about itself. This is kept for when it is off, or has a new address.
     told_size: Size | None = None
     mac: str | None = None
 
     @property
     def size(self) -> Size | None:
-        """As it is wired. None if it is unknown, or follows the wall's."""
+        """The size as wired, before rotation.
+
+        It is None if unknown, or if it follows the wall's.
+        """
         return self.output._size() or self.told_size
 
     @property
@@ -57,7 +60,7 @@ class Supply(Struct, frozen=True):
 
 
 class Equipment(Struct, frozen=True, omit_defaults=True):
-    """Each change returns a new one, or raises Mistake."""
+    """All displays and supplies. Each change returns a new instance, or raises Mistake."""
 
     displays: tuple[Display, ...] = ()
     supplies: tuple[Supply, ...] = ()
@@ -88,7 +91,10 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         return [display for display in self.displays if self.supply_of(display) is supply]
 
     def limit(self, display: Display) -> tuple[float | None, LimitSource]:
-        """In milliamps. Displays share a supply by how many LEDs each has."""
+        """Return a display's limit in milliamps, and its source.
+
+        A supply is shared by LED count.
+        """
         own = display.output.max_milliamps
         if supply := self.supply_of(display):
             leds = sum(each.leds for each in self.fed_by(supply))
@@ -102,13 +108,13 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         return None, "none"
 
     def limited(self, display: Display) -> OutputTable:
-        """The output as its node is to run it."""
+        """Return the output with its limit filled in, as its node should run it."""
         return replace(display.output, max_milliamps=self.limit(display)[0])
 
     def trial_limit(self, tried: Display, leds: int = 0) -> float | None:
-        """For a test pattern, which may reach more `leds` than the output is known to have.
+        """Return the limit for a test pattern, which may light more `leds` than the output has.
 
-        A shared supply has only its reserve left for LEDs that have not been added yet.
+        LEDs that have not been added yet can use only the reserve of a shared supply.
         """
         own, leds = tried.output.max_milliamps, max(leds, tried.leds)
         saved = next((e for e in self.displays if e.receiver.shares_leds(tried.receiver)), None)
@@ -123,18 +129,18 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         return min(filter(None, (own, limit)), default=None)
 
     def with_displays(self, displays: Iterable[Display]) -> Self:
-        """These in place of all. A supply that was only for others goes with them."""
+        """Replace all displays. A supply that fed only removed displays is removed too."""
         displays = tuple(displays)
         gone = {each.id for each in self.displays} - {each.id for each in displays}
         return type(self)(displays, _without(self.supplies, gone))
 
     def with_display(self, display: Display) -> Self:
-        """This one in place of the one with its id, or else as the last."""
+        """Replace the display that has this id, or add it at the end."""
         by_id = {each.id: each for each in self.displays}
         return self.with_displays((by_id | {display.id: display}).values())
 
     def with_outputs(self, node: str, outputs: Sequence[OutputTable]) -> Self:
-        """These in place of one node's. One that reaches the same LEDs stays the same display."""
+        """Replace one node's outputs. An output that reaches the same LEDs keeps its display."""
         old, new = self.on(node), []
         for output in outputs:
             display = Display(new_id(), node, output)
@@ -151,7 +157,7 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         return self.with_displays([*others[:place], *new, *others[place:]])
 
     def with_supply(self, amps: float, feeds: Sequence[str] | None) -> Self:
-        """It takes the place of any supply or limit that these displays had."""
+        """Add a supply, which replaces any supply or limit that these displays had."""
         fed = self.displays if feeds is None else [self.display(each) for each in feeds]
         ids = tuple(dict.fromkeys(each.id for each in fed))
         kept = () if feeds is None else _without(self.supplies, ids)
@@ -173,7 +179,10 @@ class Equipment(Struct, frozen=True, omit_defaults=True):
         return replace(self, supplies=tuple(each for each in self.supplies if each is not old))
 
     def refuse_repeats(self, before: Self, fields: Mapping[str, str]) -> None:
-        """Refuse a display that has come to reach another's LEDs. `fields` are by display's id."""
+        """Raise Mistake if a changed display now reaches another display's LEDs.
+
+        `fields` gives the field to blame, by the id of each display to check.
+        """
         had = {each.id: each.receiver for each in before.displays}
         receivers = {each.id: each.receiver for each in self.displays}
         for display_id, field in reversed([*fields.items()]):

@@ -47,7 +47,7 @@ class NodesFeature(Feature):
         yield from (Finding("wall", "size", text) for text in self.arrangement.problems())
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as tasks:  # which, when cancelled, waits for the child's end
+        async with asyncio.TaskGroup() as tasks:  # when cancelled, it waits for the child to end
             tasks.create_task(self._local_node.run())
             tasks.create_task(self.arrangement.run())
             tasks.create_task(self._wleds.run())

@@ -47,7 +47,7 @@ class FloorPlan:
         return states
 
     def box(self) -> Size | None:
-        """The size that the displays make. None unless the server has placed one."""
+        """Return the size of the box around the displays, or None if the server has placed none."""
         nodes = self._nodes
         placed = [each.output.region for each in self._movable if each.output.region]
         if nodes.wleds:
@@ -64,7 +64,7 @@ class FloorPlan:
         return tiles.extent(placed + fixed) if placed else None
 
     def adding(self, display: Display) -> Equipment:
-        """It goes to the right of the rest, or below them if the wall would be too wide."""
+        """Add a display to the right of the rest, or below them if the wall would be too wide."""
         if len(self._equipment.on(display.node)) >= MAX_OUTPUTS:
             raise Mistake(f"One machine can light at most {MAX_OUTPUTS} displays.", field="node")
         places = self._places()
@@ -74,7 +74,10 @@ class FloorPlan:
         return self._arranged([*self._movable, display], [*places, (*corner, *size)])
 
     def changing(self, display: Display) -> Equipment:
-        """It keeps its corner. If its size changes, the rest make way."""
+        """Change a display.
+
+        It keeps its top left corner, and the others move if its size changes.
+        """
         old = self.changeable(display.id)
         index, places = self._movable.index(old), self._places()
         wired = tiles.turned(places[index][2:], old.output.rotation)
@@ -90,7 +93,7 @@ class FloorPlan:
         return self._arranged(rest, [self._tile(each) for each in rest])
 
     def moving(self, corners: Mapping[str, tuple[int, int]]) -> Equipment:
-        """Those that are not named stay where they are, and must not be covered."""
+        """Move these displays. The others stay where they are, and must not be covered."""
         places = dict(zip((each.id for each in self._movable), self._places(), strict=True))
         for display_id, corner in corners.items():
             places[display_id] = (*corner, *self._tile(self.changeable(display_id))[2:])
@@ -110,7 +113,7 @@ class FloorPlan:
         return display
 
     def _arranged(self, displays: Sequence[Display], places: Sequence[Tile]) -> Equipment:
-        """The wall starts where its displays do, unless some of them cannot move."""
+        """Put displays in these places, shifted to the wall's top left unless some are fixed."""
         places = places if self._fixed else tiles.packed(places)
         if any(x < 0 or y < 0 for x, y, _, _ in places):
             raise Mistake("A display cannot stand above or left of the fixed ones.", field="places")

@@ -11,7 +11,7 @@ from wallcade.transport.connection import Connection
 from wallcade_shared import node_link
 from wallcade_shared.protocol import MAX_MESSAGE_BYTES, Auth
 
-ANSWER_S = 20.0  # after the request is sent; a Pi takes seconds over a large wiring file
+ANSWER_S = 20.0  # the time limit for an answer; a Pi takes seconds to read a large wiring file
 MAX_UNSENT = 100
 MAX_KEYED_MESSAGE_BYTES = 1_000_000  # from a node that has a key
 PART_BYTES = 16_000
@@ -21,7 +21,7 @@ _decoder = msgspec.msgpack.Decoder(node_link.ToServer)
 
 
 class NodeLink:
-    """Owns the messages that are on their way to one node, and the requests it has to answer."""
+    """Queues the messages to one node, and matches its answers to their requests."""
 
     def __init__(self, connection: Connection, claim: Auth) -> None:
         self.connection = connection
@@ -35,7 +35,7 @@ class NodeLink:
         self._asked: dict[int, asyncio.Future[node_link.Answer | None]] = {}
 
     def read(self, part: object) -> node_link.ToServer | None:
-        """The message that this part completes, if any. Raises ValueError if it is bad."""
+        """Return the message that this part completes, if any. Raises ValueError if it is bad."""
         content = self._parts.add(part)
         return None if content is None else _decoder.decode(content)
 
@@ -48,7 +48,7 @@ class NodeLink:
             self._sending = asyncio.create_task(self._send_all())
 
     async def ask(self, request: node_link.Request) -> node_link.Answer | None:
-        """The node's answer, or None if it leaves or takes too long."""
+        """Send a request. Return the answer, or None if the node leaves or takes too long."""
         number = next(self._numbers)
         self._asked[number] = asyncio.get_running_loop().create_future()
         self.send(node_link.Ask(number, request))
@@ -92,9 +92,10 @@ class NodeLink:
                 loop.call_later(ANSWER_S, self.settle, message.number, None)
 
     def _has_room(self, end_of_last_part: int) -> bool:
-        """Frames go first, since the fan-out fills any room as soon as a receipt makes it.
+        """Whether another part can be sent now.
 
-        One part may always be on its way, so that frames cannot starve the set-up either.
+        Frames have priority, because the fan-out fills any room as soon as a receipt frees it. But
+        one part may always be in flight, so that frames cannot starve the set-up.
         """
         connection, now = self.connection, asyncio.get_running_loop().time()
         return connection.link.arrived >= end_of_last_part or connection.is_free(now)

@@ -12,12 +12,14 @@ from wallcade.nodes.messages import LOCAL_NODE
 from wallcade.nodes.nodes import Nodes
 from wallcade_shared.keys import REDIS_VARIABLE, key_variable
 from wallcade_shared.launch import NODE_ARGUMENTS
+from wallcade_shared.waiting import wait_for_event
 
 START_S = 60.0  # a child that is not online for so long has hung
 RESTART_S = 1.0
 STOP_S = 2.0
 COMMAND = (*NODE_ARGUMENTS, "run", "--child")
-# What is the server's alone: a child must neither sign in as the owner, nor talk to systemd.
+# The child does not inherit these, because it must not sign in as the owner, use Redis or talk to
+# systemd.
 PRIVATE_VARIABLES = {
     key_variable("operator"),
     REDIS_VARIABLE,
@@ -30,10 +32,10 @@ log = logging.getLogger(__name__)
 
 
 class LocalNode:
-    """Owns the child process, from when it has outputs or the set-up needs it, until cancelled.
+    """Runs the child process, starting when it has outputs or the set-up needs it.
 
-    The child ends when its input does, so it never outlives the server. A node that someone else
-    starts with the name LOCAL_NODE, such as a service that may use the pins, takes its place.
+    The child ends when its input closes, so it never outlives the server. If another node connects
+    with the name LOCAL_NODE, such as a service that may use the pins, it replaces the child.
     """
 
     def __init__(self, nodes: Nodes, server_url: str, node_key: str, data_dir: Path) -> None:
@@ -49,11 +51,9 @@ class LocalNode:
         self._follow()
 
     async def start(self) -> None:
-        """Return once it is online, or has had its time."""
+        """Start the child, and return when it is online or the time limit has passed."""
         self._wanted.set()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(START_S):
-                await self._online.wait()
+        await wait_for_event(self._online, START_S)
 
     async def run(self) -> None:
         await self._wanted.wait()
@@ -96,7 +96,7 @@ class LocalNode:
 
 
 async def _end(child: asyncio.subprocess.Process) -> None:
-    """Give it time to darken the LEDs."""
+    """Stop the child, giving it time to turn the LEDs off."""
     assert child.stdin
     child.stdin.close()
     try:

@@ -48,7 +48,8 @@ from wallcade_shared.node_reports import Found, ListedWiring, OutputReport, Repo
 from wallcade_shared.outputs import MAX_LISTED_LEDS, MAX_OUTPUTS, OutputTable, Side
 from wallcade_shared.protocol import MAX_WALL_SIDE
 
-# These are not ours, but the set-up page needs them, and its types are generated from here.
+# These are defined elsewhere. The set-up page needs them, and its types are generated from this
+# module.
 __all__ = ["IDENTIFY_S", "MAX_LISTED_LEDS", "MAX_WIRING_FILE_BYTES", "TRIAL_S", "ListedWiring"]
 
 LOCAL_NODE = "local"  # the node that the server itself runs, on its own machine
@@ -62,10 +63,12 @@ Answer = str | int
 Amps = Annotated[float, Meta(ge=0.1, le=MAX_AMPS)]
 Coordinate = Annotated[int, Meta(ge=-MAX_WALL_SIDE, le=MAX_WALL_SIDE)]
 SoundCardId = Annotated[str, Meta(min_length=1, max_length=100)]
-# "first" is the low limit of new LEDs, until a supply is entered. "own" is a `max_milliamps` that
-# a program or an earlier release gave. "node" is unknown here, as the node's own file has it.
+# Where a display's limit on current comes from. "first" is the low limit that new LEDs have until a
+# supply is entered. "own" is a `max_milliamps` that a program or an earlier release set. "node"
+# means that the node's own file sets it, so the server does not know it.
 LimitSource = Literal["supply", "first", "own", "none", "node"]
-# "given" by a flag or a file, or "chosen" by the owner, which holds until the displays change.
+# Where the wall's size comes from. "given" means a flag or a file. "chosen" means the owner, and
+# lasts until the displays change.
 SizeSource = Literal["displays", "chosen", "given"]
 
 
@@ -94,7 +97,7 @@ class DisplayState(Struct):
     tile: tuple[int, int, int, int]  # x, y, width and height on the wall
     leds: int
     supply: str | None  # an id
-    milliamps: float | None  # its limit
+    milliamps: float | None  # the limit on its current
     limit_from: LimitSource
     locked: str | None  # why it cannot be changed here, if it cannot
     report: OutputReport | None  # while its node is online
@@ -111,7 +114,8 @@ class SupplyState(Struct):
 class NewDisplay(Section, frozen=True, omit_defaults=True):
     node: str
     output: OutputTable
-    size: tuple[Side, Side] | None = None  # of a WLED, as in `Found`; it is followed from then on
+    # A WLED's size, as in `Found`; later changes are followed.
+    size: tuple[Side, Side] | None = None
 
 
 class Added(Struct):
@@ -159,7 +163,7 @@ class SetupState(Struct):
     displays: list[DisplayState]
     supplies: list[SupplyState]
     nodes: list[NodeState]  # LOCAL_NODE is always first, even before `start`
-    waiting_nodes: int  # how many show a code; anyone can claim to be one, so none is named
+    waiting_nodes: int  # how many show a code; they are unverified, so none is named
     server_url: str  # for a node on another machine
     patterns_revision: int  # goes up whenever a test pattern is begun or ended by request
     displaced_pages: list[str]  # open pages whose test pattern someone else has replaced or ended
@@ -232,7 +236,7 @@ class FileHints(Section, frozen=True, omit_defaults=True):
 class NodeStatus(Struct):
     name: str
     online: bool  # one that is lost stays listed until DELETE /api/nodes/NAME
-    address: str  # its last, or empty if it has not come since the server started
+    address: str  # its last address, or empty if it has not connected since the server started
     round_trip_ms: float | None
 
 

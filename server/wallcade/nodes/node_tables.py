@@ -26,7 +26,7 @@ async def read(request: web.Request, kind: type[T]) -> T:
 
 
 def parse(body: Mapping[str, Any], kind: type[T]) -> T:
-    """A body whose `output` is a table or a list of them. Raises Mistake, for the very key."""
+    """Parse a body whose `output` is a table or a list of them. A Mistake names the exact key."""
     given = body.get("output")
     listed = enumerate(given) if isinstance(given, list) else ()
     places = {"output": given} | {f"output[{number}]": table for number, table in listed}
@@ -37,16 +37,16 @@ def parse(body: Mapping[str, Any], kind: type[T]) -> T:
 
 
 def rewired(output: OutputTable, keys: Mapping[str, Any]) -> OutputTable:
-    """The output with these keys in place of its wiring. Its region keeps only its corner."""
+    """Return the output with these keys as its wiring. Its region keeps only its corner."""
     table = {k: v for k, v in msgspec.to_builtins(output).items() if k not in WIRING_KEYS}
-    table |= {"rotation": 0, "mirror": False, **keys}  # the wiring was found as it hangs
+    table |= {"rotation": 0, "mirror": False, **keys}  # the quiz saw the LEDs as they hang
     if output.region:
         table["region"] = [*output.region[:2], keys["width"], keys["height"]]
     return config.convert(table, type(output), None, "output")
 
 
 def as_toml(server: str, assignment: Assign, report: Report | None) -> str:
-    """A config with which the node would do by itself what it has been assigned."""
+    """Write a node.toml with which the node would run its assigned outputs by itself."""
     tables = msgspec.to_builtins(assignment.outputs)
     if assignment.side_by_side and report:
         for table, output in zip(tables, report.outputs, strict=False):
@@ -56,7 +56,7 @@ def as_toml(server: str, assignment: Assign, report: Report | None) -> str:
 
 
 def _toml_lines(table: Mapping[str, Any]) -> str:
-    """These values are written alike in JSON and TOML, but for one character."""
+    """Write a table. These values look the same in JSON and TOML, except for the DEL character."""
     given = {key: value for key, value in table.items() if value is not None}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in given.items())
     return "".join(lines).replace("\x7f", "\\u007f")

@@ -50,7 +50,7 @@ class Stored(msgspec.Struct, frozen=True):
     """The file `nodes.json`. Each table has a node's name as its key."""
 
     done: bool = False  # whether the owner has finished or skipped the set-up
-    nodes: dict[str, NodeSettings] = {}  # only a released file has outputs here
+    nodes: dict[str, NodeSettings] = {}  # only files from older releases have outputs here
     equipment: Equipment = Equipment()
     fixed: dict[str, tuple[OutputReport, ...]] = {}  # the shapes of a node's own outputs
     # What each node last reported of its LEDs, by a display's id or else by an output's label.
@@ -60,7 +60,7 @@ class Stored(msgspec.Struct, frozen=True):
     ids: dict[str, str] = {}
     key_digests: dict[str, str] = {}  # of the nodes that have a key of their own
     forgotten: list[str] = []  # ids that the shared key no longer admits
-    forgotten_names: list[str] = []  # the same, for nodes whose ids were never heard
+    forgotten_names: list[str] = []  # forgotten nodes whose ids were never known
 
     def __post_init__(self) -> None:
         for settings in self.nodes.values():
@@ -69,7 +69,7 @@ class Stored(msgspec.Struct, frozen=True):
             Assign((display.output,))
 
     def upgraded(self) -> "Stored":
-        """With each output as a display. Its id is the same at every start, until it is saved."""
+        """Convert an older file's outputs to displays, whose ids are the same at each start."""
         released = [
             Display(_digest(f"{name} {number}")[:8], name, output)
             for name, settings in self.nodes.items()
@@ -89,8 +89,8 @@ class KnownNode:
     name: str
     assigned: Assign | None = None  # what it was last sent
     link: NodeLink | None = None
-    since: float = field(default_factory=time.monotonic)  # it came or went, or became known
-    # These are as they last were, and stay when it goes.
+    since: float = field(default_factory=time.monotonic)  # when it last came, went or was added
+    # These keep their last values when the node goes offline.
     report: Report | None = None
     address: str = ""
     origin: Origin = "machine"
@@ -101,7 +101,10 @@ class KnownNode:
         return self.link is not None
 
     async def ask(self, request: Request, kind: type[T], field: str = "") -> T:
-        """The node's answer. If it refuses, the key that it names is taken to be inside `field`."""
+        """Return the node's answer.
+
+        If it refuses, the key that it blames is prefixed with `field`.
+        """
         answer = await self.link.ask(request) if self.link else None
         if answer is None:
             raise no_answer(self.name)
@@ -121,11 +124,11 @@ def no_answer(name: str) -> Mistake:
 
 
 class Nodes:
-    """Owns the known nodes and `nodes.json`, and sends each node its settings.
+    """Manages the known nodes and `nodes.json`, and sends each node its settings.
 
-    `wleds` are those of `wallcade serve --wled`, which take the place of LOCAL_NODE's outputs.
-    Each of `followers` is called when a node comes, goes, reports or is given settings.
-    A method that raises Mistake, as for a file that would be too large, has changed nothing.
+    `wleds` come from `wallcade serve --wled`, and replace the outputs of LOCAL_NODE. Each function
+    in `followers` is called when a node connects, disconnects, reports or is given settings. If a
+    method raises Mistake, for example because the file would be too large, nothing has changed.
     """
 
     def __init__(self, data: DataFolder, wleds: Sequence[WledSettings] = ()) -> None:
@@ -159,7 +162,7 @@ class Nodes:
         return not (self._stored.done or self.expected())
 
     def expected(self) -> list[KnownNode]:
-        """Those with LEDs to light or stations, which are a problem while they are offline."""
+        """Return the nodes that have LEDs or stations, and so must not be offline."""
         return [
             node
             for node in self.known.values()
@@ -174,7 +177,10 @@ class Nodes:
         return node_id in self._stored.forgotten
 
     def recognize_forgotten(self, claim: Auth, name: str) -> bool:
-        """Whether this node was forgotten before its id was known. If so, it is from now on."""
+        """Whether this node was forgotten before its id was known.
+
+        If so, its id is now recorded.
+        """
         stored = self._stored
         is_known = self.with_key(claim.key) or self._find(stored.ids, claim.node)
         if is_known or name not in stored.forgotten_names:
@@ -195,7 +201,7 @@ class Nodes:
         return Assign(tuple(outputs), self.sound_card(node))
 
     def fixed_outputs(self, node: KnownNode) -> Sequence[OutputReport]:
-        """Those of a locked node, as it last reported them."""
+        """Return a locked node's outputs, as it last reported them."""
         if not self.locked(node):
             return ()
         return node.report.outputs if node.report else self._stored.fixed.get(node.name, ())
@@ -205,14 +211,14 @@ class Nodes:
         return self._stored.coverages.get(node.name, {})
 
     def report_on(self, display: Display) -> OutputReport | None:
-        """None while its node is away, or has not yet reported since the display came."""
+        """Return a display's report, or None if its node is offline or has not sent one yet."""
         node = self.known[display.node]
         label = output_label(self.equipment.on(node.name).index(display) + 1, display.output)
         reports = node.report.outputs if node.online and node.report else ()
         return next((report for report in reports if report.label == label), None)
 
     def locked(self, node: KnownNode) -> str | None:
-        """Why the owner cannot set its outputs here, if so."""
+        """Return why the owner cannot set this node's outputs here, or None if they can."""
         if node.name == LOCAL_NODE and self.wleds:
             return BY_FLAG
         has_own = node.report.own_outputs if node.report else node.name in self._stored.fixed
@@ -224,7 +230,7 @@ class Nodes:
         return NodeState(node.name, node.online, address, settings, self.locked(node), report)
 
     def statuses(self) -> list[NodeStatus]:
-        """Those that are online, and then those that should be."""
+        """List the nodes that are online, and then those that should be but are not."""
         return [
             NodeStatus(node.name, True, node.address, node.link.connection.round_trip_ms)
             for node in self.known.values()
@@ -297,7 +303,7 @@ class Nodes:
             self._save(ids=self._stored.ids | {node.name: link.claim.node})
         self.leave(link)  # one connection is only ever one node
         if node.link and node.instance == introduction.instance:
-            node.link.connection.abort()  # the node has given it up
+            node.link.connection.abort()  # the same node has reconnected
         elif node.link:
             node.link.send(Dismiss(_name_is_taken(node.name)))
         node.link, node.address, node.since = link, link.connection.address, time.monotonic()
@@ -355,14 +361,15 @@ class Nodes:
         return next((self.known.get(name) for name, each in table.items() if each == value), None)
 
     def _place_for(self, claim: Auth, newcomer: Introduce) -> KnownNode:
-        """The node that this is, by its key or its id, or else the place that its name asks for."""
+        """Find this node by its key or its id, or else by the name that it asks for."""
         node = self.with_key(claim.key) or self._find(self._stored.ids, claim.node)
-        if node is None and newcomer.origin == "machine":  # several nodes may run on one
+        if node is None and newcomer.origin == "machine":  # one machine may run several nodes
             name = newcomer.name
             names = (name if n == 1 else f"{name[:36]} {n}" for n in count(1))
             return self._known_or_new(next(filter(self._is_free, names)))
         node = node or self._known_or_new(newcomer.name)
-        # Others make way for a node that was given the name, such as a service that has the pins.
+        # A node that was given the name by a flag, such as a service with access to the pins,
+        # replaces one that was not.
         takes_over = newcomer.origin == "flag" and node.origin != "flag"
         if node.online and node.instance != newcomer.instance and not takes_over:
             raise Mistake(_name_is_taken(node.name), code="not_now")
@@ -400,7 +407,7 @@ class Nodes:
 
 
 def _outline(report: OutputReport) -> OutputReport:
-    """Only its place, which changes too seldom to wear the disk."""
+    """Keep only an output's place, which changes too seldom to wear the disk out."""
     return OutputReport(report.label, "waiting", None, report.size, report.region, report.turned)
 
 

@@ -40,7 +40,7 @@ class Patterns:
         return revision
 
     async def end(self, page: str | None = None) -> None:
-        """End those of one page, or else all."""
+        """End the patterns that one page asked for, or all patterns if no page is given."""
         await self._ask(self._take(page), node_link.Resume())
 
     def _page_closed(self, page: str) -> None:

@@ -27,7 +27,7 @@ KINDS = {
     "hub75": "HUB75 panels",
     "terminal": "Terminal",
 }
-ALL_OPC_CHANNELS = range(256)  # which is what channel 0 means
+ALL_OPC_CHANNELS = range(256)  # channel 0 means all of these
 ALL_CHANNELS = range(2**32)
 
 
@@ -36,7 +36,7 @@ class Receiver(NamedTuple):
 
     device: tuple[object, ...]
     channels: range = ALL_CHANNELS
-    key: str = "host"  # the one to change in order to reach other LEDs
+    key: str = "host"  # the output's key that must change for it to reach other LEDs
     # A packet sets a whole universe, so only the outputs of one node can share one.
     universes: range = range(0)
     node: str = ""
@@ -80,7 +80,7 @@ def name_of(output: OutputTable) -> str:
 
 
 def _on_wire(output: NetworkSettings, leds: int) -> int:
-    """How many LEDs take channels: those of the grid or list, less `holes`, plus `skip`."""
+    """Count the LEDs that take channels: those of the grid or list, minus `holes`, plus `skip`."""
     if output.holes and output.width and output.height:
         is_hole = np.zeros((output.height, output.width), bool)
         for x, y, width, height in output.holes:
@@ -111,7 +111,7 @@ def _overlap(ours: range, theirs: range) -> bool:
 
 
 def _machine(node: str, host: str) -> object:
-    """The same for every spelling of one address. Each node has a loopback of its own."""
+    """Normalize a host, so that spellings of one address match. Loopback is per node."""
     name = host.lower().rstrip(".")
     try:
         address = ip_address("127.0.0.1" if name == "localhost" else name)

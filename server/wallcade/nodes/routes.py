@@ -24,7 +24,7 @@ from wallcade_shared.outputs import OutputTable, StripSettings
 
 
 class NodeRoutes:
-    """Each handler returns the body of its answer, or raises Mistake."""
+    """The routes for nodes. Each handler returns its response's body, or raises Mistake."""
 
     def __init__(
         self,
@@ -178,7 +178,10 @@ class NodeRoutes:
         return self._nodes.named(request.match_info["name"])
 
     def _check_locks(self, node: KnownNode, wanted: NodeSettings) -> None:
-        """A node whose outputs are fixed may still be given a sound card."""
+        """Refuse changes to what is locked.
+
+        A node with fixed outputs can still be given a sound card.
+        """
         is_new_card = wanted.sound_card not in (None, self._nodes.sound_card(node))
         if is_new_card and node.report and node.report.own_sound_card:
             raise Mistake("the node's own file sets this.", field="sound_card", code="locked")
@@ -187,7 +190,7 @@ class NodeRoutes:
             raise Mistake(reason, field="output", code="locked")
 
     async def _check_wirings(self, node: KnownNode, wanted: NodeSettings) -> None:
-        """Only a node can lay a wiring out. One that is away will report what is wrong."""
+        """Have the node check new wirings. An offline node reports any problem when it connects."""
         for number, output in enumerate(wanted.output):
             if node.online and output not in self._nodes.assignment(node).outputs:
                 await node.ask(node_link.Check(output), object, f"output[{number}]")

@@ -9,7 +9,7 @@ Tile = tuple[int, int, int, int]  # x, y, width, height
 
 
 def extent(tiles: Iterable[Tile]) -> Size:
-    """The far corner of the box around these tiles."""
+    """Return the bottom right corner of the box around these tiles."""
     corners = [(x + width, y + height) for x, y, width, height in tiles] or [(0, 0)]
     return max(x for x, _ in corners), max(y for _, y in corners)
 
@@ -29,7 +29,7 @@ def packed(tiles: Sequence[Tile]) -> list[Tile]:
 
 
 def resized(tiles: Sequence[Tile], index: int, size: Size) -> list[Tile]:
-    """All the tiles, once one has another size. Those beside and below it make way, or close up."""
+    """Resize one tile, and return them all. Those beside and below it move out or close up."""
     old = tiles[index]
 
     def start(tile: Tile, axis: int) -> int:
@@ -39,14 +39,14 @@ def resized(tiles: Sequence[Tile], index: int, size: Size) -> list[Tile]:
     placed: list[Tile] = []
     for number, tile in enumerate(tiles):
         moved = (start(tile, 0), start(tile, 1), *(size if number == index else tile[2:]))
-        # Displays that showed the same part of the wall were meant to.
+        # Displays that overlapped before did so on purpose, so they may still overlap.
         apart = [new for new, was in zip(placed, tiles, strict=False) if not overlap(was, tile)]
         placed.append(_clear(moved, apart))
     return placed
 
 
 def _clear(tile: Tile, others: Sequence[Tile]) -> Tile:
-    """The nearest place to this one that covers no other tile."""
+    """Return the nearest place to this tile that covers no other."""
 
     def stops(axis: int) -> list[int]:
         edges = [edge for other in others for edge in (other[axis], _end(other, axis))]

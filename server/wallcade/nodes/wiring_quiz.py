@@ -13,7 +13,7 @@ from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE
 
 MAX_PANELS = 256
-LEVEL = 64  # of 255: plain to see, and safe before the supply's limit is known
+LEVEL = 64  # of 255; easy to see, and safe before the supply's limit is known
 COLOR_LEDS = 4  # enough that LEDs with a fourth channel fall out of step, and show mixed colours
 
 COLORS = ("red", "green", "blue")
@@ -33,7 +33,8 @@ class Question:
     topic: str
     text: str
     choices: tuple[Answer, ...]
-    # By LED along the wire, its first three channels as they are sent. All other LEDs are dark.
+    # The first three channels of each lit LED, as they are sent, by its position on the wire. All
+    # other LEDs are dark.
     lights: dict[int, Channels]
     rgbw: bool  # whether to send each LED a fourth channel, of 0
 
@@ -54,7 +55,7 @@ class Wiring:
 
 
 def next_step(answers: Sequence[Answer]) -> Question | Contradiction | Wiring:
-    """What follows these answers. An answer that was not offered is a Mistake."""
+    """Return the step that follows these answers. Raises Mistake for an answer not offered."""
     quiz = _Quiz(answers)
     try:
         step: Question | Contradiction | Wiring = quiz.run()
@@ -152,7 +153,10 @@ class _Quiz:
         return Wiring({"color_order": order} | wall.keys())
 
     def _ask(self, topic: str, text: str, choices: Iterable[Answer], **lit: Iterable[int]) -> Any:
-        """The answer to a question, during which the LEDs given for each colour are lit in it."""
+        """Return the answer to a question.
+
+        `lit` gives, by colour, the LEDs to light while it is asked.
+        """
         choices = tuple(choices)
         if self.answered == len(self._answers):
             lights = {
@@ -203,7 +207,10 @@ class _Quiz:
         return across, down
 
     def _leds_of(self, thing: str, number: int) -> Sequence[int]:
-        """The LEDs that point out an LED or a panel. A whole panel would draw too much current."""
+        """Return the LEDs that point out an LED or a panel.
+
+        A whole panel would draw too much current.
+        """
         if thing == "LED":
             return [number]
         first = number * self._panel[0] * self._panel[1]
@@ -216,7 +223,7 @@ class _Quiz:
         return _corner(self._ask("panel-corner", text, choices, red=self._leds_of("panel", 0)))
 
     def _find_path(self, thing: str, width: int, height: int, start: str, start_from: int) -> _Path:
-        """The way on from a corner, which the answers from `start_from` gave."""
+        """Find how the wire runs from `start`. The answers from `start_from` gave that corner."""
         if 1 in (width, height):
             return _Path(width, height)
         topic = thing.lower()
@@ -272,7 +279,7 @@ class _Quiz:
         return self._ask("led-corner", text, choices, red=firsts)
 
     def _show_card(self, wall: _Wall) -> None:
-        """A frame whose opposite sides differ, so that a flip, turn or miscount spoils it."""
+        """Confirm the wiring with a frame whose opposite sides differ, so any mistake shows."""
         width, height = wall.size
         each = len(wall.starts) > 1 and self._panel != (1, 1)
         step_x, step_y = self._panel if each else wall.size
@@ -302,7 +309,7 @@ class _Quiz:
 
 
 def _corners(width: int, height: int) -> list[str]:
-    """Where a wire can enter a grid. A single line has only ends, and a single place no choice."""
+    """List where a wire can enter a grid. A single line has only ends, and a single cell none."""
     ends = ["top", "bottom"] * (height > 1)
     sides = ["left", "right"] * (width > 1)
     return [f"{end}-{side}" for end in ends for side in sides] or ends or sides

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 class WledFollower:
-    """A WLED is known by its MAC address. One that is not where it was is searched for."""
+    """Identifies each WLED by its MAC address, and searches for one whose address has changed."""
 
     def __init__(self, nodes: Nodes, arrangement: Arrangement) -> None:
         self._nodes = nodes
@@ -97,7 +97,7 @@ class WledFollower:
 
 
 def _is_lost(wled: Display, report: OutputReport) -> bool:
-    """Whether something else, or nothing, answers at its address. A name moves with it."""
+    """Whether another device, or none, answers at its IP address. A host name is never lost."""
     assert isinstance(wled.output, WledSettings)
     try:
         ip_address(wled.output.address()[0])

@@ -11,7 +11,7 @@ from pathlib import Path
 from wallcade.data.files import Trouble, give_up_on, write_whole
 from wallcade.replays import replay_file
 
-SPARE_BYTES = 20_000_000  # left free on the disk, for the scores
+SPARE_BYTES = 20_000_000  # always left free on the disk, so that scores can be saved
 BLOCK_BYTES = 4096  # the least that a file takes up
 
 
@@ -44,8 +44,10 @@ class Archive:
 
     def append(self, recording: Recording, content: bytes) -> None:
         if recording.is_cut or (recording.path and recording.path not in self._sizes):
-            return  # in the second case, it has been deleted
-        recording.is_cut = True  # a replay with a hole in it would be worse than a short one
+            return  # it was cut short, or its file has been deleted
+        # Unless this write succeeds, stop recording. A replay with a hole in it would be worse than
+        # a short one.
+        recording.is_cut = True
         path = recording.path or self._next_path(recording.game)
         cost = len(content) + (0 if path in self._sizes else BLOCK_BYTES)
         if self._sizes.get(path, 0) + cost > self.budget_bytes:

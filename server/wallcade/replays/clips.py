@@ -33,9 +33,9 @@ from wallcade_shared.frames import Frame
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Seated, Show
 
-FRAME_S = 1 / 30  # the least between two frames of a clip
-SHOW_S = 0.2  # and between two shows of one phase
-HOLD_S = 1.5  # on the last picture
+FRAME_S = 1 / 30  # the minimum time between two frames of a clip
+SHOW_S = 0.2  # the minimum time between two shows of one phase
+HOLD_S = 1.5  # how long the last picture stays
 MAX_CLIP_BYTES = 30_000_000  # of pictures; a longer round loses its start
 ONLY_FOR_OWNER = "this replay is not public, since the owner skipped a part of the round."
 
@@ -46,12 +46,12 @@ class Job(Struct, frozen=True):
     path: str
     kind: Kind
     censor: Censor
-    erasures: int = 0  # how many there had been, since each one rewrites files
+    erasures: int = 0  # counts erasures, which rewrite files and so make cached results stale
     for_owner: bool = False
 
 
 class CensoredSeats:
-    """Owns who has each seat as a replay goes on, and says what may be shown of them."""
+    """Tracks who holds each seat during a replay, and what may be shown of them."""
 
     def __init__(self, replay: Replay, censor: Censor) -> None:
         self._round_id = replay.header.round_id
@@ -78,10 +78,10 @@ class CensoredSeats:
 
 
 def censored(replay: Replay, censor: Censor) -> Iterator[tuple[Tick, Frame]]:
-    """The replay without those who were removed, and without names that may not be shown.
+    """Yield the replay without removed visitors, and without names that may not be shown.
 
-    The picture of the results spells out names, so the last frame of play takes its place if one
-    has changed. Raises Mistake if the game itself may have drawn that name.
+    The results screen spells out names. So if any name has changed, the last frame of play is shown
+    instead. Raises Mistake if the game itself may have drawn that name.
     """
     seats = CensoredSeats(replay, censor)
     is_changed = is_named = in_results = False
@@ -127,7 +127,7 @@ def clip(replay: Replay, censor: Censor) -> ReplayClip:
         while size > MAX_CLIP_BYTES:
             size -= len(pictures.popleft()[1])
         if show := tick.show:
-            # Of a quick run of shows, the newest takes the place of the one before.
+            # When shows come in quick succession, the newest replaces the one before.
             since, before = made.shows[-1] if made.shows else (at, None)
             is_quick = before is not None and before.phase == show.phase and at - since < SHOW_S
             made.shows[len(made.shows) - is_quick :] = [(since if is_quick else at, show)]
@@ -168,7 +168,7 @@ def ending_as_gif(replay: Replay, censor: Censor) -> bytes:
 
 
 def _played(replay: Replay, censor: Censor) -> Iterator[tuple[float, Tick, Frame]]:
-    """Up to the result, with flashes limited."""
+    """Yield (seconds, tick, frame) up to the round's result, with flashes limited."""
     limiter = FlashLimiter(replay.wall.width, replay.wall.height, replay.dt)
     last: Frame | None = None
     for number, (tick, frame) in enumerate(censored(replay, censor)):

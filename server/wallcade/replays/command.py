@@ -31,7 +31,7 @@ def print_list(data_dir: Path) -> None:
 
 
 def find(which: str, data_dir: Path) -> Replay:
-    """`which` is a number, `last` or a file."""
+    """Open a replay. `which` is its number, the word `last`, or a file's path."""
     if which != "last" and not which.isdecimal():
         return Replay(Path(which))
     recorded = replay_file.listing(data_dir)
@@ -51,7 +51,7 @@ def write_gif(replay: Replay, censor: Censor, path: Path) -> None:
 
 
 def rerun(replay: Replay, settings: Settings, censor: Censor, gif_path: Path | None) -> None:
-    """For a GIF, the game is given only the names that may be shown."""
+    """Run a replay through its game. For a GIF, the game gets only names that may be shown."""
     known = {source.name: source for source in catalog.chosen(settings)} | catalog.known(settings)
     game = loading.game_class(catalog.find(replay.header.game, known))
     if gif_path:

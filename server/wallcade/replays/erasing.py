@@ -18,8 +18,8 @@ from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import Show
 
-# A game that reads a name only for its headline loses a picture or two. If it loses more than
-# this, what is left is not worth watching.
+# A game that reads a name only for its headline loses a picture or two. If more than this many
+# would be lost, the whole replay is deleted.
 MAX_LOST_PICTURES = 10
 
 
@@ -33,7 +33,7 @@ class ErasedVisitor(NamedTuple):
         return self.key.startswith(OLD)
 
 
-class Part(NamedTuple):
+class Participation(NamedTuple):
     """The seats that a visitor had in one round, and the names under which they had them."""
 
     seats: set[int]
@@ -46,14 +46,14 @@ class Part(NamedTuple):
 def mentioning(paths: list[Path], visitor: ErasedVisitor) -> list[Path]:
     found = []
     for path in paths:
-        with suppress(FileNotFoundError):  # it has made way for a newer one
+        with suppress(FileNotFoundError):  # it was deleted to make room
             if mentions(path, visitor):
                 found.append(path)
     return found
 
 
 def mentions(path: Path, visitor: ErasedVisitor) -> bool:
-    """A quick search of the bytes, which also reaches what lies beyond any damage."""
+    """Search the file's raw bytes, which is fast and also reaches past any damage."""
     if not path.stat().st_size:
         return False
     words = visitor.names if visitor.is_old else [visitor.key]
@@ -62,10 +62,10 @@ def mentions(path: Path, visitor: ErasedVisitor) -> bool:
 
 
 def without(path: Path, visitor: ErasedVisitor) -> bytes | None:
-    """The file's new content, or None if it has to be deleted."""
+    """Return the file's content without this visitor, or None if the file must be deleted."""
     try:
         replay = Replay(path)
-        part = _part_of(replay, visitor)
+        part = _participation_of(replay, visitor)
         if visitor.is_old and not part.seats:  # the name is that of somebody who has a key
             return path.read_bytes()
         return b"".join(replay_file.encode(replay.header, _ticks_without(replay, visitor, part)))
@@ -73,8 +73,8 @@ def without(path: Path, visitor: ErasedVisitor) -> bytes | None:
         return None
 
 
-def _part_of(replay: Replay, visitor: ErasedVisitor) -> Part:
-    part = Part(set(), set(visitor.names))
+def _participation_of(replay: Replay, visitor: ErasedVisitor) -> Participation:
+    part = Participation(set(), set(visitor.names))
     holders: dict[int, str] = {}
     for tick in replay.undecoded_ticks():
         for holder in tick.seats:
@@ -90,12 +90,13 @@ def _part_of(replay: Replay, visitor: ErasedVisitor) -> Part:
     return part
 
 
-def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Part) -> Iterator[Tick]:
-    """Pictures that may spell out a name are left out. Raises Mistake if those are too many."""
+def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Participation) -> Iterator[Tick]:
+    """Yield the ticks without pictures that may show a name. Raises Mistake if too many do."""
     is_named = in_results = False
     lost_pictures = 0
     for tick, frame in replay.ticks():
-        # A change tells of the picture before it, so each is made again from those that are kept.
+        # A change reveals the picture before it, so decode each one here. They are encoded again
+        # from the pictures that are kept.
         if tick.change is not None:
             tick.pixels, tick.change, tick.change_crc = frames.encode(frame), None, 0
         is_named, tick.named = is_named or tick.named, False
@@ -118,8 +119,8 @@ def _ticks_without(replay: Replay, visitor: ErasedVisitor, part: Part) -> Iterat
         yield tick
 
 
-def _without_typing(calls: list[StoredCall], part: Part) -> Iterator[StoredCall]:
-    """Leaves out the lines of all who had one of these seats, as a tick may hold two of them."""
+def _without_typing(calls: list[StoredCall], part: Participation) -> Iterator[StoredCall]:
+    """Drop the lines typed from these seats by anyone, as a seat can change hands within a tick."""
     for call in calls:
         match call:
             case ("move", [int() as seat, _, str()]) if seat in part.seats:
@@ -127,7 +128,7 @@ def _without_typing(calls: list[StoredCall], part: Part) -> Iterator[StoredCall]
         yield call
 
 
-def _show_without(show: Show, part: Part, is_named: bool) -> Show:
+def _show_without(show: Show, part: Participation, is_named: bool) -> Show:
     if is_named:  # the game may have called a team after a player
         teams = (replace(team, name=anonymous(index)) for index, team in enumerate(show.teams))
         show = replace(show, teams=tuple(teams))

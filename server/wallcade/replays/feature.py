@@ -29,11 +29,11 @@ from wallcade_shared.mistakes import Mistake
 
 GONE = "there is no such replay. The oldest make way for new ones."
 
-OFFERS_PER_TICK = 100  # of a replay to its players, so that a crowd makes no tick late
+OFFERS_PER_TICK = 100  # players who are sent their replay's link in one tick
 
 
 class Replays(Feature):
-    """Owns the replay that is being shown on the wall, if there is one."""
+    """Connects recording and playback to the wall. `playback` is the replay on the wall, if any."""
 
     def __init__(self, wall: LiveWall) -> None:
         self.playback: ReplayPlayback | None = None
@@ -42,7 +42,8 @@ class Replays(Feature):
         self._recorder = Recorder(self._archive, wall.sounds)
         self.library = ReplayLibrary(wall, self._recorder, self._archive)
         self._offers: deque[tuple[int, str]] = deque()  # visitors, and the rounds that they played
-        # Rounds that are only for the owner. After a restart, rendering finds that in the file.
+        # Rounds in which the owner skipped something, whose replays are not public. After a
+        # restart, rendering finds that out from the file.
         self._with_skips: set[str] = set()
         wall.ticked.subscribe(self._record)
         wall.ticked.subscribe(self._advance_playback)
@@ -81,7 +82,8 @@ class Replays(Feature):
         return disk_problems([self._archive.trouble])
 
     async def run(self) -> None:
-        await self.library.listing()  # thousands of headers take too long for a page to wait
+        # Read thousands of headers now, so that no page has to wait for it.
+        await self.library.listing()
 
     async def close(self) -> None:
         await self.library.close()
@@ -189,7 +191,7 @@ class Replays(Feature):
             self._wall.sounds.update(clip.sounds)
             self.playback = ReplayPlayback(stored.number, clip)
             if self._wall.is_unseen:
-                self._wall.queue.awake.set()  # or it would rest for some seconds more
+                self._wall.queue.awake.set()  # otherwise the wall would rest for some seconds more
         return answer()
 
     async def _stop(self, request: web.Request) -> web.Response:

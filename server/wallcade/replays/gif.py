@@ -54,7 +54,7 @@ class Gif:
 
 
 def encode(frames: Iterable[Frame], wall: Wall) -> bytes:
-    """Frames that are FRAME_S apart."""
+    """Encode frames that are `FRAME_S` apart."""
     missing = masks.decode(wall.missing, wall.width, wall.height)
     file, images = io.BytesIO(), (as_leds(frame, missing) for frame in frames)
     next(images).save(

@@ -1,4 +1,4 @@
-"""Finds replays, and has them rendered in a process that no tick waits for, and deletes them."""
+"""Finds and deletes replays, and renders them in a side process."""
 
 import asyncio
 from collections import OrderedDict
@@ -20,10 +20,14 @@ from wallcade.wall.live_wall import LiveWall
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.mistakes import Mistake
 
-RENDERS, RENDERS_PER_S = 6, 1 / 5  # for the owner, and as many again for all players together
-SEARCHES, SEARCHES_PER_S = 10, 1  # of the folder, for a round's id that is not known
-SEARCHED_AT_ONCE = 100  # files, for a visitor who is being erased
-KEPT_BYTES = 40_000_000  # of those rendered last, since all of a round's players want the same
+# A burst of renders, and the rate after it. The owner has one such allowance, and all players share
+# another.
+RENDERS, RENDERS_PER_S = 6, 1 / 5
+# The same for searches of the folder, which an unknown round id causes.
+SEARCHES, SEARCHES_PER_S = 10, 1
+SEARCHED_AT_ONCE = 100  # files to search in one step while a visitor is being erased
+# The size of the cache, since all of a round's players want the same replay.
+KEPT_BYTES = 40_000_000
 
 
 class Stored(NamedTuple):
@@ -33,7 +37,7 @@ class Stored(NamedTuple):
 
 
 class ReplayLibrary:
-    """Owns the headers of the replays, the cache of clips and GIFs, and the limits on rendering."""
+    """Holds the replays' headers, the cache of clips and GIFs, and the limits on rendering."""
 
     def __init__(self, wall: LiveWall, recorder: Recorder, archive: Archive) -> None:
         self._wall = wall
@@ -46,11 +50,11 @@ class ReplayLibrary:
         self._searches = Allowance(SEARCHES, SEARCHES_PER_S)
         self._searching = asyncio.Lock()
         self._renders = {by: Allowance(RENDERS, RENDERS_PER_S) for by in (True, False)}
-        self._rendering = {by: asyncio.Lock() for by in (True, False)}  # by whether for the owner
+        self._rendering = {by: asyncio.Lock() for by in (True, False)}  # keyed by `for_owner`
         self._cache: OrderedDict[Job, asyncio.Task[bytes]] = OrderedDict()
 
     async def listing(self) -> dict[int, Stored]:
-        """By number, the oldest first."""
+        """Return the stored replays by number, with the oldest first."""
         self._stored = await self._loop.run_in_executor(None, self._read, self._stored)
         self._by_round = {s.header.round_id: s for s in self._stored.values() if s.header.round_id}
         return self._stored
@@ -66,7 +70,7 @@ class ReplayLibrary:
         return self._by_round.get(round_id)
 
     async def render(self, stored: Stored, kind: Kind, for_owner: bool) -> bytes:
-        """Raises Mistake with the reason why this replay cannot be had."""
+        """Return a replay as a clip or a GIF. Raises Mistake if it is not available."""
         if (
             stored.header.round_id == self._wall.rounds.current.id
             and not self._wall.rounds.current.is_over
@@ -142,11 +146,11 @@ class ReplayLibrary:
         return (job.censor, job.erasures) != (self._wall.censor, self._erasures)
 
     def _erase_from(self, path: Path, visitor: ErasedVisitor) -> None:
-        if path.exists():  # or else it has made way for a newer one
+        if path.exists():  # it may have been deleted to make room
             self._archive.replace(path, erasing.without(path, visitor))
 
     def _trim(self) -> None:
-        """Keep the newest that have been rendered, unless they have failed or are stale."""
+        """Drop failed and stale renders from the cache, and then the oldest until it fits."""
         room = KEPT_BYTES
         for job, task in reversed(list(self._cache.items())):
             if task.done():

@@ -19,7 +19,7 @@ class ListedReplay(Struct):
 
 
 class ReplayClip(Struct):
-    """A round up to its result. Each list is in order, by the seconds from its start."""
+    """A round up to its result. Each list is sorted by its items' seconds from the start."""
 
     game: str
     started: float

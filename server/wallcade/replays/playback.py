@@ -13,7 +13,7 @@ TIME = itemgetter(0)
 
 @dataclass
 class ReplayPlayback:
-    """Owns how far a clip has got. The arcade shows it only between rounds, so it may wait."""
+    """Tracks the position in a clip. The arcade shows it only between rounds, so it may wait."""
 
     replay: int
     clip: ReplayClip
@@ -29,7 +29,10 @@ class ReplayPlayback:
         return ReplayFrame((clip.width, clip.height), now, pixels, show, cues)
 
     def goes_on(self, show: Show, dt: float) -> bool:
-        """After a tick with this show. It ends early if somebody starts to play."""
+        """Advance after a tick, and return whether to go on.
+
+        It ends early if someone starts to play.
+        """
         if show.phase != "replay":
             return not self.seconds
         self.seconds += 0 if show.paused else dt

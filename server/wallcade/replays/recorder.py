@@ -20,13 +20,16 @@ from wallcade.settings.model import Settings
 from wallcade_shared.protocol import Show
 
 FLUSH_S = 1.0  # the most that a crash loses
-MAX_PENDING_WRITES = 10  # beyond which the disk has stalled, and the recording is cut
+MAX_PENDING_WRITES = 10  # with more than this, the disk has stalled, and the recording is cut short
 
 T = TypeVar("T")
 
 
 class Recorder:
-    """Records each round that visitors play. Of a demo it keeps the calls, and only if it fails."""
+    """Records each round that visitors play.
+
+    For a demo, it saves the calls only if the game fails.
+    """
 
     def __init__(self, archive: Archive, sounds: Mapping[str, bytes]) -> None:
         self._archive = archive
@@ -36,7 +39,7 @@ class Recorder:
         self._opening: Opening | None = None
         self._recording: Recording | None = None
         self._encoded = bytearray()  # the header, and a demo's ticks, which may be kept for long
-        self._buffer: list[Tick] = []  # those that follow
+        self._buffer: list[Tick] = []  # the ticks that follow `_encoded`
         self._ticks = 0
         self._pixels = b""
         self._show: Show | None = None
@@ -102,7 +105,10 @@ class Recorder:
         self._encoded, self._buffer = bytearray(), []
 
     def note_erasure(self, visitor: str) -> None:
-        """If they were in this round, it is recorded only until its game reads a name."""
+        """Note an erasure.
+
+        If they played this round, recording stops when the game reads a name.
+        """
         self._has_erased_player |= visitor in self._players
         if self._has_erased_player and self._named:
             self.end()
@@ -113,7 +119,7 @@ class Recorder:
         return await asyncio.wrap_future(self._writer.submit(work))
 
     def wait(self) -> None:
-        """In another thread, until all that was flushed has been written."""
+        """Block until everything that was flushed is written. Call it from another thread."""
         self._writer.submit(lambda: None).result()
 
     def close(self) -> None:

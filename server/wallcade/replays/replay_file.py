@@ -1,9 +1,9 @@
-"""The replay format, and reading it.
+"""Defines the replay format, and reads it.
 
-A file is a line that gives the format's version, then msgpack maps: a `Header`, and a `Tick` for
-each tick. It holds its own frames and sounds, so playing it needs no game. Nothing refers forward,
-so a file that was cut short plays up to the cut. Since version 2, most pictures are stored as
-changes from the one before.
+A file starts with a line that gives the format's version. After that come msgpack maps: a `Header`,
+and then a `Tick` for each tick. A file holds its own frames and sounds, so it can be played without
+the game. Nothing in it refers forward, so a file that was cut short plays up to the cut. Since
+version 2, most pictures are stored as changes from the picture before.
 """
 
 import os
@@ -35,7 +35,7 @@ VERSION = 2
 MAGIC = b"Wallcade replay %d\n"
 SUFFIX = ".replay"
 MAX_RECORD_BYTES = 64_000_000
-WHOLE_EVERY = 60  # pictures, so that a reader who seeks has few changes to apply
+WHOLE_EVERY = 60  # every 60th picture is whole, so that seeking has few changes to apply
 
 Length = Annotated[int, Meta(ge=1, le=MAX_WALL_SIDE)]
 
@@ -68,24 +68,24 @@ class Holder(NamedTuple):
 class Tick(Struct, omit_defaults=True):
     pixels: bytes | None = None  # as in `state`, when the picture has changed
     show: Show | None = None  # when it has changed
-    sounds: dict[str, bytes] = {}  # the files of those first heard in this tick
+    sounds: dict[str, bytes] = {}  # the content of each sound that is first heard in this tick
     cues: list[tuple[str, CueMode]] = []
     calls: list[journal.StoredCall] = []  # what was done to the round
-    seats: list[Holder] = []  # those that have changed hands
+    seats: list[Holder] = []  # the seats that have a new holder
     named: bool = False  # the game has read a player's name, so it may be in any picture
     change: bytes | None = None  # in place of `pixels`, as `diff` in the protocol's `change`
-    change_crc: int = 0  # its CRC-32, since unlike `pixels` it holds no check of its own
+    change_crc: int = 0  # the CRC-32 of `change`, which unlike `pixels` has no checksum of its own
 
 
 class ChangeEncoder:
-    """Owns the last picture of a series, and turns the next into a change where that is smaller."""
+    """Encodes each picture of a series as a change from the last, when that is smaller."""
 
     def __init__(self) -> None:
         self._rgb = b""
         self._changes = 0  # since the last whole picture
 
     def change_to(self, pixels: bytes) -> bytes | None:
-        """None if this picture is to be stored whole."""
+        """Return the change to this picture, or None if the picture should be stored whole."""
         before, self._rgb = self._rgb, zlib.decompress(pixels)
         self._changes += 1
         if len(before) == len(self._rgb) and self._changes < WHOLE_EVERY:
@@ -112,7 +112,7 @@ class Replay:
         self.dt = header.tick_ms / 1000
 
     def ticks(self) -> Iterator[tuple[Tick, Frame]]:
-        """Each tick with its picture, up to the end or to the first damage."""
+        """Yield each tick with its picture, up to the end of the file or the first damage."""
         frame: Frame = np.zeros((self.wall.height, self.wall.width, 3), np.uint8)
         with suppress(ValueError):
             for tick in self.undecoded_ticks():
@@ -164,7 +164,7 @@ def encode(header: Header, ticks: Iterable[Tick] = ()) -> Iterator[bytes]:
 
 
 def encode_ticks(ticks: Iterable[Tick]) -> Iterator[bytes]:
-    """The ticks are given with whole pictures. The first of those is stored whole."""
+    """Encode ticks that have whole pictures. The first stays whole, and most others do not."""
     encoder = ChangeEncoder()
     for tick in ticks:
         change = encoder.change_to(tick.pixels) if tick.pixels else None
@@ -174,19 +174,19 @@ def encode_ticks(ticks: Iterable[Tick]) -> Iterator[bytes]:
 
 
 def anonymous(seat: int) -> str:
-    """What a player is called who has no name left."""
+    """Return the placeholder for a player whose names have all been removed."""
     return f"#{seat + 1}"
 
 
 def named_seats(calls: list[journal.StoredCall]) -> list[tuple[int, str]]:
-    """The seats to which these calls give a visitor's name, each with that name."""
+    """Return (seat, name) for each of these calls that names a visitor."""
     return [(call[1][0], call[1][1]) for call in calls if _names_a_visitor(call)]
 
 
 def renamed(
     calls: list[journal.StoredCall], new_name: Callable[[int, str], str]
 ) -> list[journal.StoredCall]:
-    """The same calls, with each visitor's name replaced. `new_name` is given the seat too."""
+    """Return the calls with each visitor's name replaced by `new_name(seat, name)`."""
     return [
         (method, [given[0], new_name(*given[:2]), *given[2:]])
         if _names_a_visitor((method, given))
@@ -212,12 +212,12 @@ def folder(data_dir: Path) -> Path:
 
 
 def listing(data_dir: Path) -> dict[int, Path]:
-    """The recorded replays by number, oldest first. Numbers are used, as a Pi's clock can jump."""
+    """Return the replays by number, oldest first. Dates are not used, as a Pi's clock can jump."""
     return {number: folder(data_dir) / name for number, name in names(data_dir).items()}
 
 
 def names(data_dir: Path) -> dict[int, str]:
-    """As `listing`, but with only the files' names, which is far quicker among thousands."""
+    """Like `listing`, but return only file names, which is much faster with thousands of files."""
     try:
         with os.scandir(folder(data_dir)) as entries:
             files = [e.name for e in entries if e.name.endswith(SUFFIX) and _is_file(e)]
@@ -228,5 +228,5 @@ def names(data_dir: Path) -> dict[int, str]:
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:
-    """Only a link costs a look at the disk. `is_file` would raise for one that leads to itself."""
+    """Check an entry, touching the disk only for a link. `is_file` raises on a link loop."""
     return entry.is_file(follow_symlinks=False) or os.path.isfile(entry)  # noqa: PTH113

@@ -23,13 +23,13 @@ from wallcade_shared import frames
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import VERSION, Auth, Cue, Hello, Show
 
-GATHER_S = 1.5  # after the first display, for the others to connect
-LINGER_S = 0.5  # for the last frame to arrive
+GATHER_S = 1.5  # the wait after the first display connects, so that the others can too
+LINGER_S = 0.5  # the wait at the end, so that the last frame arrives
 
 
 class ReplayHandler(WatcherHandler):
     async def admit(self, connection: Connection, claim: Auth) -> None:
-        if claim.role != "node":  # here a node gets nothing that a watcher does not
+        if claim.role != "node":  # a node needs no key, as it gets only what a watcher does
             await super().admit(connection, claim)
 
 

@@ -12,9 +12,9 @@ from wallcade_shared.mistakes import Mistake, suggest
 
 ENTRY_POINTS = "wallcade.games"
 OPTIONAL_ENTRY_POINTS = "wallcade.optional_games"  # played only when the owner names them
-FIRST_GAME = "snake"  # it needs no lobby, so the first to scan is playing at once
-NOT_GAMES = ("_", ".", "test_", "conftest")  # how other files in a folder of games begin
-MANIFEST = "wallcade-pack.json"  # which marks the folder of a game that `wallcade install` added
+FIRST_GAME = "snake"  # it has no lobby, so the first visitor plays at once
+NOT_GAMES = ("_", ".", "test_", "conftest")  # files with these prefixes are not games
+MANIFEST = "wallcade-pack.json"  # marks the folder of a game that `wallcade install` added
 
 
 class Source(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Source(Struct, frozen=True):
     origin: str  # a file's path, or an entry point's `module:Class`; empty if it is not installed
     is_file: bool
     optional: bool = False
-    installed_at: int = 0  # of a pack, in nanoseconds, so that a new version is another source
+    installed_at: int = 0  # when a pack was installed, in ns, so each version is a new source
 
 
 def installed() -> dict[str, Source]:
@@ -52,7 +52,7 @@ def packs_folder(data_dir: Path) -> Path:
 def packs(data_dir: Path) -> dict[str, Source]:
     """The games that `wallcade install` has added."""
     found = {}
-    with suppress(OSError):  # as when one is being replaced just now
+    with suppress(OSError):  # a pack may be being replaced just now
         for manifest in sorted(packs_folder(data_dir).glob(f"[!.]*/{MANIFEST}")):
             name, at = manifest.parent.name, manifest.stat().st_mtime_ns
             found[name] = Source(name, str(manifest.with_name(f"{name}.py")), True, installed_at=at)
@@ -65,14 +65,14 @@ def in_folders(settings: Settings) -> dict[str, Source]:
 
 
 def known(settings: Settings) -> dict[str, Source]:
-    """All that can be named. A game in the user's folder stands in for an installed namesake."""
+    """Return every game that can be named. A game in a folder overrides a built-in namesake."""
     return installed() | in_folders(settings)
 
 
 def chosen(settings: Settings, may_be_missing: Collection[str] = ()) -> list[Source]:
-    """The games that the settings ask for, in order. Raises Mistake for an unknown name.
+    """Return the games that the settings ask for, in order. Raises Mistake for an unknown name.
 
-    The exception is a name in `may_be_missing`, which gets a source with no origin.
+    A name in `may_be_missing` raises nothing, and gets a source with no origin instead.
     """
     sources = known(settings)
     missing = {name for name in may_be_missing if sources.keys().isdisjoint({name, name.lower()})}

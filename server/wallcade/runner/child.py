@@ -1,7 +1,8 @@
 """The arcade's process: requests come on standard input, and replies go to standard output.
 
-It never outlives the server. While it waits, the end of its input ends it. While it works, a timer
-does, which needs no lock and so also stops a game that is stuck in C code.
+The process never outlives the server. While it waits for a request, it ends when its input closes.
+While it works, a timer ends it if it takes too long. The timer does not need the GIL, so it also
+stops a game that is stuck in C code.
 """
 
 import ctypes
@@ -43,14 +44,17 @@ def main() -> None:
         send(worker.answer(request))
         _end_after(0, replies)
         if isinstance(request, messages.Begin):
-            gc.freeze()  # what is loaded by now stays, and need not be scanned during play
+            gc.freeze()  # exempts what is loaded so far from garbage collection during play
         elif isinstance(request, messages.Tick):
             garbage.suit(len(worker.arcade.seats.visitors))
             garbage.tick()
 
 
 def _end_after(seconds: float, replies: BinaryIO) -> None:
-    """Set the timer, or with 0, stop it. faulthandler's own starts a thread each time it is set."""
+    """Set the timer that ends this process, or stop it if `seconds` is 0.
+
+    faulthandler's own timer is used only on Windows, since it starts a thread each time it is set.
+    """
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, seconds)
     elif seconds:
@@ -60,7 +64,7 @@ def _end_after(seconds: float, replies: BinaryIO) -> None:
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Keep the pipes from the games, which read nothing, and print to the server's log."""
+    """Move the pipes out of games' reach. A game's input is empty, and it prints to the log."""
     pipes = os.fdopen(os.dup(STDIN), "rb"), os.fdopen(os.dup(STDOUT), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN)
     os.dup2(STDERR, STDOUT)
@@ -70,7 +74,7 @@ def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
 
 
 def _prepare_to_end(replies: BinaryIO) -> None:
-    """Tell the server where we were, however we die."""
+    """Arrange for the stack to be sent to the server, however this process dies."""
     faulthandler.enable(replies, all_threads=False)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends us
     if sys.platform != "win32":
@@ -80,7 +84,7 @@ def _prepare_to_end(replies: BinaryIO) -> None:
             signal.signal(number, signal.SIG_DFL)
             faulthandler.register(number, replies, chain=True)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if sys.platform == "linux":  # where we need not even wait for the timer
+    if sys.platform == "linux":  # here the kernel can end this process as soon as the server ends
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 

@@ -14,7 +14,7 @@ from wallcade.kit.game import Game
 from wallcade.kit.moves import BotError
 from wallcade.kit.plain import plain
 
-MAX_TRACE_FRAMES = 12  # the innermost
+MAX_TRACE_FRAMES = 12  # only the innermost frames are kept
 MESSAGE_WITHHELD = (
     "(The message is not logged, because it may quote what a player typed. "
     "To see it, give the number of its replay to `wallcade replay --rerun`.)"
@@ -27,13 +27,13 @@ KIT_FILES = (guard.__file__, moves.__file__)  # their frames say nothing about a
 
 class GameFault(Struct, frozen=True):
     game: str
-    what: str  # to follow "the game", as in "failed with KeyError"
+    what: str  # completes "the game …", as in "failed with KeyError"
     where: str  # a file, with a line if there is one
     trace: str = ""
 
 
 def raised(fault: Fault, kind: type[Game], files: list[str]) -> GameFault:
-    """The fault for an exception. `files` are the game's, the main one first."""
+    """Describe an exception from a game. `files` are the game's files, with the main one first."""
     error, name = fault.error, type(fault.error).__name__
     trace = traceback.TracebackException.from_exception(error)
     trace.stack[:] = [frame for frame in trace.stack if frame.filename not in KIT_FILES]
@@ -50,7 +50,7 @@ def raised(fault: Fault, kind: type[Game], files: list[str]) -> GameFault:
 
 
 def stopped(game: str, what: str, dump: str, files: list[str]) -> GameFault:
-    """The fault for a process that has ended, from the stack that it dumped, if any."""
+    """Describe a process that has ended, from the stack that it dumped, if it dumped one."""
     escaped = {_escape(form): form for file in files for form in (file, _resolved(file))}
     places = [(escaped.get(file, file), int(line)) for file, line in DUMPED_FRAME.findall(dump)]
     theirs = [f'  File "{file}", line {line}' for file, line in _in_files(places, files)]
@@ -59,7 +59,7 @@ def stopped(game: str, what: str, dump: str, files: list[str]) -> GameFault:
 
 
 def _where(places: Iterable[tuple[str, int]], files: list[str]) -> str:
-    """The innermost of the places that is in the game's files."""
+    """Return the innermost of the places that is in the game's own files."""
     for file, line in _in_files(places, files):
         return f"{file}, line {line}"
     return files[0]
@@ -75,5 +75,5 @@ def _resolved(file: str) -> str:
 
 
 def _escape(file: str) -> str:
-    """A path as faulthandler writes it."""
+    """Return a path as faulthandler writes it."""
     return file.encode("ascii", "backslashreplace").decode()

@@ -35,7 +35,7 @@ ATTRIBUTES: dict[str, tuple[type | tuple[type, ...], str]] = {
     "sounds": (Mapping, '{"pop": "pop.wav"}'),
 }
 
-_folders: list[Path] = []  # of games, in the order in which imports search them
+_folders: list[Path] = []  # the games' folders, in the order in which imports search them
 
 
 def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
@@ -53,7 +53,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
 
 
 def _translations(kind: type[Game]) -> phrasebook.Translations:
-    """From the files beside the game's class: race.de.toml, for German in race.py."""
+    """Read the translations beside the game's class, such as race.de.toml for race.py in German."""
     code = inspect.getfile(kind)
     files = {name: asset(code, f"{Path(code).stem}.{name}.toml") for name in phrasebook.TRANSLATED}
     return {name: phrasebook.read(file) for name, file in files.items() if file.exists()}
@@ -82,7 +82,7 @@ def game_class(source: Source) -> type[Game]:
 
 
 def code_files(source: Source) -> list[Path]:
-    """A game's file and what that imports from beside it, or the files of its package."""
+    """Return a game's file and what it imports from its folder, or its package's files."""
     if source.is_file:
         return _with_imports(Path(source.origin))
     with suppress(Exception):  # finding a module imports the packages that it is in
@@ -114,7 +114,7 @@ def _as_mistake(source: Source) -> Iterator[None]:
 
 
 def _with_imports(game: Path) -> list[Path]:
-    """A game's file and those beside it that it would import, whether or not they exist yet."""
+    """Return a game's file and what it would import from beside it, even if that is missing."""
     files = [game]
     for file in files:  # grows as it goes
         with suppress(OSError, SyntaxError, ValueError):
@@ -137,7 +137,7 @@ def _imports(source: bytes) -> set[str]:
 
 
 def _open_folder(game: Path) -> None:
-    """Let a game import the files beside it, and never another game's of the same name."""
+    """Let a game import the files beside it. Raises Mistake if another game's would be used."""
     folder = game.parent.resolve()
     for file in _with_imports(game)[1:]:
         own = file.relative_to(game.parent)

@@ -9,20 +9,21 @@ import gc
 import platform
 import sys
 
-CROWD = 100  # connections or visitors; it has gone when half as many are left
-CROWDED_THRESHOLD = 200  # collections of the middle generation, so that garbage is still bounded
-TEND_EVERY_TICKS = 20
-MAX_GROWTH = 2  # of the memory in use, with no more people, before a full collection is worth it
+CROWD = 100  # connections or visitors; the crowd has gone when half of this is left
+CROWDED_THRESHOLD = 200  # middle-generation collections before a full one, to bound garbage
+COLLECT_EVERY_TICKS = 20
+# A full collection is worth its cost once memory has grown by this factor with no more people.
+MAX_GROWTH = 2
 
 
 class GarbagePolicy:
-    """Owns the collector's thresholds. There is one for the process, `garbage`."""
+    """Sets the garbage collector's thresholds. The process has one instance, `garbage`."""
 
     def __init__(self) -> None:
         self._usual = gc.get_threshold()
         self._counts: dict[str, int] = {}
         self._largest_crowd = 0  # or 0 while there is none
-        self._usual_blocks = 0  # of memory, or 0 if they are to be counted anew
+        self._usual_blocks = 0  # allocated blocks, or 0 if they must be counted again
         self._ticks = 0
         self._glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
@@ -38,17 +39,19 @@ class GarbagePolicy:
             self._largest_crowd = 0
             gc.set_threshold(*self._usual)
             gc.collect()
-            if self._glibc:  # which otherwise keeps what has been freed
+            if self._glibc:  # glibc would otherwise keep the freed memory
                 self._glibc.malloc_trim(0)
 
     def tick(self) -> None:
-        """In a crowd, collect the young often, and the old only if memory has really grown.
+        """While there is a crowd, collect young objects often, and old ones only if memory has
+        grown.
 
-        Python collects when more objects are made than freed. A crowd replaces its objects one for
-        one, so the young ones would pile up until one collection of them took two periods.
+        Python starts a collection when more objects have been created than freed. A crowd replaces
+        its objects one for one, so young objects would pile up until collecting them took two
+        ticks.
         """
         self._ticks += 1
-        if not self._largest_crowd or self._ticks % TEND_EVERY_TICKS:
+        if not self._largest_crowd or self._ticks % COLLECT_EVERY_TICKS:
             return
         blocks = sys.getallocatedblocks()
         self._usual_blocks = self._usual_blocks or blocks

@@ -19,14 +19,14 @@ from wallcade.runner.catalog import Source
 from wallcade.runner.faults import GameFault
 from wallcade_shared.protocol import Cue, Show, You
 
-# Before each message: a mark that no text begins with, and the length. What follows the last
+# Each message starts with a mark that no text begins with, and its length. Anything after the last
 # message is the stack that faulthandler dumps as the process dies.
 HEADER = struct.Struct("!cI")
 MARK = b"\0"
 
 
 class _Request(Struct, tag=True):
-    patience_s: float  # after which the process ends itself
+    patience_s: float  # the time limit, after which the process ends itself
 
 
 class LoadGame(_Request):
@@ -50,7 +50,7 @@ class Tick(_Request):
 
 
 class Started(Struct, tag=True):
-    """The process's first words, which answer no request."""
+    """The first message from the process. It is not a reply to any request."""
 
     pid: int
 
@@ -64,7 +64,7 @@ class GameFiles(Struct, tag=True):
 
 class GameLoaded(Struct, tag=True):
     title: str
-    sounds: dict[str, bytes]  # those that no earlier game has brought
+    sounds: dict[str, bytes]  # only those that were not sent for an earlier game
     translations: Translations = {}
     options: DeclaredOptions = DeclaredOptions({}, {})
 
@@ -85,7 +85,7 @@ class TickResult(Struct, tag=True):
     tick: int
     took_s: float
     pixels: bytes  # the frame for the displays, encoded
-    picture: bytes | None  # if it was otherwise before the owner's settings and the flash limiter
+    picture: bytes | None  # the frame before the settings and the flash limiter, if they changed it
     cues: list[Cue]
     show: Show
     yous: dict[int, You]
@@ -109,7 +109,7 @@ class TickResult(Struct, tag=True):
 
 Request = LoadGame | Begin | Tick
 Reply = Started | GameLoaded | GameRefused | Begun | TickResult
-Notice = Opening | GameFiles  # may come before a reply, in case none follows
+Notice = Opening | GameFiles  # sent before the reply, so it arrives even if the game crashes
 
 
 # A control of a game's own class may put any value in the journal.

@@ -1,6 +1,7 @@
-"""A game in one file: a zip of its code and all that the code uses, and installing such a file.
+"""Packs a game into a zip with every file that it uses, and installs such a zip.
 
-Installing runs none of the game's code, as that is often done with more rights than the wall has.
+Installing runs none of the game's code, because it is often done with more rights than the wall
+has.
 """
 
 import ast
@@ -36,7 +37,7 @@ MAX_FILES = 2000
 MAX_BYTES = 100_000_000  # unpacked
 MAX_CODE_BYTES = 1_000_000  # in one file, since it is parsed
 NAME = re.compile(r"\w[\w -]{0,63}")
-# Of the files that are packed because the code spells out their name.
+# A file with one of these suffixes is packed if the code mentions its name.
 DATA_SUFFIXES = {*CONTENT_TYPES, ".png", ".gif", ".jpg", ".jpeg", ".webp", ".bmp"}
 DATA_SUFFIXES |= {".csv", ".tsv", ".xlsx", ".ods", ".txt", ".json"}
 USUAL_SIDE = 32
@@ -48,7 +49,7 @@ class Manifest(Struct):
 
 
 def pack(source: Source) -> tuple[bytes, list[str]]:
-    """The pack, and the names of the game's files in it. Raises Mistake if it does not load."""
+    """Return the pack, and the names of the files in it. Raises Mistake if the game cannot load."""
     if not source.is_file:
         raise Mistake(
             f"{source.name} is part of a Python package, which is installed with pip. "
@@ -68,7 +69,10 @@ def pack(source: Source) -> tuple[bytes, list[str]]:
 
 
 def install(file: Path, data_dir: Path) -> tuple[str, bool]:
-    """The game's name, and whether it has replaced an earlier one. A Mistake changes nothing."""
+    """Install a pack. Return the game's name, and whether it replaced an earlier version.
+
+    If this raises Mistake, nothing has changed.
+    """
     try:
         with ZipFile(file) as archive:
             name = _check(archive, data_dir)
@@ -84,7 +88,7 @@ def install(file: Path, data_dir: Path) -> tuple[str, bool]:
 
 
 def uninstall(name: str, data_dir: Path) -> None:
-    """Its scores, its options and what it has saved stay, in case it comes back."""
+    """Remove a game. Its scores, options and saved data are kept, in case it is reinstalled."""
     installed = catalog.packs(data_dir)
     if name not in installed:
         raise Mistake(f"no game `{name}` was installed in {data_dir}. {suggest(name, installed)}")
@@ -97,7 +101,7 @@ def uninstall(name: str, data_dir: Path) -> None:
 
 
 def _files_of(source: Source) -> set[Path]:
-    """What the game asks for as it loads and sets up, and what its code names for later."""
+    """Find the files that a game opens as it loads and sets up, and those that its code names."""
     width, height = (max(side, USUAL_SIDE) for side in loading.game_class(source).min_size)
     wall = Wall(width, height)
     try:
@@ -115,7 +119,7 @@ def _files_of(source: Source) -> set[Path]:
 
 
 def _file_patterns(node: ast.AST) -> Iterator[str]:
-    """The strings that look like a data file's name, with * for each gap of an f-string."""
+    """Yield the strings that look like a data file's name, with * for an f-string's fields."""
     if isinstance(node, ast.Constant | ast.JoinedStr):
         parts = node.values if isinstance(node, ast.JoinedStr) else [node]
         texts = (escape(str(p.value)) if isinstance(p, ast.Constant) else "*" for p in parts)
@@ -129,7 +133,7 @@ def _file_patterns(node: ast.AST) -> Iterator[str]:
 
 
 def _check(archive: ZipFile, data_dir: Path) -> str:
-    """The game's name, if the whole pack is sound and can be played here."""
+    """Return the game's name. Raises Mistake unless the pack is intact and can be played here."""
     _check_members(archive)
     if MANIFEST not in archive.namelist() or archive.testzip():
         raise BadZipFile
@@ -147,7 +151,7 @@ def _check(archive: ZipFile, data_dir: Path) -> str:
     for file in code:
         _check_code(file, archive.read(file), own_modules)
         for other in others:
-            if (other / file).is_file():  # and the two games' modules share one process
+            if (other / file).is_file():  # the games share one process, so the modules would clash
                 raise Mistake(f"the game {other.name} has another {file}. Rename one of the two.")
     return name
 
@@ -175,7 +179,10 @@ def _check_members(archive: ZipFile) -> None:
 
 
 def _is_plain_file(member: ZipInfo) -> bool:
-    """Compiled code is refused too, since Python would run it in place of the code one can read."""
+    """Whether a member is an ordinary file inside the folder.
+
+    Compiled code is refused, because Python would run it in place of the source that one can read.
+    """
     name = member.filename
     parts = name.removesuffix("/").split("/")
     stays_inside = not {"", ".", ".."} & {*parts} and not {"\\", ":"} & {*name}
@@ -189,7 +196,7 @@ def _is_plain_file(member: ZipInfo) -> bool:
 
 
 def _check_code(file: str, content: bytes, own_modules: set[str]) -> None:
-    """It must parse, and what it imports at its top must be here."""
+    """Check that a file parses, and that its top-level imports are available here."""
     try:
         statements = ast.parse(content).body
     except SyntaxError as error:
@@ -209,7 +216,7 @@ def _check_code(file: str, content: bytes, own_modules: set[str]) -> None:
 
 
 def _unpack(archive: ZipFile, folder: Path) -> bool:
-    """A running wall never sees half a game. Says whether there was one in its place."""
+    """Unpack atomically, so a wall never sees half a game. Return whether one was replaced."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent, prefix=".") as work:
         new, old = Path(work, "new"), Path(work, "old")

@@ -13,17 +13,20 @@ import msgspec
 import psutil
 
 from wallcade.runner import messages
+from wallcade_shared.waiting import wait_for_event
 
 MAX_MEMORY_MB = 512
 START_S = 60.0
 CHECK_S = 0.1
-RESTING_CHECK_S = 2.0  # of a process that is asked nothing
-GRACE_S = 0.5  # past its patience, for a process to end itself; and again, to say where it was
+RESTING_CHECK_S = 2.0  # between checks of a process that has no request
+# The extra time that a process gets to end itself after its time limit, and then again to dump its
+# stack.
+GRACE_S = 0.5
 MAX_DUMP_BYTES = 100_000
 
 
 class ArcadeStopped(Exception):
-    """The arcade's process has ended. `what` follows "the game", and `dump` is its last stack."""
+    """The arcade's process has ended. `what` completes "the game …", and `dump` is its stack."""
 
     def __init__(self, what: str, dump: str = "") -> None:
         super().__init__(what)
@@ -49,15 +52,17 @@ Launch = Callable[[], Awaitable[Runner]]
 
 
 class ArcadeProcess:
-    """Owns one child process, and ends it if it takes too long or too much memory."""
+    """Runs one child process, and kills it if it takes too long or uses too much memory."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin is not None and process.stdout is not None
         self._process = process
         self._requests, self._replies = process.stdin, process.stdout
         self._pid = process.pid
-        self._checks_left = START_S / CHECK_S  # counted, so that our own pauses are not its fault
-        self._verdict = ""  # why we ended it, if we did
+        # Count checks and not time, so that the child is not blamed when the server itself is
+        # paused.
+        self._checks_left = START_S / CHECK_S
+        self._kill_reason = ""  # why we ended it, if we did
         self._killed = False
         self._asked = asyncio.Event()
         self._watching = asyncio.create_task(self._watch())
@@ -112,9 +117,9 @@ class ArcadeProcess:
             mark, size = messages.HEADER.unpack(header)
             if mark == messages.MARK:
                 return messages.read_answer(await self._replies.readexactly(size))
-        raise await self._post_mortem(header)
+        raise await self._explain_exit(header)
 
-    async def _post_mortem(self, dump: bytes) -> ArcadeStopped:
+    async def _explain_exit(self, dump: bytes) -> ArcadeStopped:
         with suppress(TimeoutError, EOFError):
             async with asyncio.timeout(GRACE_S):
                 while len(dump) < MAX_DUMP_BYTES and (more := await self._replies.read(4096)):
@@ -122,8 +127,8 @@ class ArcadeProcess:
                 await self._process.wait()
         status = self._process.returncode
         await self.close()
-        if self._verdict:
-            what = self._verdict
+        if self._kill_reason:
+            what = self._kill_reason
         elif _timed_out(status, dump):
             what = "did not return in time"
         elif status is None:
@@ -135,32 +140,31 @@ class ArcadeProcess:
         return ArcadeStopped(what, dump.decode(errors="replace"))
 
     async def _watch(self) -> None:
-        while self._process.returncode is None and not self._verdict:
+        while self._process.returncode is None and not self._kill_reason:
             if self._checks_left == inf and not self._asked.is_set():
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(RESTING_CHECK_S):
-                        await self._asked.wait()
+                await wait_for_event(self._asked, RESTING_CHECK_S)
             self._asked.clear()
             await asyncio.sleep(CHECK_S)
             self._checks_left -= 1
             if self._checks_left <= 0:
-                self._verdict = "did not return in time"
+                self._kill_reason = "did not return in time"
             with suppress(psutil.Error):
                 if psutil.Process(self._pid).memory_info().rss > MAX_MEMORY_MB * 1e6:
-                    self._verdict = f"took more than {MAX_MEMORY_MB} MB of memory"
+                    self._kill_reason = f"took more than {MAX_MEMORY_MB} MB of memory"
         with suppress(ProcessLookupError):
-            self._process.terminate()  # at which it dumps its stack
+            self._process.terminate()  # this makes it dump its stack
         await asyncio.sleep(CHECK_S)
         self._kill()
         await asyncio.sleep(GRACE_S)
         self._replies.set_exception(EOFError())  # in case a fork holds the pipe open
 
     def _kill(self) -> None:
-        """End it with any programs that a game has started. Only once, as ids are used again."""
+        """Kill the process and any that a game has started. Do it only once, as ids are reused."""
         if self._killed:
             return
         self._killed = True
-        with suppress(ProcessLookupError, PermissionError):  # the second is macOS, if it has ended
+        # MacOS raises the second for an ended process.
+        with suppress(ProcessLookupError, PermissionError):
             if sys.platform == "win32":
                 self._process.kill()
             else:

@@ -26,13 +26,16 @@ CONTENT_TYPES = {
 
 
 class SoundLibrary:
-    """Owns the content of the sounds, by the name under which each is served."""
+    """Holds each sound's content, by the name under which it is served."""
 
     def __init__(self) -> None:
         self.sounds: dict[str, bytes] = {}
 
     def add(self, game: type[Game]) -> dict[str, str]:
-        """Take in all that a game can play. Returns the served name for each of its own."""
+        """Add every sound that a game can play.
+
+        Return the served names, by the game's own names.
+        """
         names = {name: self._add(name, ".wav", stock_wav(name)) for name in STOCK_SOUNDS}
         for name, path in sound_files(game).items():
             names[name] = self._add(name, *_for_any_phone(path))
@@ -46,13 +49,13 @@ class SoundLibrary:
 
 
 def sound_files(game: type[Game]) -> dict[str, Path]:
-    """Each of a game's own sounds, which lie beside the class that declares them."""
+    """Return the paths of a game's own sounds, relative to the class that declares them."""
     owner = next(kind for kind in game.__mro__ if "sounds" in vars(kind))
     return {name: asset(inspect.getfile(owner), file) for name, file in game.sounds.items()}
 
 
 def _for_any_phone(path: Path) -> tuple[str, bytes]:
-    """A sound's suffix and content. Safari before 18.4 cannot play Ogg, so that becomes WAV."""
+    """Return a sound's suffix and content. Ogg becomes WAV, as Safari before 18.4 lacks it."""
     content = _read(path)
     if not content.startswith(b"OggS"):
         return path.suffix.lower(), content

@@ -1,4 +1,4 @@
-"""Does what the server asks of the arcade's process: loads the games, and steps the arcade."""
+"""Handles the server's requests in the child process: loads games, and steps the arcade."""
 
 import secrets
 import traceback
@@ -21,11 +21,11 @@ from wallcade.runner.sound_library import SoundLibrary
 from wallcade_shared import frames
 from wallcade_shared.mistakes import Mistake
 
-ROUND_ID_BYTES = 10  # an id cannot be guessed, since it opens the round's replay to its players
+ROUND_ID_BYTES = 10  # an id must be unguessable, because it gives access to the round's replay
 
 
 class Worker:
-    """Owns the loaded games and the arcade. It knows no pipe: `child.py` brings it the requests."""
+    """Holds the loaded games and the arcade. `child.py` does the I/O, and passes it requests."""
 
     def __init__(self, notify: Callable[[messages.Notice], None]) -> None:
         self._notify = notify

@@ -27,7 +27,7 @@ class Broker:
 
     @classmethod
     def at(cls, url: str) -> "Broker":
-        """Raises Mistake if it is not a broker's address."""
+        """Parse a broker's address. Raises Mistake if it is not one."""
         url = url.strip()
         if len(url) <= MAX_URL_CHARS and url.isprintable() and (parts := URL.fullmatch(url)):
             scheme, host = parts["scheme"].lower(), parts["host"].strip("[]")

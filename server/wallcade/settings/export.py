@@ -17,14 +17,14 @@ LEFT_OUT = {*PAGE_ONLY_KEYS, "wifi", "ar"}
 
 
 def as_toml(settings: Settings) -> str:
-    """Only what differs from the defaults, since a key in the file is locked on the page."""
+    """Write only what differs from the defaults, since a key in the file is locked on the page."""
     changed = _differing(as_table(settings), as_table(Settings()))
     kept = {key: value for key, value in changed.items() if key not in LEFT_OUT}
     return HEADING + tomlkit.dumps(kept | _games(settings))
 
 
 def _games(settings: Settings) -> dict[str, Any]:
-    """The keys that name games, such that they are found wherever the file is put."""
+    """Return the keys that name games, with absolute paths so that the file can go anywhere."""
 
     def anywhere(game: str) -> str:
         return str(Path(game).absolute()) if is_game_file(game) else game

@@ -18,7 +18,7 @@ CLOCK_TIME = re.compile(r"([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00")
 
 
 class OpenHours(Section, frozen=True, omit_defaults=True):
-    """From `open` on each of `days`, until the next time that the clock shows `close`."""
+    """The wall opens at `open` on each of `days`, and closes when the clock next shows `close`."""
 
     open: str
     close: str
@@ -47,14 +47,15 @@ def check(hours: Hours, timezone: str | None) -> None:
 def closed_until(hours: Hours, now: datetime) -> datetime | None:
     """When the wall next opens, in the zone of `now`. None if it is open."""
     at = now.timestamp()
-    first = min((begins for begins, ends in _stretches(hours, now) if ends > at), default=at)
+    first = min((begins for begins, ends in _open_periods(hours, now) if ends > at), default=at)
     return datetime.fromtimestamp(first, now.tzinfo) if first > at else None
 
 
-def _stretches(hours: Hours, now: datetime) -> Iterator[tuple[float, float]]:
-    """The times of opening and closing around `now`, in seconds since 1970.
+def _open_periods(hours: Hours, now: datetime) -> Iterator[tuple[float, float]]:
+    """Yield the times of opening and closing around `now`, in seconds since 1970.
 
-    Of a time that the clocks show twice, the first counts. One that they skip is an hour later.
+    When the clocks change, a time that occurs twice means the first occurrence. A time that is
+    skipped means one hour later.
     """
     today = datetime.combine(now.date(), time(), now.tzinfo)
     for day in (today + timedelta(days=offset) for offset in range(-2, 15)):

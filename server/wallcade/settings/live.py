@@ -28,12 +28,12 @@ log = logging.getLogger(__name__)
 
 
 class LiveSettings:
-    """Owns the current settings, and the owner's choices, which it keeps over a restart.
+    """Holds the current settings, and stores the owner's choices so that they survive a restart.
 
-    A key that the file or a flag has set beats a stored choice, and cannot be changed. `locked`
-    has the reason for each, by a key such as "wall.width". A stored choice that cannot be used is
-    left as it is stored, and `ignored` has the reason. Each of `followers` is called with the
-    settings after every change.
+    A key that the file or a flag sets overrides a stored choice, and cannot be changed. `locked`
+    gives the reason for each such key, by a dotted name such as "wall.width". If a stored choice
+    cannot be used, it stays on the disk and `ignored` gives the reason. Each function in
+    `followers` is called with the settings after every change.
     """
 
     def __init__(self, given: Given, data: DataFolder) -> None:
@@ -41,11 +41,11 @@ class LiveSettings:
         self.locked = given.locked
         self.ignored: dict[str, str] = {}
         self.followers: list[Callable[[Settings], None]] = []
-        # By a top-level key, what must also agree to a change of it. Each raises Mistake if not.
+        # Further checks for a change, by top-level key. Each raises Mistake to refuse it.
         self.checks: dict[str, Callable[[Settings], object]] = {}
         self._data = data
         self._choices = stored.read(data)
-        for key in self._choices.keys() & CHANGEABLE:  # any other is a later release's
+        for key in self._choices.keys() & CHANGEABLE:  # other keys come from a later release
             try:
                 self.current = self.preview(self._unlocked(key, self._choices[key]))
             except Mistake as mistake:
@@ -104,7 +104,7 @@ class LiveSettings:
         self._put_in_effect(changed)
 
     def check_unchanged(self, was: Choices) -> None:
-        """Raise Mistake if someone has changed one of these since it had this value."""
+        """Raise Mistake if any of these settings has changed since the caller read it."""
         read = config.convert(was, Settings, None)
         for key in was:
             if key in SECRET_KEYS:
@@ -118,7 +118,7 @@ class LiveSettings:
         return replace(self.current, **{key: getattr(self.given, key) for key in keys})
 
     def ignore(self, keys: Collection[str], reason: str) -> None:
-        """Do without these stored choices for this run. Call it before the wall has begun."""
+        """Ignore these stored choices for this run. Call it before the wall has started."""
         self._put_in_effect(self.without_stored(keys))
         for key in keys:
             self.ignored[key] = text = (
@@ -147,14 +147,14 @@ class LiveSettings:
             raise Mistake(f"unknown key. {suggest(key, CHANGEABLE)}", field=key)
 
     def _unlocked(self, key: str, value: object) -> Choices:
-        """As much of a stored choice as no flag or file has overruled."""
+        """Return the part of a stored choice that no flag or file overrides."""
         if key in TABLES and isinstance(value, dict):
             return {key: {k: v for k, v in value.items() if f"{key}.{k}" not in self.locked}}
         return {} if self.locked.keys() & dotted({key: value}) else {key: value}
 
 
 def as_table(settings: Settings) -> dict[str, Any]:
-    """All but the secrets and the keys that are for the file alone, nested as in wall.toml."""
+    """Return the settings, nested as in wall.toml, without secrets and file-only keys."""
     settings = replace(settings, wall=settings.wall.fitted())
     return {key: _plain(settings, key) for key in CHANGEABLE if key not in SECRET_KEYS}
 
@@ -177,7 +177,7 @@ def _plain(settings: Settings, key: str) -> Any:
 
 
 def _merged(choices: Choices, changes: Choices) -> dict[str, Any]:
-    """The keys of a table are changed one by one."""
+    """Apply changes to choices. Tables are merged key by key."""
     merged = dict(choices)
     for key, value in changes.items():
         both = key in TABLES and isinstance(value, dict) and isinstance(merged.get(key), dict)

@@ -36,7 +36,7 @@ BannedWord = Annotated[str, Meta(max_length=MAX_BANNED_WORD_CHARS)]
 if TYPE_CHECKING:
     Language = str
 else:
-    Language = Literal[LANGUAGES]  # whichever have a file
+    Language = Literal[LANGUAGES]  # the languages that have a file
 
 
 class WallSection(Section, frozen=True):
@@ -46,7 +46,7 @@ class WallSection(Section, frozen=True):
     sides: list[Side] = []
 
     def fitted(self) -> "WallSection":
-        """With as much of each window as lies on the wall, which may have shrunk since."""
+        """Return this with each window clipped to the wall, which may have shrunk."""
         windows = [
             (x, y, min(width, self.width - x), min(height, self.height - y))
             for x, y, width, height in self.blocked
@@ -98,8 +98,9 @@ class OperatorSettings(Section, frozen=True, kw_only=True):
     banner: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)] | None = None
     names: bool = True  # whether visitors may choose their own
     message: Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)] = ""
-    message_once: bool = False  # now, even over play, and then it is cleared; or between rounds
-    slides_between_rounds: bool = True  # of play; between the idle wall's games they always show
+    # If true, it runs once now, even over play; if false, between rounds.
+    message_once: bool = False
+    slides_between_rounds: bool = True  # between real rounds; on the idle wall they always show
     slides_closed: bool = False  # outside the opening hours, instead of darkness
     picked: Annotated[str, Meta(max_length=255)] | None = None  # the game that the show starts with
     event_name: Annotated[str, Meta(max_length=MAX_EVENT_NAME_CHARS)] = ""
@@ -142,7 +143,7 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
         return self.tick_ms / 1000
 
     def check(self) -> None:
-        """Raise Mistake for what the types alone cannot tell."""
+        """Raise Mistake for values that are invalid in ways that the types cannot express."""
         hours.check(self.hours, self.timezone)
         if self.mqtt is not None:
             Broker.at(self.mqtt)
@@ -166,7 +167,7 @@ PAGE_ONLY_KEYS = set(OPERATOR_KEYS) - {
     *("language", "banned_words", "event_name"),
     *("share_leds", "demos", "banner"),
 }
-# A change of these needs a new session.
+# Changing any of these starts a new session.
 SESSION_KEYS = ("game", "playlist", "wall", "tick_ms", "seed", "flash_limiter")
 FILE_ONLY_KEYS = {
     *("cert", "key", "data_dir", "games", "ar.target"),

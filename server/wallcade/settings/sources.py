@@ -27,7 +27,7 @@ NODE_KEYS = {"output", "rings", "server", "station", "volume"}
 
 class Given(NamedTuple):
     settings: Settings
-    locked: dict[str, str]  # by a key such as "wall.width", the flag or file that has set it
+    locked: dict[str, str]  # why each key, such as "wall.width", cannot be changed
 
 
 def load(path: Path | None, size: str | None = None, **flags: Any) -> Settings:

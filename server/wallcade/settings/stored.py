@@ -17,7 +17,7 @@ Choices = Mapping[str, Any]  # some of the settings
 
 def read(data: DataFolder) -> dict[str, Any]:
     choices = data.read_json(FILE_NAME, dict[str, Any], "The default settings apply.") or {}
-    if choices.get("message_once") is True:  # released files kept a message that was to run once
+    if choices.get("message_once") is True:  # older releases stored one-time messages
         choices.pop("message", None)
         del choices["message_once"]
     secrets = data.read_json(SECRETS_FILE, dict[str, Any], "Give the MQTT broker again.")

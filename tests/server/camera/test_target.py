@@ -5,7 +5,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from tests.support.ar_films import FACADE, tiles
-from wallcade.camera.target import aim, doubts, read_photo
+from wallcade.camera.target import aim, read_photo, target_warnings
 from wallcade_shared.mistakes import Mistake
 
 
@@ -71,7 +71,7 @@ def test_an_unfit_photo_is_refused_with_the_cause(tmp_path):
 )
 def test_corners_that_start_at_the_wrong_one_are_warned_of(first, advice):
     corners = ((100, 60), (1100, 220), (1150, 500), (60, 780))
-    said = doubts(read_photo(FACADE), corners[first:] + corners[:first])
+    said = target_warnings(read_photo(FACADE), corners[first:] + corners[:first])
     assert [advice in text and "[100, 60]" in text for text in said] == ([True] if advice else [])
 
 
@@ -86,9 +86,9 @@ def test_corners_that_start_at_the_wrong_one_are_warned_of(first, advice):
 )
 def test_a_blank_photo_is_warned_of(tmp_path, blank):
     blank.save(tmp_path / "wall.jpg")
-    assert "too plain to track" in next(doubts(read_photo(tmp_path / "wall.jpg"), None))
+    assert "too plain to track" in next(target_warnings(read_photo(tmp_path / "wall.jpg"), None))
 
 
 def test_pale_tiles_are_not_taken_for_blank(tmp_path):
     tiles().save(tmp_path / "wall.jpg")
-    assert list(doubts(read_photo(tmp_path / "wall.jpg"), None)) == []
+    assert list(target_warnings(read_photo(tmp_path / "wall.jpg"), None)) == []

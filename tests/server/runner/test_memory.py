@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 
-from wallcade.runner.memory import CROWD, CROWDED_THRESHOLD, TEND_EVERY_TICKS, GarbagePolicy
+from wallcade.runner.memory import COLLECT_EVERY_TICKS, CROWD, CROWDED_THRESHOLD, GarbagePolicy
 
 
 class Knot:
@@ -22,7 +22,7 @@ def crowded():
 
 
 def tend(policy, times=1):
-    for _ in range(TEND_EVERY_TICKS * times):
+    for _ in range(COLLECT_EVERY_TICKS * times):
         policy.tick()
 
 

@@ -99,7 +99,7 @@ export interface OperatorSettings {
   banned_words: string[];
 }
 
-/** From `open` on each of `days`, until the next time that the clock shows `close`. */
+/** The wall opens at `open` on each of `days`, and closes when the clock next shows `close`. */
 export interface OpenHours {
   open: string;
   close: string;

@@ -15,7 +15,7 @@ export interface ListedReplay {
   started: number;
 }
 
-/** A round up to its result. Each list is in order, by the seconds from its start. */
+/** A round up to its result. Each list is sorted by its items' seconds from the start. */
 export interface ReplayClip {
   game: string;
   started: number;
