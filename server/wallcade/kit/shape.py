@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wallcade.kit.paths import Route, find_route
 from wallcade_shared.masks import Mask
 
 Cell = tuple[int, int]
@@ -95,6 +96,10 @@ class Shape:
         left, top = corners[np.square(corners - wanted).sum(axis=1).argmin()].tolist()
         return left, top
 
+    def route(self) -> Route:
+        """The long path or loop through the lit cells: along a line, or round an area."""
+        return _route_of(self)
+
     @cached_property
     def _widest_rectangles(self) -> NDArray[np.intp]:
         """Rows of x, y, width and height, among which is every lit rectangle that cannot grow.
@@ -116,6 +121,11 @@ class Shape:
             is_new = np.diff(rectangles, axis=0, prepend=-1).any(axis=1)
             found.append(rectangles[is_new])
         return np.concatenate(found)
+
+
+@lru_cache(maxsize=8)
+def _route_of(shape: Shape) -> Route:
+    return find_route(shape.mask)
 
 
 def _cells_of(mask: Mask) -> frozenset[Cell]:

@@ -1,0 +1,1 @@
+"""The geometry behind `paths.py`: outlines of areas, lines through points, and circuits."""
