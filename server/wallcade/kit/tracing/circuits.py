@@ -42,7 +42,13 @@ MOUNTAIN: Corners = (
     *((0.7, 0), (1, 0), (1, 0.36), (0.75, 0.42), (0.75, 0.64), (1, 0.72), (1, 1)),
 )
 # Each with how many roads and verges it needs, along and across. The first that fits is taken.
-LAYOUTS = ((MOUNTAIN, 5, 4), (LAKESIDE, 5, 2), (GRAND_PRIX, 3, 3.2), (HORSESHOE, 3, 2.7), (DOGLEG, 2.4, 2))
+LAYOUTS = (
+    (MOUNTAIN, 5, 4),
+    (LAKESIDE, 5, 2),
+    (GRAND_PRIX, 3, 3.2),
+    (HORSESHOE, 3, 2.7),
+    (DOGLEG, 2.4, 2),
+)
 
 
 class Circuit(NamedTuple):
@@ -69,7 +75,9 @@ def lay_circuit(area: Mask, widest: int | None = None) -> Circuit | None:
     best = None
     while True:
         circuit = _round_outline(area, half)
-        if circuit and (best is None or circuit.share_of(area) > best.share_of(area) + NOTABLE_SHARE):
+        if circuit and (
+            best is None or circuit.share_of(area) > best.share_of(area) + NOTABLE_SHARE
+        ):
             best = circuit
         if half == 0 or (best and best.share_of(area) >= GOOD_SHARE):
             return best
