@@ -224,6 +224,25 @@ def _doodle(canvas: Canvas, seconds: float) -> None:
     canvas.text("?" if seconds < keys[-1][0] else "!", 12, 3, GOLD)
 
 
+def _sprint(canvas: Canvas, seconds: float) -> None:
+    """Two cars on an oval. The one whose button is let go gets round the red bend."""
+    lap = [(3, 7), (1, 6), (1, 2), (3, 1), (12, 1), (14, 2), (14, 6), (12, 7), (3, 7)]
+    canvas.rect(0, 0, WIDTH, 9, (12, 10, 56))
+    for corner, following in pairwise(lap):
+        canvas.line(*corner, *following, (60, 60, 72))
+    canvas.gradient(5, 1, 5, 1, (0, 60, 10), (20, 150, 0), across=True)
+    for y in range(2, 7):
+        canvas.pixel(14, y, (90, 0, 0) if y % 2 else (170, 0, 0))
+    canvas.pixel(6, 7, (170, 170, 170))
+    times = (0, 0.15, 0.4, 0.55, 1.3, 1.55, 2.25, 2.45, 3)
+    keys = [(at, x + 0.5, y + 0.5) for at, (x, y) in zip(times, lap, strict=True)]
+    for color, behind in (RIVAL, 0.45), (YOU, 0):
+        for lag, brightness in (0.14, 0.4), (0.07, 0.6), (0, 1):
+            canvas.pixel(*_along(keys, (seconds - behind - lag) % LOOP_S), dim(color, brightness))
+    held = not 1.15 <= seconds < 2.1
+    canvas.sprite(BUTTON, 6, 9 + held, YOU if held else CONTROL)
+
+
 PONG = _filmed(_pong, WHITE)
 SNAKE = _filmed(_snake, (120, 255, 40))
 STARLORDS = _filmed(_starlords, GOLD)
@@ -234,4 +253,5 @@ PULSE = _filmed(_pulse, (0, 255, 160))
 SWARM = _filmed(_swarm, (150, 235, 0))
 DOODLE = _filmed(_doodle, (255, 225, 0))
 MURAL = _filmed(_mural, (240, 20, 190))
+SPRINT = _filmed(_sprint, (255, 70, 40))
 QUIZ = _filmed(_quiz, GOLD)

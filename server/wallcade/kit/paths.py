@@ -23,10 +23,11 @@ from wallcade.kit.tracing.outlines import (
     without_thin_parts,
 )
 
-SOLID_SHARE = 0.5  # of the LEDs lie in a block of 5x5 or more, if they fill an area
+SOLID_SHARE = 0.5  # of the LEDs lie in a block of 3x3 or more, if they fill an area
 CIRCUIT_SHARE = 0.6  # of the LEDs must lie on or within a circuit
 LINE_SHARE = 0.45  # of the LEDs must lie on a line; with fewer, they are taken as scattered
 SEAMS = (1, 2, 4)  # half of the gaps that a road may cross: a dead LED, or a seam between panels
+MAX_BAND_WIDTH = 3  # LEDs that lie more abreast than this are no line
 MAX_LINE_POINTS = 2500  # more are thinned out first
 
 
@@ -44,7 +45,7 @@ class Route:
 
 def find_route(mask: Mask) -> Route:
     count = int(mask.sum())
-    if without_thin_parts(mask, 2).sum() >= SOLID_SHARE * count > 0:
+    if without_thin_parts(mask, 1).sum() >= SOLID_SHARE * count > 0:
         circuit = _across_seams(mask)
         if circuit and circuit.share_of(mask) >= CIRCUIT_SHARE:
             return _route(lit_cells_along(circuit.middle, mask, True), True, circuit.width)
@@ -84,7 +85,7 @@ def _along_line(mask: Mask) -> tuple[Route, float, float]:
         found = cells[line.order]
     if _is_band(mask):
         width = round(len(every_cell) / len(found))
-        if width <= 4:
+        if width <= MAX_BAND_WIDTH:
             return _route(found, line.closed, max(width, 2)), 1.0, line.step
     elif cells is every_cell and share >= LINE_SHARE and is_single_file(points, line.step):
         found = cells[with_detours(points, line)]

@@ -65,10 +65,9 @@ def test_a_stray_led_is_left_out():
     assert shape.route().cells == tuple((x, 0) for x in range(40))
 
 
-@pytest.mark.parametrize("height", [2, 3, 4])
-def test_a_strip_of_several_rows_is_one_wide_road(height):
-    route = Shape(80, height).route()
-    assert (route.closed, route.width) == (False, height)
+def test_a_strip_of_two_rows_is_one_wide_road():
+    route = Shape(80, 2).route()
+    assert (route.closed, route.width) == (False, 2)
     assert [x for x, _ in route.cells] == sorted(x for x, _ in route.cells)
     assert {x for x, _ in route.cells} == set(range(80))
 
@@ -141,7 +140,7 @@ def test_a_camera_mapped_tree_is_circled_in_short_steps(leds, seed):
 
 
 @seeded
-@given(st.integers(5, 200), st.integers(5, 200))
+@given(st.integers(3, 200), st.integers(3, 200))
 def test_a_matrix_has_an_unbroken_circuit_whose_road_never_meets_itself(width, height):
     route = Shape(width, height).route()
     cells, half = np.array(route.cells), route.width // 2

@@ -61,7 +61,7 @@ class Circuit(NamedTuple):
 
 
 def lay_circuit(area: Mask, widest: int | None = None) -> Circuit | None:
-    """The circuit with the widest road that goes round most of an area, if there is room for one."""
+    """The circuit with the widest road that goes round most of an area, if one has room."""
     cells = cells_of(area)
     if not len(cells):
         return None
