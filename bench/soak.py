@@ -40,7 +40,18 @@ ZONE = "Europe/Berlin"
 EARLIER = datetime.fromisoformat(BEGINS).timestamp() - 30 * 86400
 OPENS, CLOSES = 12, 4
 LAST_ROUND = timedelta(minutes=6)
-GAMES = ["snake", "starlords", "ricochet", "blocks", "pong", "swarm", "rally", "pulse", "mural"]
+GAMES = [
+    "snake",
+    "starlords",
+    "ricochet",
+    "blocks",
+    "pong",
+    "swarm",
+    "rally",
+    "pulse",
+    "mural",
+    "sprint",
+]
 COACH, COACH_EVERY_S = 100, 5 * 3600
 PEAK_ARRIVALS_PER_HOUR = 150
 LONGEST_S = {"LOBBY": 13, "COUNTDOWN": 4, "SAVING": 6, "RESULTS": 6, "VOTE": 6, "ATTRACT": 90}

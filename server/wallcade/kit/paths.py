@@ -16,12 +16,12 @@ from wallcade.kit.tracing.circuits import GOOD_SHARE, Circuit, lay_circuit
 from wallcade.kit.tracing.lines import find_line, is_single_file, with_detours
 from wallcade.kit.tracing.outlines import (
     Cells,
-    Mask,
     cells_of,
     lit_cells_along,
     without_gaps,
     without_thin_parts,
 )
+from wallcade_shared.masks import Mask
 
 SOLID_SHARE = 0.5  # of the LEDs lie in a block of 3x3 or more, if they fill an area
 CIRCUIT_SHARE = 0.6  # of the LEDs must lie on or within a circuit

@@ -16,7 +16,7 @@ from wallcade.settings.model import OperatorSettings
 
 SCREENS = ["Scan to play", "Best today {}", "Best ever {}", "Game over", "Paused", "Vote"]
 SCREENS += ["{} wins", "Player {} wins", "Blocks", "Pong", "Ricochet", "Snake", "StarLords"]
-SCREENS += ["Rally", "Pulse", "Mural", "Doodle", "Swarm"]
+SCREENS += ["Rally", "Pulse", "Mural", "Doodle", "Sprint", "Swarm"]
 
 
 @pytest.mark.parametrize(

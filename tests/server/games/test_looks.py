@@ -13,13 +13,14 @@ from wallcade.games.pulse import Pulse
 from wallcade.games.rally import Rally
 from wallcade.games.ricochet import Ricochet
 from wallcade.games.snake import Snake
+from wallcade.games.sprint import Sprint
 from wallcade.games.starlords import StarLords
 from wallcade.games.swarm import Swarm
 from wallcade.kit.drawing.animation import title_card_of
 from wallcade.kit.wall import Wall
 from wallcade_node.render.levels import level_table
 
-GAMES = [Snake, StarLords, Ricochet, Blocks, Pong, Rally, Pulse, Mural, Swarm]
+GAMES = [Snake, StarLords, Ricochet, Blocks, Pong, Rally, Pulse, Mural, Sprint, Swarm]
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
 

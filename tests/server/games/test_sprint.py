@@ -213,7 +213,8 @@ def test_cars_stay_on_lit_cells_for_a_lap(name):
 
 
 def test_a_strip_shows_its_line_its_bends_and_its_hills():
-    test = strip(people=0)
+    test = strip(people=1)
+    test.run(1)  # for the light of the start to fade
     track = test.game.race.track
 
     def color_at(distance):

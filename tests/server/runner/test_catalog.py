@@ -34,9 +34,9 @@ def names(wall=WALL, **settings):
 
 
 def test_by_default_every_game_that_fits_is_offered_with_snake_first():
-    others = ["blocks", "pong", "pulse", "quiz", "rally", "ricochet", "starlords", "swarm"]
-    assert names() == ["snake", *others]
-    assert names(Wall(32, 8)) == ["snake", "pong", "rally", "swarm"]
+    others = ["blocks", "pong", "pulse", "quiz", "rally", "ricochet", "sprint", "starlords"]
+    assert names() == ["snake", *others, "swarm"]
+    assert names(Wall(32, 8)) == ["snake", "pong", "rally", "sprint", "swarm"]
     assert replies(Wall(32, 8))["blocks"].unfit
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from wallcade.kit.tracing.outlines import (
-    Mask,
     Points,
     cells_of,
     evenly,
@@ -15,6 +14,7 @@ from wallcade.kit.tracing.outlines import (
     smoothed,
     without_thin_parts,
 )
+from wallcade_shared.masks import Mask
 
 # A road is 3 cells wide on 16x16, 5 on 32x32 and 13 on 128x128, so larger walls get more turns.
 WIDTH_POWER, WIDTH_DIVISOR = 0.8, 7.5

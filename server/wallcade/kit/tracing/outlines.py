@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]  # indexed [y, x]
+from wallcade_shared.masks import Mask
+
 Points = NDArray[np.float64]  # rows of x and y, where a whole number is the middle of a cell
 Cells = NDArray[np.intp]  # rows of x and y
 
