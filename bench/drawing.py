@@ -15,7 +15,7 @@ from wallcade import Playtest
 from wallcade_shared.frames import encode
 
 GAMES = ["snake", "starlords", "ricochet", "blocks", "pong"]
-NEWER_GAMES = ["swarm", "rally", "pulse", "mural"]  # 0.1.0 had none of these to compare with
+NEWER_GAMES = ["sprint", "swarm", "rally", "pulse", "mural"]  # 0.1.0 had none of these
 TARGET_US = {32: 1500, 128: 5000}  # by the wall's side
 TARGET_RATIO = {32: 2.0}  # of the other build's time
 TICKS_PER_S = 60

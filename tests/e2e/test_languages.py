@@ -145,7 +145,8 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
     assert await is_name_whole(phone.page)
     found = await broken_words(phone.page)
     await phone.page.locator("#join").tap()
-    for game in ("blocks", "ricochet", "starlords", "pulse", "rally", "snake", "swarm", "pong"):
+    games = "blocks ricochet starlords pulse rally snake sprint swarm pong"
+    for game in games.split():
         await operator.pick(game)
         controls = loading.game_class(catalog.installed()[game]).controls
         await expect(phone.control([*controls][-1])).to_be_visible()
