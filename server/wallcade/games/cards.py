@@ -44,7 +44,7 @@ Scene = Callable[[Canvas, float], None]
 Key = tuple[float, float, float]  # a time, and where a thing is then
 
 
-def _filmed(scene: Scene, color: Color) -> TitleCard:
+def _title_card(scene: Scene, color: Color) -> TitleCard:
     return TitleCard(Animation.drawn(scene, WIDTH, HEIGHT, LOOP_S), color)
 
 
@@ -243,15 +243,15 @@ def _sprint(canvas: Canvas, seconds: float) -> None:
     canvas.sprite(BUTTON, 6, 9 + held, YOU if held else CONTROL)
 
 
-PONG = _filmed(_pong, WHITE)
-SNAKE = _filmed(_snake, (120, 255, 40))
-STARLORDS = _filmed(_starlords, GOLD)
-RICOCHET = _filmed(_ricochet, (255, 110, 20))
-BLOCKS = _filmed(_blocks, (255, 50, 130))
-RALLY = _filmed(_rally, (255, 140, 0))
-PULSE = _filmed(_pulse, (0, 255, 160))
-SWARM = _filmed(_swarm, (150, 235, 0))
-DOODLE = _filmed(_doodle, (255, 225, 0))
-MURAL = _filmed(_mural, (240, 20, 190))
-SPRINT = _filmed(_sprint, (255, 70, 40))
-QUIZ = _filmed(_quiz, GOLD)
+PONG = _title_card(_pong, WHITE)
+SNAKE = _title_card(_snake, (120, 255, 40))
+STARLORDS = _title_card(_starlords, GOLD)
+RICOCHET = _title_card(_ricochet, (255, 110, 20))
+BLOCKS = _title_card(_blocks, (255, 50, 130))
+RALLY = _title_card(_rally, (255, 140, 0))
+PULSE = _title_card(_pulse, (0, 255, 160))
+SWARM = _title_card(_swarm, (150, 235, 0))
+DOODLE = _title_card(_doodle, (255, 225, 0))
+MURAL = _title_card(_mural, (240, 20, 190))
+SPRINT = _title_card(_sprint, (255, 70, 40))
+QUIZ = _title_card(_quiz, GOLD)

@@ -15,7 +15,7 @@ def pulse(people=2, tick_ms=10, size=(18, 18)):
 
 def run_to(test, beat, offset_s=0):
     """The next tick is the first at or after that time."""
-    due = test.game.floor.beats[beat].at + offset_s - test._round.dt * 1.001
+    due = test.game.judge.beats[beat].at + offset_s - test._round.dt * 1.001
     while test.game.time < due and not test.finished:
         test.run()
 
@@ -26,7 +26,7 @@ def press(test, seat, beat, offset_s=0):
 
 
 def lives(test):
-    return [dancer.lives for dancer in test.game.floor.dancers.values()]
+    return [contestant.lives for contestant in test.game.judge.contestants.values()]
 
 
 def scores(test):
@@ -100,7 +100,7 @@ def test_a_far_phone_scores_as_a_near_one_over_a_whole_song(delay_s):
     """All three press at the same moments. Only the last one's delay is not known."""
     test = pulse(3, tick_ms=25, size=(12, 12))
     test.delay(1, delay_s)
-    for beat in range(len(test.game.floor.beats)):
+    for beat in range(len(test.game.judge.beats)):
         error_s = (-0.05, 0, 0.05)[beat % 3]
         press(test, 0, beat, error_s)
         run_to(test, beat, error_s + delay_s)
@@ -134,7 +134,7 @@ def test_the_song_stops_early_once_nobody_is_left():
 def test_a_crowd_of_bots_thins_out():
     test = Playtest(Pulse, size=(12, 12), people=0, bots=40, tick_ms=50)
     test.run(90)
-    assert 5 < len(test.game.floor.standing) < 30
+    assert 5 < len(test.game.judge.standing) < 30
     assert test.winner.score == max(scores(test))
 
 

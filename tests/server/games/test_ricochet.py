@@ -13,7 +13,7 @@ import pytest
 from wallcade import Playtest
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.ricochet import Ricochet, game
-from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Arena, Piece, Stuff
+from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Arena, Piece, Surface
 from wallcade.games.ricochet.drawing import COLORS, aim_color
 from wallcade.games.ricochet.rules import RESTOCK_S, SHIELD_S, WRECK_S, xy
 from wallcade.games.ricochet.sprites import REDS
@@ -23,8 +23,8 @@ WINDOWS = ((16, 7, 10, 8), (35, 7, 10, 8), (12, 22, 10, 8), (31, 22, 10, 8))
 UP, RIGHT, DOWN, UP_RIGHT = 0, 0.25, 0.5, 0.125
 
 
-def wall(stuff, start, end):
-    return Piece(stuff, start, end, BARREL_RADIUS if stuff is Stuff.BARRELS else 0.5)
+def wall(surface, start, end):
+    return Piece(surface, start, end, BARREL_RADIUS if surface is Surface.BARRELS else 0.5)
 
 
 @pytest.fixture
@@ -70,32 +70,32 @@ def test_a_straight_hit_scores_one(scene, tick_ms):
 
 @pytest.mark.parametrize("tick_ms", [4, 17, 200, 1000])
 def test_a_bank_shot_scores_two(scene, tick_ms):
-    test = scene([6 + 16j, 16 + 16j], wall(Stuff.MIRROR, 8 + 10j, 14 + 10j), tick_ms=tick_ms)
+    test = scene([6 + 16j, 16 + 16j], wall(Surface.MIRROR, 8 + 10j, 14 + 10j), tick_ms=tick_ms)
     shoot(test, UP_RIGHT, 1)
     assert scores(test) == [2, 0]
 
 
 @pytest.mark.parametrize(
-    ("stuff", "gain"), [(Stuff.MIRROR, 1), (Stuff.BOUNCY, 1.5), (Stuff.KNOBBLY, 0.8)]
+    ("surface", "gain"), [(Surface.MIRROR, 1), (Surface.BOUNCY, 1.5), (Surface.KNOBBLY, 0.8)]
 )
-def test_each_wall_sends_a_shot_back_at_its_own_speed(scene, stuff, gain):
-    test = scene([5 + 16j, 28 + 28j], wall(stuff, 14 + 10j, 14 + 22j))
+def test_each_wall_sends_a_shot_back_at_its_own_speed(scene, surface, gain):
+    test = scene([5 + 16j, 28 + 28j], wall(surface, 14 + 10j, 14 + 22j))
     shoot(test, RIGHT, 0.55)
     (shot,) = test.game.duel.shots
     assert shot.heading.real < 0
     assert shot.speed == pytest.approx(test.game.duel.shot_speed * gain)
-    assert (abs(shot.heading.imag) > 1e-6) == (stuff is Stuff.KNOBBLY)
+    assert (abs(shot.heading.imag) > 1e-6) == (surface is Surface.KNOBBLY)
 
 
 def test_soft_cover_swallows_a_shot(scene):
-    test = scene([5 + 16j, 20 + 16j], Piece(Stuff.SOFT, 12 + 16j, 12 + 16j, 2))
+    test = scene([5 + 16j, 20 + 16j], Piece(Surface.SOFT, 12 + 16j, 12 + 16j, 2))
     shoot(test, RIGHT, 0.5)
     assert test.game.duel.shots == []
     assert tank(test, 1).alive
 
 
 def test_a_tank_is_safe_from_its_own_shot_but_not_from_its_own_barrel(scene):
-    test = scene([5 + 16j, 28 + 28j], wall(Stuff.BARRELS, 5 + 19j, 5 + 19j))
+    test = scene([5 + 16j, 28 + 28j], wall(Surface.BARRELS, 5 + 19j, 5 + 19j))
     shoot(test, 0.75)
     assert tank(test).alive
     shoot(test, DOWN, 0.3)
@@ -104,7 +104,7 @@ def test_a_tank_is_safe_from_its_own_shot_but_not_from_its_own_barrel(scene):
 
 
 def test_barrels_set_each_other_off_for_whoever_shot_the_first_and_come_back(scene):
-    test = scene([3 + 16j, 21 + 16j], wall(Stuff.BARRELS, 12 + 16j, 18 + 16j))
+    test = scene([3 + 16j, 21 + 16j], wall(Surface.BARRELS, 12 + 16j, 18 + 16j))
     shoot(test, RIGHT)
     assert (test.game.stats["barrels"], scores(test)) == (4, [2, 0])
     duel = test.game.duel
@@ -114,7 +114,10 @@ def test_barrels_set_each_other_off_for_whoever_shot_the_first_and_come_back(sce
 
 
 def test_a_blast_kills_nearby_shoves_farther_off_and_stops_at_cover(scene):
-    barrel, cover = wall(Stuff.BARRELS, 16 + 16j, 16 + 16j), wall(Stuff.MIRROR, 14 + 18j, 18 + 18j)
+    barrel, cover = (
+        wall(Surface.BARRELS, 16 + 16j, 16 + 16j),
+        wall(Surface.MIRROR, 14 + 18j, 18 + 18j),
+    )
     test = scene([3 + 16j, 16 + 13j, 21.5 + 16j, 16 + 19.7j], barrel, cover)
     shoot(test, RIGHT)
     assert [tank(test, seat).alive for seat in range(4)] == [True, False, True, True]
@@ -177,7 +180,7 @@ def test_with_a_stick_the_aim_follows_it_and_a_hold_keeps_firing(scene):
 
 
 def test_a_light_touch_turns_on_the_spot_and_finds_a_rival_in_plain_view(scene):
-    for cover, aim in ([], 20 + 3j), ([wall(Stuff.MIRROR, 15 + 10j, 15 + 22j)], 1):
+    for cover, aim in ([], 20 + 3j), ([wall(Surface.MIRROR, 15 + 10j, 15 + 22j)], 1):
         test = scene([5 + 16j, 25 + 19j], *cover)
         test.input(0, "move", (0.3, 0))
         test.run(0.5)
@@ -202,7 +205,7 @@ def test_a_press_just_before_the_reload_ends_is_not_lost(scene):
 
 
 def test_a_tank_slides_along_a_slanted_wall(scene):
-    test = scene([5 + 10j, 28 + 3j], wall(Stuff.SOFT, 8 + 8j, 14 + 14j))
+    test = scene([5 + 10j, 28 + 3j], wall(Surface.SOFT, 8 + 8j, 14 + 14j))
     test.input(0, "move", (1, 0))
     test.run(4)
     assert tank(test).place.real > 20
@@ -210,7 +213,7 @@ def test_a_tank_slides_along_a_slanted_wall(scene):
 
 
 def test_the_first_leg_of_a_shot_is_shown_and_no_more(scene):
-    test = scene([5.5 + 16.5j, 28 + 28j], wall(Stuff.MIRROR, 17.5 + 13.5j, 23.5 + 19.5j))
+    test = scene([5.5 + 16.5j, 28 + 28j], wall(Surface.MIRROR, 17.5 + 13.5j, 23.5 + 19.5j))
     test.input(0, "aim", RIGHT)
     test.run()
     line = aim_color(SEAT_COLORS[0])
@@ -229,7 +232,7 @@ def test_no_material_looks_like_another_or_like_a_player():
 
 
 def test_a_bot_banks_a_shot_round_cover(scene):
-    cover = Piece(Stuff.SOFT, 16 + 7j, 16 + 31j, 1)
+    cover = Piece(Surface.SOFT, 16 + 7j, 16 + 31j, 1)
     banked = 0
     for seed in range(8):
         test = scene([22 + 8j, 10 + 8j], cover, bots=1, seed=seed)
@@ -241,7 +244,7 @@ def test_a_bot_banks_a_shot_round_cover(scene):
 
 
 def test_a_bot_with_no_shot_holds_its_fire(scene):
-    test = scene([22 + 8j, 10 + 8j], Piece(Stuff.SOFT, 16 + 0j, 16 + 32j, 1), bots=1)
+    test = scene([22 + 8j, 10 + 8j], Piece(Surface.SOFT, 16 + 0j, 16 + 32j, 1), bots=1)
     test.run(5)
     assert test.game.stats["shots"] == 0
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from wallcade.games.ricochet import Ricochet
-from wallcade.games.ricochet.arena import TANK_RADIUS, Arena, Stuff
+from wallcade.games.ricochet.arena import TANK_RADIUS, Arena, Surface
 from wallcade.games.ricochet.rules import Duel, xy
 from wallcade.kit.wall import Wall
 
@@ -61,7 +61,7 @@ def test_a_tank_fits_between_each_piece_and_everything_else(wall):
     for seed in range(25):
         arena = arena_on(wall, seed)
         world = Duel(arena, Random(0)).world
-        for stuff, start, end, radius in arena.pieces:
+        for surface, start, end, radius in arena.pieces:
             if min(start.real, start.imag, arena.width - start.real, arena.height - start.imag) < 1:
                 continue  # it cuts a corner
             near = {
@@ -69,7 +69,7 @@ def test_a_tank_fits_between_each_piece_and_everything_else(wall):
                 for point in np.linspace(start, end, 30).tolist()
                 for body in world.touching(xy(point), radius + 2 * TANK_RADIUS + 0.2)
             }
-            its_own = round(abs(end - start) / 2) + 1 if stuff is Stuff.BARRELS else 1
+            its_own = round(abs(end - start) / 2) + 1 if surface is Surface.BARRELS else 1
             assert len(near) == its_own
 
 
@@ -122,7 +122,9 @@ def test_the_seed_decides_the_arena():
 
 
 def test_a_large_arena_has_every_material():
-    stuffs = Counter(
-        stuff for seed in range(20) for stuff in {p.stuff for p in arena_on(PLAIN[5], seed).pieces}
+    surfaces = Counter(
+        surface
+        for seed in range(20)
+        for surface in {p.surface for p in arena_on(PLAIN[5], seed).pieces}
     )
-    assert all(stuffs[stuff] >= 19 for stuff in Stuff)
+    assert all(surfaces[surface] >= 19 for surface in Surface)

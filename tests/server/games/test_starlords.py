@@ -15,7 +15,7 @@ from wallcade import Playtest, Shape
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.starlords import StarLords, rules
 from wallcade.games.starlords.court import court_for, whole_wall
-from wallcade.games.starlords.rules import Battle, Deed
+from wallcade.games.starlords.rules import Battle, EventKind
 from wallcade.kit.colors import SEAT_COLORS
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
@@ -241,7 +241,7 @@ def test_a_ball_in_the_lane_between_fallen_neighbours_curves_back_to_a_castle(si
         battle.standing.remove(battle.castles[seat])
     battle.advance(rules.SERVE_S + 0.1)
     battle.ball.center, battle.ball.velocity = (8, 1), (8, 0)
-    assert {event.deed for event in battle.advance(6.9)} & {Deed.SAVE, Deed.BRICK}
+    assert {event.kind for event in battle.advance(6.9)} & {EventKind.SAVE, EventKind.BRICK}
     assert rules.PULL_AFTER_S < battle.longest_lull_s < 8
 
 

@@ -1,4 +1,4 @@
-"""Works a well from a player's buttons. Repeats are timed here, so any link feels the same."""
+"""Applies a player's buttons to a well. Repeats are timed here, so lag cannot alter them."""
 
 from collections import deque
 from math import inf

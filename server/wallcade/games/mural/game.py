@@ -45,7 +45,7 @@ class Mural(Game):
         self._seated: dict[int, Player] = {}
         self._ready_at: dict[int, float] = {}  # by seat, and kept, so that rejoining skips no wait
         self._reminders: list[tuple[float, int]] = []  # a heap of times to renew a seat's note
-        self._untold: list[Player] = []  # of the time-lapse
+        self._untold: list[Player] = []  # players who have not yet been told of the time-lapse
         self._time_lapse: TimeLapse | None = None
 
     def on_join(self, player: Player) -> None:

@@ -95,7 +95,7 @@ class TimeLapse:
 
 
 def _middle(sheet: Inks, width: int, height: int) -> tuple[slice, slice]:
-    """Halved apart, so that the same pixel is the middle whatever sizes the sheet has had."""
+    """Each size is halved by itself, so that one pixel stays the middle as the sheet grows."""
     top, left = sheet.shape[0] // 2 - height // 2, sheet.shape[1] // 2 - width // 2
     return slice(top, top + height), slice(left, left + width)
 

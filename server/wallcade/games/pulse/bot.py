@@ -2,17 +2,17 @@
 
 from random import Random
 
-from wallcade.games.pulse.rules import Floor
+from wallcade.games.pulse.rules import Judge
 
 LOOK_S = 0.08  # more often than other games' bots, since a look is the only time to press
 STEADIEST_S, SHAKIEST_S = 0.035, 0.11  # the spread of a bot's presses
 
 
-class Drummer:
-    def __init__(self, floor: Floor, random: Random, now: float) -> None:
-        self._floor, self._random = floor, random
+class Bot:
+    def __init__(self, judge: Judge, random: Random, now: float) -> None:
+        self._judge, self._random = judge, random
         self._spread_s = random.uniform(STEADIEST_S, SHAKIEST_S)
-        self._aim_for(floor.upcoming(now))
+        self._aim_for(judge.upcoming(now))
 
     def presses(self, now: float) -> bool:
         if now < self._press_at:
@@ -21,6 +21,6 @@ class Drummer:
         return True
 
     def _aim_for(self, beat: int) -> None:
-        self._beat, beats = beat, self._floor.beats
+        self._beat, beats = beat, self._judge.beats
         at = beats[beat].at if beat < len(beats) else float("inf")
         self._press_at = at - LOOK_S * 0.6 + self._random.gauss(0, self._spread_s)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wallcade import Canvas, Effects, Player, dim, ease, mix
-from wallcade.games.pulse.rules import LIVES, REACH_S, REST_S, VERSES, Floor, Result, Verdict
+from wallcade.games.pulse.rules import LIVES, REACH_S, REST_S, VERSES, Judge, Result, Verdict
 
 DEEP, HAZE, MARK = (14, 0, 40), (48, 4, 72), (128, 116, 176)
 RINGS = (  # by verse
@@ -37,8 +37,8 @@ FADE = 0.2  # of the way to the mark, over which a ring comes and goes
 
 
 class Painter:
-    def __init__(self, floor: Floor, width: int, height: int) -> None:
-        self._floor = floor
+    def __init__(self, judge: Judge, width: int, height: int) -> None:
+        self._judge = judge
         side = min(width, height)
         self._x, self._y, self._radius = width / 2, height / 2, side * MARK_RADIUS
         self._is_tall = height > width
@@ -69,8 +69,8 @@ class Painter:
         return (self._x - y, self._y + x) if self._is_tall else (self._x + x, self._y + y)
 
     @property
-    def few(self) -> bool:
-        return len(self._floor.dancers) <= self._beads
+    def shows_each_player(self) -> bool:
+        return len(self._judge.contestants) <= self._beads
 
     def show(self, verdict: Verdict, player: Player) -> None:
         if verdict.result is Result.MISSED:
@@ -78,7 +78,7 @@ class Painter:
         x, y = self.place(verdict.seat, verdict.error_s)
         effects, reach, speck = self._effects, self._radius, self._speck
         tint = TINTS[min(max(round(verdict.error_s / TINT_STEP_S), -TINT_STEPS), TINT_STEPS)]
-        if not self.few:
+        if not self.shows_each_player:
             left, top = max(int(x) - speck // 2, 0), max(int(y) - speck // 2, 0)
             effects.trail.pixels[top : top + speck, left : left + speck] = tint
             return
@@ -99,7 +99,7 @@ class Painter:
         self._draw_rings(canvas, now)
         self._effects.draw(canvas, now)
         for player in beaded:
-            lives = self._floor.dancers[player.seat].lives
+            lives = self._judge.contestants[player.seat].lives
             size = self._unit * (0.6 + 0.6 * lives / LIVES)
             canvas.disc(*self.place(player.seat), size, dim(player.color, 1 if lives else 0.4))
 
@@ -114,8 +114,8 @@ class Painter:
         return np.asarray(np.maximum(colors, np.sqrt(on_mark)[:, None] * MARK), np.uint8)
 
     def _draw_rings(self, canvas: Canvas, now: float) -> None:
-        floor, light = self._floor, np.zeros((len(self._radii), 3))
-        for beat in floor.beats[floor.upcoming(now - 0.5) : floor.upcoming(now + 2)]:
+        judge, light = self._judge, np.zeros((len(self._radii), 3))
+        for beat in judge.beats[judge.upcoming(now - 0.5) : judge.upcoming(now + 2)]:
             verse = VERSES[beat.verse]
             gone = 1 + (now - beat.at) / verse.travel_s  # 1 at the mark
             strength = min(gone / FADE, 1, 1 + (verse.seen - gone) / FADE)
@@ -131,11 +131,11 @@ class Painter:
 
     def _draw_count(self, canvas: Canvas, now: float) -> None:
         """Between verses, how many are still in."""
-        floor = self._floor
-        number = floor.upcoming(now)
-        if number == 0 or number == len(floor.beats):
+        judge = self._judge
+        number = judge.upcoming(now)
+        if number == 0 or number == len(judge.beats):
             return
-        last, beat = floor.beats[number - 1 : number + 1]
+        last, beat = judge.beats[number - 1 : number + 1]
         if last.verse != beat.verse:
             shown = min(
                 now - last.at - 0.3, REST_S - VERSES[beat.verse].travel_s + 0.3 - (now - last.at)
@@ -144,4 +144,4 @@ class Painter:
                 color = mix(DEEP, RINGS[beat.verse], ease(shown / 0.3))
                 width, height = max(self._radius * 1.5, 15), max(self._radius * 0.9, 5)
                 left, top = self._x - width / 2, self._y - height / 2
-                canvas.paragraph(len(floor.standing), left + 0.5, top + 0.5, width, height, color)
+                canvas.paragraph(len(judge.standing), left + 0.5, top + 0.5, width, height, color)

@@ -56,8 +56,8 @@ class Verdict(NamedTuple):
 
 
 @dataclass(slots=True)
-class Dancer:
-    first_beat: int  # the first that they must not miss
+class Contestant:
+    first_beat: int  # the first beat that costs a life if they miss it
     lives: int = LIVES
     answered: int = -1  # the last beat that they pressed for
     streak: int = 0
@@ -72,14 +72,14 @@ def compose(random: Random) -> list[Beat]:
     return beats
 
 
-class Floor:
-    """Owns the song and the dancers' lives. Only a press or a miss makes it visit a dancer."""
+class Judge:
+    """Judges presses against the song and counts lives. Its work grows with presses, not seats."""
 
     def __init__(self, beats: list[Beat]) -> None:
         self.beats = beats
-        self.dancers: dict[int, Dancer] = {}  # by seat
+        self.contestants: dict[int, Contestant] = {}  # by seat
         self.standing: set[int] = set()  # the seats with a life left
-        self.closed = 0  # how many beats no press can still be on its way for
+        self.closed = 0  # how many beats are so far past that no press for them can still arrive
         self._times = [beat.at for beat in beats]
         self._answers: list[set[int]] = [set() for _ in beats]
         self._silent: deque[tuple[int, list[int]]] = deque()  # a beat, and who let it pass
@@ -93,35 +93,35 @@ class Floor:
         return bisect_left(self._times, now)
 
     def join(self, seat: int, now: float) -> None:
-        self.dancers[seat] = Dancer(self.upcoming(now + GRACE_S))
+        self.contestants[seat] = Contestant(self.upcoming(now + GRACE_S))
         self.standing.add(seat)
 
     def leave(self, seat: int) -> None:
-        del self.dancers[seat]
+        del self.contestants[seat]
         self.standing.discard(seat)
 
     def press(self, seat: int, now: float, delay_s: float) -> Verdict | None:
         """Judge a press by when it was made. Only the first for each beat counts."""
         made = now - min(delay_s, MAX_DELAY_S)
         number = self._nearest(made)
-        beat, dancer = self.beats[number], self.dancers[seat]
+        beat, contestant = self.beats[number], self.contestants[seat]
         error_s, window_s = made - beat.at, VERSES[beat.verse].window_s
-        if abs(error_s) > REACH_S or number <= dancer.answered or number < self.closed:
+        if abs(error_s) > REACH_S or number <= contestant.answered or number < self.closed:
             return None
-        streak = dancer.streak if dancer.answered == number - 1 else 0
-        dancer.answered = number
+        streak = contestant.streak if contestant.answered == number - 1 else 0
+        contestant.answered = number
         self._answers[number].add(seat)
         if abs(error_s) > window_s:
-            dancer.streak = 0
+            contestant.streak = 0
             self._fault(seat, number)
             return Verdict(seat, Result.MISTIMED, error_s)
-        if dancer.lives:
+        if contestant.lives:
             points = MAX_POINTS - round((MAX_POINTS - MIN_POINTS) * abs(error_s) / window_s)
             return Verdict(seat, Result.HIT, error_s, points)
-        dancer.streak = streak + 1
-        if dancer.streak < COMEBACK_HITS:
+        contestant.streak = streak + 1
+        if contestant.streak < COMEBACK_HITS:
             return Verdict(seat, Result.HIT, error_s)
-        dancer.lives, dancer.streak, dancer.first_beat = 1, 0, number
+        contestant.lives, contestant.streak, contestant.first_beat = 1, 0, number
         self.standing.add(seat)
         return Verdict(seat, Result.REVIVED, error_s)
 
@@ -134,7 +134,7 @@ class Floor:
         while self._silent and most > 0:
             number, seats = self._silent[0]
             for seat in seats[:most]:
-                if seat in self.standing and number >= self.dancers[seat].first_beat:
+                if seat in self.standing and number >= self.contestants[seat].first_beat:
                     self._fault(seat, number)
                     verdicts.append(Verdict(seat, Result.MISSED))
             seats[:], most = seats[most:], most - len(seats)
@@ -151,8 +151,8 @@ class Floor:
         return beat.at + VERSES[beat.verse].window_s + MAX_DELAY_S
 
     def _fault(self, seat: int, number: int) -> None:
-        dancer = self.dancers[seat]
-        if dancer.lives and self.beats[number].verse > 0 and number >= dancer.first_beat:
-            dancer.lives -= 1
-            if not dancer.lives:
+        contestant = self.contestants[seat]
+        if contestant.lives and self.beats[number].verse > 0 and number >= contestant.first_beat:
+            contestant.lives -= 1
+            if not contestant.lives:
                 self.standing.discard(seat)

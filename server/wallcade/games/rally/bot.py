@@ -1,4 +1,4 @@
-"""Rally's bots, which err together as well as apart, or a crowd of them would never miss."""
+"""Rally's bots. They share part of their error, or the mean of a crowd would never miss."""
 
 from math import sin
 from random import Random
@@ -10,7 +10,7 @@ OWN_ERROR = 0.13
 HASTE = 0.5  # the share of the way to its aim that a dial goes at each look
 
 
-class Crowd:
+class Bots:
     def __init__(self, court: Court, random: Random) -> None:
         self._court, self._random = court, random
         self._flight = 0

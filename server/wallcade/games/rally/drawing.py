@@ -28,10 +28,10 @@ class Painter:
         self.columns, self._rows = (height, width) if self.sideways else (width, height)
         self._unit = max(1, round(min(width, height) / 21))  # a bat's thickness
         self._spark = max(1, self.columns // 32)  # a dial's width
-        self._stand = max(2 + (self._rows >= 18), self._rows // 9)  # the rows behind a bat
+        self._dial_rows = max(2 + (self._rows >= 18), self._rows // 9)  # the rows behind a bat
         # With no room to rise as flames, a row of dials would look like a second bat. So they are
         # kept apart, as dots.
-        is_dotted = self._stand < FLAME_ROWS
+        is_dotted = self._dial_rows < FLAME_ROWS
         self._pitch = self._spark * (2 if is_dotted else 1)
         self.places = self.columns // self._pitch  # for a dial to show in
         self._small = min(width, height) < 24  # scenery and digits would be taken for pieces
@@ -46,7 +46,7 @@ class Painter:
         place_of, within = np.divmod(np.arange(self.columns) - self._margin, self._pitch)
         self._place_of = place_of.clip(0, self.places - 1)  # for each column
         self._shows_dials = (within < self._spark) & (place_of == self._place_of)
-        self._flames = [_flames(color, self._stand - 1, self._spark) for color in TEAM_COLORS]
+        self._flames = [_flames(color, self._dial_rows - 1, self._spark) for color in TEAM_COLORS]
         self.sparks = [[self._spark_at(side, n) for n in range(self.places)] for side in (0, 1)]
 
     def _spark_at(self, side: int, place: int) -> tuple[float, float]:
@@ -82,7 +82,7 @@ class Painter:
         for side, bat in enumerate(court.bats):
             self._draw_dials(side, bat.crowding)
             color = mix(WHITE, BATS[side], (now - self._struck_at[side]) / STRUCK_S)
-            top = self._rows - self._stand - self._unit if side else self._stand
+            top = self._rows - self._dial_rows - self._unit if side else self._dial_rows
             canvas.rect(
                 (bat.x - BAT / 2) * self.columns, top, BAT * self.columns, self._unit, color
             )
@@ -90,7 +90,7 @@ class Painter:
         wall.pixels = canvas.pixels.swapaxes(0, 1) if self.sideways else canvas.pixels
 
     def _place(self, x: float, y: float) -> tuple[float, float]:
-        end = self._stand + self._unit + self._radius * 0.6
+        end = self._dial_rows + self._unit + self._radius * 0.6
         return 0.5 + x * (self.columns - 1), end + y * (self._rows - 2 * end)
 
     def _draw_serve(self, court: Court, now: float) -> None:
@@ -107,7 +107,7 @@ class Painter:
         heat = np.sqrt(counts / max(counts.max(), 5)) * (len(flames) - 1)
         rows = self._canvas.pixels[::-1] if side else self._canvas.pixels
         levels = np.ceil(heat).astype(np.intp)[self._place_of] * self._shows_dials
-        stand = rows[: self._stand - 1]
+        stand = rows[: self._dial_rows - 1]
         np.maximum(stand, flames[levels].swapaxes(0, 1), out=stand)
 
     def _paint_sky(self) -> Canvas:
@@ -117,7 +117,9 @@ class Painter:
         sky.gradient(0, half, width, height - half, DUSK, DAWN)
         if not self._small:
             for _ in range(width * half // PIXELS_PER_STAR):
-                sky.pixel(scatter.randrange(width), scatter.uniform(self._stand, half - 2), STAR)
+                sky.pixel(
+                    scatter.randrange(width), scatter.uniform(self._dial_rows, half - 2), STAR
+                )
             radius = min(width, height) / 9
             x, y = width * 0.76, height * 0.33
             moon = Canvas(width, height)
@@ -130,8 +132,8 @@ class Painter:
             sky.disc(x, height - y, radius * 0.7, SUNRISE)
         for x in range(0, width, 3 * self._unit):
             sky.rect(x + self._unit // 2, half, 2 * self._unit, self._spark, NET)
-        for top in (0, height - self._stand):
-            sky.pixels[top : top + self._stand] //= 2
+        for top in (0, height - self._dial_rows):
+            sky.pixels[top : top + self._dial_rows] //= 2
         return sky
 
     def _paint_ground(self, goals: tuple[int, ...]) -> None:

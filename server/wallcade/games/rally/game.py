@@ -5,7 +5,7 @@ from math import ceil
 
 from wallcade import Canvas, Dial, Game, Moves, Player, Teams
 from wallcade.games.cards import RALLY
-from wallcade.games.rally.bot import Crowd
+from wallcade.games.rally.bot import Bots
 from wallcade.games.rally.drawing import TEAM_COLORS, Painter
 from wallcade.games.rally.rules import MAX_POINTS, Arrival, Court, points_for
 
@@ -42,18 +42,18 @@ class Rally(Game):
         self._painter = Painter(self.width, self.height)
         self.court = Court(self._painter.places, self.random)
         self.stats = {"returns": 0, "goals": 0}
-        self._crowd = Crowd(self.court, self.random)
+        self._bots = Bots(self.court, self.random)
         self._seated: dict[int, Player] = {}
-        self._sides: dict[Player, int] = {}  # as each was last told
-        self._comings_and_goings = 0  # since the last tick
-        self._awards: deque[tuple[float, dict[int, float]]] = deque()  # the ball, and the dials
+        self._sides: dict[Player, int] = {}  # the team that each player was last known to be in
+        self._seat_changes = 0  # since the last tick
+        self._awards: deque[tuple[float, dict[int, float]]] = deque()  # points still to be paid
         self._ends_at: float | None = None
         for team, color in zip(self.teams, TEAM_COLORS, strict=True):
             team.color = color
 
     def on_join(self, player: Player) -> None:
         self._seated[player.seat] = player
-        self._comings_and_goings += 1
+        self._seat_changes += 1
         self._place(player)
 
     def on_leave(self, player: Player) -> None:
@@ -61,23 +61,23 @@ class Rally(Game):
         self.court.bats[self._sides.pop(player)].release(player.seat)
         for _, dials in self._awards:
             dials.pop(player.seat, None)
-        self._comings_and_goings += 1  # somebody may now be moved, to even the teams
+        self._seat_changes += 1  # somebody may now be moved, to even the teams
 
     def update(self, dt: float) -> None:
-        if self._comings_and_goings:
+        if self._seat_changes:
             self._follow_transfers()
         self._steer()
         if self._ends_at is None:
             self._play_ball(dt)
         self._pay(ceil(AWARDS_PER_S * dt))
         if self._ends_at is not None and self.time >= self._ends_at and not self._awards:
-            self._announce()
+            self._finish_with_result()
 
     def draw(self, canvas: Canvas) -> None:
         self._painter.draw(canvas, self.court, tuple(team.score for team in self.teams), self.time)
 
     def bot(self, player: Player) -> Moves:
-        dial = self._crowd.dial(player.seat, player.team.index, player.dial("bat"), self.time)
+        dial = self._bots.dial(player.seat, player.team.index, player.dial("bat"), self.time)
         return {"bat": dial}
 
     def _place(self, player: Player) -> None:
@@ -88,8 +88,8 @@ class Rally(Game):
             player.note = PLACES[self._painter.sideways][side]
 
     def _follow_transfers(self) -> None:
-        """Whoever has been moved is among the newest members of their team."""
-        newest, self._comings_and_goings = self._comings_and_goings, 0
+        """Notice players who were moved to even the teams. They are their team's newest members."""
+        newest, self._seat_changes = self._seat_changes, 0
         for team in self.teams:
             for player in team.players[-newest:]:
                 if (side := self._sides[player]) != team.index:
@@ -137,7 +137,7 @@ class Rally(Game):
         if not dials:
             self._awards.popleft()
 
-    def _announce(self) -> None:
+    def _finish_with_result(self) -> None:
         moon, sun = self.teams
         if moon.score > sun.score:
             self.finish(moon, f"Moon wins {moon.score} to {sun.score}")

@@ -21,13 +21,13 @@ POINTS_REACH = 0.3  # a dial this far from the ball earns nothing
 
 
 class Bat:
-    """Stands at the mean of the dials that have moved lately. No method visits them all."""
+    """Stands at the mean of the dials that have moved lately, which it keeps as a running sum."""
 
     def __init__(self, columns: int) -> None:
         self.x = 0.5
         self.dials: dict[int, float] = {}  # by seat
         self.crowding = [0] * columns  # how many of the dials are in each column
-        self._moved_at: OrderedDict[int, float] = OrderedDict()  # the stillest first
+        self._moved_at: OrderedDict[int, float] = OrderedDict()  # the longest unmoved first
         self._sum = 0.0
 
     def column(self, dial: float) -> int:
@@ -51,7 +51,7 @@ class Bat:
     def settle(self, now: float) -> list[int]:
         """Drop the dials that have gone idle, give their seats, and go to the mean of the rest.
 
-        The last dial stays, since it drags nobody.
+        A team's last dial is never dropped, since it holds nobody else back.
         """
         idle = []
         while len(self.dials) > 1:

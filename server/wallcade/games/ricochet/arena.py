@@ -1,13 +1,14 @@
 """Lays out an arena from a seed.
 
 Lengths are in units, one of which is a tank's radius, and a point is a complex number x + yj.
+A piece is an obstacle, and a pad is a place where a tank can start.
 
-Connected: every piece is convex and stands more than a tank's width from all else, so a tank can
-drive round it, and no piece can cut the floor in two. Where blocked cells do, the pads are all in
-the largest part.
+The floor is connected. Every piece is convex and stands more than a tank's width from all else,
+so a tank can drive round it, and no piece can cut the floor in two. Where blocked cells do, the
+pads are all in the largest part.
 
-Fair: pieces and pads come in sets that the arena's symmetry maps onto each other, and seats
-start in opposite pairs. Blocked cells may spoil the symmetry, so pads are also dealt by lot.
+The arena is fair. Pieces and pads come in sets that the arena's symmetry maps onto each other,
+and seats start in opposite pairs. Blocked cells may spoil the symmetry, so pads are dealt by lot.
 """
 
 from cmath import rect
@@ -50,7 +51,7 @@ SIZES_TRIED = np.linspace(1, 0.4, 96).tolist()  # for each piece, each in a plac
 SAMPLES = 9  # along a piece, to measure its distance from the others
 
 
-class Stuff(Enum):
+class Surface(Enum):
     MIRROR = auto()
     BOUNCY = auto()
     KNOBBLY = auto()
@@ -61,7 +62,7 @@ class Stuff(Enum):
 class Piece(NamedTuple):
     """All that lies within `radius` of the line from `start` to `end`."""
 
-    stuff: Stuff
+    surface: Surface
     start: complex
     end: complex
     radius: float
@@ -111,8 +112,8 @@ class Arena:
 
     @property
     def barrels(self) -> Iterator[complex]:
-        for stuff, start, end, _ in self.pieces:
-            if stuff is Stuff.BARRELS:
+        for surface, start, end, _ in self.pieces:
+            if surface is Surface.BARRELS:
                 count = round(abs(end - start) / BARREL_PITCH) + 1
                 yield from np.linspace(start, end, count).tolist()
 
@@ -140,14 +141,14 @@ class Arena:
         """Slant a wall across each corner, so that nobody can hide in one."""
         leg = round(min(self.width, self.height) / 6 * self.px) / self.px
         inset = 0.5 / self.px
-        stuffs = self._random.sample([Stuff.BOUNCY, Stuff.KNOBBLY], 2)
+        surfaces = self._random.sample([Surface.BOUNCY, Surface.KNOBBLY], 2)
         if self._area >= FOURFOLD_AREA:
-            stuffs[1] = stuffs[0]
+            surfaces[1] = surfaces[0]
         ends = np.array([complex(leg - inset, inset), complex(inset, leg - inset)]) - self.centre
-        for stuff, pair in zip(stuffs, (ends, ends.conj()), strict=True):
+        for surface, pair in zip(surfaces, (ends, ends.conj()), strict=True):
             for start, end in (self.centre + pair, self.centre - pair):
                 if self._off_boxes(np.linspace(start, end, SAMPLES)).min() >= GAP + WALL_RADIUS:
-                    self.pieces.append(Piece(stuff, complex(start), complex(end), WALL_RADIUS))
+                    self.pieces.append(Piece(surface, complex(start), complex(end), WALL_RADIUS))
 
     def _largest_floor(self) -> Points:
         """Spots about a unit apart, all over the largest area that a tank can drive round."""
@@ -169,28 +170,28 @@ class Arena:
     def _furnish(self) -> None:
         if self._area >= FOURFOLD_AREA and self._random.random() < 0.5:
             self._place_hub()
-        corner = self.pieces[0].stuff if self.pieces else Stuff.BOUNCY
-        walls = sorted([Stuff.BOUNCY, Stuff.KNOBBLY], key=lambda stuff: stuff is corner)
-        order = [Stuff.MIRROR, Stuff.BARRELS, walls[0], Stuff.SOFT, Stuff.MIRROR, walls[1]]
+        corner = self.pieces[0].surface if self.pieces else Surface.BOUNCY
+        walls = sorted([Surface.BOUNCY, Surface.KNOBBLY], key=lambda surface: surface is corner)
+        order = [Surface.MIRROR, Surface.BARRELS, walls[0], Surface.SOFT, Surface.MIRROR, walls[1]]
         sets = min(self._area / AREA_PER_PIECE, MAX_PIECES) / len(self._turns)
-        for stuff in islice(cycle(order), ceil(sets)):
-            self._place(stuff)
+        for surface in islice(cycle(order), ceil(sets)):
+            self._place(surface)
         self._place_hub()
 
     def _place_hub(self) -> None:
         """Put soft cover in the very middle, as large as there is room for."""
         radius = min(self._clearance(np.array([self.centre]))[0] - GAP, self._cover_radius())
         if radius >= LEAST_COVER_RADIUS:
-            self.pieces.append(Piece(Stuff.SOFT, self.centre, self.centre, float(radius)))
+            self.pieces.append(Piece(Surface.SOFT, self.centre, self.centre, float(radius)))
 
     def _cover_radius(self) -> float:
         return min(max(min(self.width, self.height) / 16, 1.2), 2.2)
 
-    def _place(self, stuff: Stuff) -> None:
+    def _place(self, surface: Surface) -> None:
         """Add a piece and its copies, in the place where most of them fit."""
-        radii = {Stuff.SOFT: self._cover_radius(), Stuff.BARRELS: BARREL_RADIUS}
-        radius = radii.get(stuff, WALL_RADIUS)
-        starts, ends = np.array([self._sketch(stuff, radius, size) for size in SIZES_TRIED]).T
+        radii = {Surface.SOFT: self._cover_radius(), Surface.BARRELS: BARREL_RADIUS}
+        radius = radii.get(surface, WALL_RADIUS)
+        starts, ends = np.array([self._sketch(surface, radius, size) for size in SIZES_TRIED]).T
         copies = self._copies(
             np.linspace(starts, ends, SAMPLES, dtype=complex)
         )  # copy, sample, candidate
@@ -198,14 +199,14 @@ class Arena:
         apart = distance(copies[1:], copies[0, 0], copies[0, -1]).min((0, 1)) >= GAP + 2 * radius
         best = int(np.argmax(fits.sum(0) * apart))
         for copy in copies[fits[:, best] & apart[best], :, best]:
-            self.pieces.append(Piece(stuff, complex(copy[0]), complex(copy[-1]), radius))
+            self.pieces.append(Piece(surface, complex(copy[0]), complex(copy[-1]), radius))
 
-    def _sketch(self, stuff: Stuff, radius: float, size: float) -> tuple[complex, complex]:
+    def _sketch(self, surface: Surface, radius: float, size: float) -> tuple[complex, complex]:
         """The two ends of a piece, at random. They are centres of pixels, to draw crisply."""
         random, side = self._random, min(self.width, self.height, MAX_SIDE)
-        if stuff is Stuff.SOFT:
+        if surface is Surface.SOFT:
             line = 0j
-        elif stuff is Stuff.BARRELS:
+        elif surface is Surface.BARRELS:
             line = random.choice((1, 1j)) * BARREL_PITCH * round(size * (1 + (side > 32)))
         else:
             slant = random.choice(SLANTS if self.px == 1 else FINE_SLANTS)

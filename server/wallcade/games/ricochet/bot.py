@@ -6,9 +6,9 @@ from math import copysign, pi
 from random import Random
 
 from wallcade import Moves
-from wallcade.games.ricochet.arena import Stuff
-from wallcade.games.ricochet.hands import dial_for
+from wallcade.games.ricochet.arena import Surface
 from wallcade.games.ricochet.rules import DEADLY_BLAST, SHOT_RADIUS, Duel, Tank, toward, xy
+from wallcade.games.ricochet.tank_controls import dial_for
 
 TURN_RADIANS = 0.9  # the most in one look
 WOBBLE_RADIANS = 0.07
@@ -26,7 +26,7 @@ COURSE_S = (0.5, 1.4)
 THROTTLE = 0.7
 
 
-class Gunner:
+class Bot:
     def __init__(self, tank: Tank, duel: Duel, random: Random) -> None:
         self._tank = tank
         self._duel = duel
@@ -130,6 +130,6 @@ def _mirrors(duel: Duel) -> Iterator[tuple[complex, complex, float, float]]:
         yield low, 1j, size.imag, SHOT_RADIUS
         yield high, -1, size.real, SHOT_RADIUS
         yield high, -1j, size.imag, SHOT_RADIUS
-    for stuff, start, end, radius in arena.pieces:
-        if stuff in (Stuff.MIRROR, Stuff.BOUNCY):
+    for surface, start, end, radius in arena.pieces:
+        if surface in (Surface.MIRROR, Surface.BOUNCY):
             yield start, toward(end - start), abs(end - start), radius + SHOT_RADIUS

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from wallcade import Canvas, Color, Effects, Player, Shape, Sprite, dim, mix
 from wallcade.games.overlays import bar_area, countdown_area
-from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Lengths, Stuff, distance
+from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Lengths, Surface, distance
 from wallcade.games.ricochet.rules import (
     DEADLY_BLAST,
     SHOT_RADIUS,
     Blast,
     Bounce,
     Duel,
+    Event,
     Kill,
-    News,
     Tank,
     xy,
 )
@@ -28,12 +28,12 @@ from wallcade.kit.shape import Rect
 FLOOR = (0, 0, 44)
 FLOOR_SEAM = (0, 28, 52)
 COLORS = {
-    Stuff.MIRROR: (100, 116, 140),
-    Stuff.BOUNCY: (96, 0, 116),
-    Stuff.KNOBBLY: (112, 70, 10),
-    Stuff.SOFT: (0, 72, 30),
+    Surface.MIRROR: (100, 116, 140),
+    Surface.BOUNCY: (96, 0, 116),
+    Surface.KNOBBLY: (112, 70, 10),
+    Surface.SOFT: (0, 72, 30),
 }
-BLOCKED_RIM = COLORS[Stuff.MIRROR]
+BLOCKED_RIM = COLORS[Surface.MIRROR]
 BLOCKED_INSIDE = (22, 22, 26)
 FIRE = (210, 25, 0)
 FIRE_HEART = (255, 190, 90)
@@ -89,15 +89,15 @@ class Painter:
         self._ground = Canvas(width, height)
         self._paint_ground(self._ground)
 
-    def show(self, news: News, colors: dict[int, Color]) -> None:
-        effects, px, at = self._effects, self._px, xy(news.place * self._px)
-        if isinstance(news, Bounce):
-            effects.flash(*at, 2 * px, mix(COLORS[news.stuff], WHITE, 0.3))
-        elif isinstance(news, Kill):
-            self._wrecks.append((news.place, self._duel.now))
-            effects.sparks(*at, BURST_UNITS * px, colors[news.victim.seat], seconds=0.7)
+    def show(self, event: Event, colors: dict[int, Color]) -> None:
+        effects, px, at = self._effects, self._px, xy(event.place * self._px)
+        if isinstance(event, Bounce):
+            effects.flash(*at, 2 * px, mix(COLORS[event.surface], WHITE, 0.3))
+        elif isinstance(event, Kill):
+            self._wrecks.append((event.place, self._duel.now))
+            effects.sparks(*at, BURST_UNITS * px, colors[event.victim.seat], seconds=0.7)
         else:
-            fire = self._fireball(news)
+            fire = self._fireball(event)
             heart = fire._replace(away=fire.away * 1.6, color=FIRE_HEART, seconds=BLAST_S * 0.6)
             self._fireballs += fire, heart
             effects.shake(round(px / 2 + 0.1))
@@ -136,20 +136,20 @@ class Painter:
             pitch = round(SEAM_UNITS * px)
             pixels[canvas.height // 2 % pitch :: pitch] = FLOOR_SEAM
             pixels[:, canvas.width // 2 % pitch :: pitch] = FLOOR_SEAM
-        for stuff, start, end, radius in arena.pieces:
-            if stuff is Stuff.BARRELS:
+        for surface, start, end, radius in arena.pieces:
+            if surface is Surface.BARRELS:
                 continue
             window, offsets = self._around((start + end) / 2, abs(end - start) / 2 + radius + 1)
             offsets = offsets + WALL_NUDGE
             depth = (radius - distance(offsets, (start - end) / 2, (end - start) / 2)) * px
             solid = depth > -WALL_SWELL_PX
             light = np.ones(solid.shape)
-            if stuff is Stuff.KNOBBLY:
+            if surface is Surface.KNOBBLY:
                 along = (offsets / (end - start)).real * max(map(abs, xy(end - start)))
                 light[(along + 0.25) % 2 >= 1] = KNOB_SHADE
             if px >= DETAIL_PX:
                 light[~np.roll(solid, -1, axis=0)] *= SHADOW
-            pixels[window][solid] = light[solid, None] * COLORS[stuff]
+            pixels[window][solid] = light[solid, None] * COLORS[surface]
         for inset, color in (0, BLOCKED_RIM), (1, BLOCKED_INSIDE):
             for low, high in arena.boxes:
                 left, top, right, bottom = (round(side * px) for side in (*xy(low), *xy(high)))
@@ -170,7 +170,7 @@ class Painter:
         for ray in range(BLAST_RAYS):
             end = blast.place + rect(reach, ray * tau / BLAST_RAYS)
             hit = self._duel.world.cast(
-                xy(blast.place), xy(end), ignore=lambda body: not isinstance(body.data, Stuff)
+                xy(blast.place), xy(end), ignore=lambda body: not isinstance(body.data, Surface)
             )
             rays.append(abs(complex(*hit.point) - blast.place) if hit else reach)
         window, offsets = self._around(blast.place, reach)

@@ -5,11 +5,11 @@ from random import Random
 
 from wallcade import Button, Canvas, Dial, Game, Moves, Player, Shape, Stick
 from wallcade.games.cards import RICOCHET
-from wallcade.games.ricochet.arena import MIN_SIDE, PADS, Arena, Stuff, unit_px
-from wallcade.games.ricochet.bot import Gunner
+from wallcade.games.ricochet.arena import MIN_SIDE, PADS, Arena, Surface, unit_px
+from wallcade.games.ricochet.bot import Bot
 from wallcade.games.ricochet.drawing import Painter
-from wallcade.games.ricochet.hands import Hands
 from wallcade.games.ricochet.rules import Blast, Bounce, Duel, Kill, xy
+from wallcade.games.ricochet.tank_controls import TankControls
 
 ROUND_S = 90  # always the same, so that scores can be compared
 OVERTIME_S = 20  # the most, to break a tie
@@ -19,7 +19,7 @@ PRAISE = {"direct": "Hit!", "bank": "Bank shot!", "blast": "Boom!"}
 PRAISE_S = 1.5
 AREA_PER_SEAT = 220  # square units
 MIN_FLOOR = 60  # square units that a tank's centre can reach: about half of the smallest wall's
-BOUNCE_SOUNDS = {Stuff.MIRROR: "blip", Stuff.BOUNCY: "bounce"}
+BOUNCE_SOUNDS = {Surface.MIRROR: "blip", Surface.BOUNCY: "bounce"}
 
 
 class Ricochet(Game):
@@ -55,39 +55,39 @@ class Ricochet(Game):
         arena = Arena(self.width, self.height, self.blocked, seats, self.random)
         self.duel = Duel(arena, self.random)
         self.stats = dict.fromkeys(["shots", *(f"{how}_hits" for how in POINTS), "barrels"], 0)
-        self._hands: dict[int, Hands] = {}
-        self._gunners: dict[int, Gunner] = {}
-        self._remarks: dict[int, tuple[str, float]] = {}  # and until when
+        self._tank_controls: dict[int, TankControls] = {}
+        self._bots: dict[int, Bot] = {}
+        self._praise: dict[int, tuple[str, float]] = {}  # and until when
         self._countdown: int | None = None
         self._painter = Painter(self.duel, self.wall_shape())
 
     def on_join(self, player: Player) -> None:
         tank = self.duel.enter(player.seat, asleep=not player.bot)
-        self._hands[player.seat] = Hands(player, tank, self.duel)
+        self._tank_controls[player.seat] = TankControls(player, tank, self.duel)
         if player.bot:
-            self._gunners[player.seat] = Gunner(tank, self.duel, self.random)
+            self._bots[player.seat] = Bot(tank, self.duel, self.random)
         player.note = self._note(player)
 
     def on_leave(self, player: Player) -> None:
         self.duel.leave(player.seat)
-        for by_seat in self._hands, self._gunners, self._remarks:
+        for by_seat in self._tank_controls, self._bots, self._praise:
             by_seat.pop(player.seat, None)
 
     def update(self, dt: float) -> None:
         for player in self.players:
-            if self._hands[player.seat].work():
+            if self._tank_controls[player.seat].apply():
                 self.stats["shots"] += 1
                 self.play("shoot")
-        for news in self.duel.advance(dt):
-            self._painter.show(news, {player.seat: player.color for player in self.players})
-            match news:
-                case Bounce(stuff=stuff):
-                    self.play(BOUNCE_SOUNDS.get(stuff, "thud"))
+        for event in self.duel.advance(dt):
+            self._painter.show(event, {player.seat: player.color for player in self.players})
+            match event:
+                case Bounce(surface=surface):
+                    self.play(BOUNCE_SOUNDS.get(surface, "thud"))
                 case Blast():
                     self.stats["barrels"] += 1
                     self.play("explode")
                 case Kill():
-                    self._score(news)
+                    self._score(event)
         for player in self.players:
             player.note = self._note(player)
         self._judge()
@@ -100,7 +100,7 @@ class Ricochet(Game):
 
     def bot(self, player: Player) -> Moves:
         people = [rival.score for rival in self.players if not rival.bot]
-        return self._gunners[player.seat].look(player.score - max(people, default=player.score))
+        return self._bots[player.seat].look(player.score - max(people, default=player.score))
 
     def _score(self, kill: Kill) -> None:
         self.play("break")
@@ -109,22 +109,22 @@ class Ricochet(Game):
             if self.duel.tanks[player.seat] is kill.killer is not kill.victim:
                 player.score += POINTS[kill.how]
                 self.stats[f"{kill.how}_hits"] += 1
-                self._remarks[player.seat] = f"{PRAISE[kill.how]} +{POINTS[kill.how]}", until
+                self._praise[player.seat] = f"{PRAISE[kill.how]} +{POINTS[kill.how]}", until
                 if POINTS[kill.how] > 1:
                     self.play("score")
 
     def _note(self, player: Player) -> str:
         tank = self.duel.tanks[player.seat]
-        remark, until = self._remarks.get(player.seat, ("", 0))
+        praise, until = self._praise.get(player.seat, ("", 0))
         if self.time < until:
-            return remark
+            return praise
         if not tank.alive:
             return "You were hit. Watch for the rings" if tank.back_at else "Waiting for room"
         if tank.asleep:
             return "You are the dot in the rings"
         if self.time >= ROUND_S:
             return "A tie! The next hit decides"
-        if self._hands[player.seat].has_stick:
+        if self._tank_controls[player.seat].has_stick:
             return "Bank shots and barrels score 2"
         return "Tap to fire, hold to drive"
 

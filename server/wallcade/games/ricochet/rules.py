@@ -6,16 +6,16 @@ from math import ceil, exp, inf, sqrt
 from random import Random
 from typing import NamedTuple
 
-from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Arena, Stuff
+from wallcade.games.ricochet.arena import BARREL_RADIUS, TANK_RADIUS, Arena, Surface
 from wallcade.kit.physics import Body, Box, Circle, Hit, Leg, Material, Segment, World
 
 MATERIALS = {
-    Stuff.MIRROR: Material(),
-    Stuff.BOUNCY: Material(gain=1.5),
-    Stuff.KNOBBLY: Material(gain=0.8, scatter=0.7),
-    Stuff.SOFT: Material(gain=0),
+    Surface.MIRROR: Material(),
+    Surface.BOUNCY: Material(gain=1.5),
+    Surface.KNOBBLY: Material(gain=0.8, scatter=0.7),
+    Surface.SOFT: Material(gain=0),
 }
-ABSORBENT = MATERIALS[Stuff.SOFT]
+ABSORBENT = MATERIALS[Surface.SOFT]
 
 # Speeds and ranges are for an arena of the usual side, and follow its size part of the way.
 USUAL_SIDE = 32
@@ -86,7 +86,7 @@ class Barrel:
 
 class Bounce(NamedTuple):
     place: complex
-    stuff: Stuff
+    surface: Surface
 
 
 class Blast(NamedTuple):
@@ -100,7 +100,7 @@ class Kill(NamedTuple):
     how: str  # "direct", "bank" or "blast"
 
 
-News = Bounce | Blast | Kill  # what has happened, to be scored, drawn and sounded
+Event = Bounce | Blast | Kill  # what has happened, to be scored, drawn and sounded
 
 
 def xy(point: complex) -> tuple[float, float]:
@@ -125,7 +125,7 @@ class Duel:
         self.shot_speed = SHOT_SPEED_UNITS_S * pace
         self.blast_radius = BLAST_UNITS * min(pace, 1)
         self._random = random
-        self._news: list[News] = []
+        self._events: list[Event] = []
         for body in (*_scenery(arena), *(barrel.body for barrel in self.barrels)):
             self.world.add(body)
 
@@ -173,12 +173,12 @@ class Duel:
         end = xy(tank.place + way)
         return self.world.cast(tank.body.center, end, radius=radius, ignore=tank.owns)
 
-    def advance(self, seconds: float) -> list[News]:
+    def advance(self, seconds: float) -> list[Event]:
         steps = ceil(seconds / MAX_STEP_S)
         for _ in range(steps):
             self._step(seconds / steps)
-        news, self._news = self._news, []
-        return news
+        events, self._events = self._events, []
+        return events
 
     def _step(self, dt: float) -> None:
         self.now += dt
@@ -247,7 +247,7 @@ class Duel:
             elif isinstance(target, Barrel):
                 self._light(target, shot.owner, 0)
             else:
-                self._news.append(Bounce(complex(*leg.hit.point), target))
+                self._events.append(Bounce(complex(*leg.hit.point), target))
             shot.bounces += 1
             if not leg.gain or shot.bounces > MAX_BOUNCES:
                 return False
@@ -258,7 +258,7 @@ class Duel:
         if not self.shielded(victim):
             victim.alive, victim.back_at = False, self.now + WRECK_S
             self.world.remove(victim.body)
-            self._news.append(Kill(victim.place, victim, killer, how))
+            self._events.append(Kill(victim.place, victim, killer, how))
 
     def _light(self, barrel: Barrel, by: Tank, fuse_s: float) -> None:
         if not barrel.lit_by:
@@ -267,7 +267,7 @@ class Duel:
     def _explode(self, barrel: Barrel, by: Tank) -> None:
         barrel.lit_by, barrel.due_at = None, self.now + RESTOCK_S
         self.world.remove(barrel.body)
-        self._news.append(Blast(barrel.place))
+        self._events.append(Blast(barrel.place))
         for body, strength in self.world.blast(barrel.body.center, self.blast_radius).items():
             target = body.data
             if isinstance(target, Barrel):
@@ -282,9 +282,9 @@ def _scenery(arena: Arena) -> Iterator[Body]:
     """What never changes. The edges and the blocked cells are mirrors."""
     corners = [(0, 0), (arena.width, 0), (arena.width, arena.height), (0, arena.height)]
     for side in range(4):
-        yield Segment(corners[side - 1], corners[side], data=Stuff.MIRROR)
+        yield Segment(corners[side - 1], corners[side], data=Surface.MIRROR)
     for low, high in arena.boxes:
-        yield Box(xy((low + high) / 2), *xy(high - low), data=Stuff.MIRROR)
-    for stuff, start, end, radius in arena.pieces:
-        if stuff is not Stuff.BARRELS:
-            yield Segment(xy(start), xy(end), 2 * radius, material=MATERIALS[stuff], data=stuff)
+        yield Box(xy((low + high) / 2), *xy(high - low), data=Surface.MIRROR)
+    for surface, start, end, radius in arena.pieces:
+        if surface is not Surface.BARRELS:
+            yield Segment(xy(start), xy(end), 2 * radius, material=MATERIALS[surface], data=surface)

@@ -11,15 +11,15 @@ from wallcade.games.snake.grid import DIRECTIONS, Direction, opposite
 from wallcade.games.snake.rules import Board, Body
 from wallcade.kit.wall import Cell
 
-Scent = dict[Cell, int]  # the moves from each cell to one piece of food
+Distances = dict[Cell, int]  # the moves from each cell to one piece of food
 
 NOTICE_S = 1.5  # a person's head start on new food
 MERCY_S = 1.0  # and this much more for each point that the bot leads by
-SCENT_CELLS = 900  # how many cells round a piece of food know the way to it
+SEARCH_CELLS = 900  # the search for ways to a piece of food stops after this many cells
 ROOM_CELLS = 40  # a space this large is taken to have a way out
 
 # What a way costs, in moves further from the food.
-NO_SCENT_COST = 100
+NO_WAY_COST = 100
 TURN_COST = 0.5
 BLIND_ALLEY_COST = 1.2  # the next look may come too late; below 2, or no narrow gap is ever taken
 HEAD_ON_COST = 6
@@ -33,20 +33,24 @@ class Pilot:
         self._board = board
         self._random = random
         self._seen_at: dict[Cell, float] = {}
-        self._scents: dict[Cell, Scent] = {}
+        self._distance_maps: dict[Cell, Distances] = {}
 
     def choose(self, snake: Body, now: float, lead: int = 0) -> Direction | None:
         """The best way to go, if any is open, for a bot `lead` points ahead of the best person."""
         self._trace_food(now)
         noticed = now - NOTICE_S - MERCY_S * max(lead, 0)
-        scents = [scent for food, scent in self._scents.items() if self._seen_at[food] <= noticed]
+        distance_maps = [
+            distance_map
+            for food, distance_map in self._distance_maps.items()
+            if self._seen_at[food] <= noticed
+        ]
         board = self._board
         ways = [
             way
             for way in DIRECTIONS
             if opposite(way) != snake.heading and board.runway(snake.head, way, 1)
         ]
-        ways.sort(key=lambda way: self._cost(snake, way, scents))
+        ways.sort(key=lambda way: self._cost(snake, way, distance_maps))
         needed = min(2 * len(snake.cells), ROOM_CELLS)
         best, most = None, 0
         for way in ways:
@@ -61,22 +65,24 @@ class Pilot:
     def _trace_food(self, now: float) -> None:
         grid = self._board.grid
         self._seen_at = {food: self._seen_at.get(food, now) for food in self._board.food}
-        self._scents = {food: self._scents[food] for food in self._seen_at if food in self._scents}
+        self._distance_maps = {
+            food: self._distance_maps[food] for food in self._seen_at if food in self._distance_maps
+        }
         for food in self._seen_at:
-            if food not in self._scents:
-                self._scents[food] = dict(islice(grid.flood(food, grid.open), SCENT_CELLS))
-                break  # one a look spreads the work over ticks
+            if food not in self._distance_maps:
+                self._distance_maps[food] = dict(islice(grid.flood(food, grid.open), SEARCH_CELLS))
+                break  # searching for one piece at each look spreads the work over ticks
 
-    def _cost(self, snake: Body, way: Direction, scents: list[Scent]) -> float:
+    def _cost(self, snake: Body, way: Direction, distance_maps: list[Distances]) -> float:
         board = self._board
         cell = board.grid.step(snake.head, way)
-        distances = [scent[cell] for scent in scents if cell in scent]
+        distances = [distance_map[cell] for distance_map in distance_maps if cell in distance_map]
         contested = any(
             rival is not snake and rival.heading and board.grid.distance(rival.head, cell) == 1
             for rival in board.snakes.values()
         )
         return (
-            min(distances, default=NO_SCENT_COST)
+            min(distances, default=NO_WAY_COST)
             + TURN_COST * (way != snake.heading)
             + BLIND_ALLEY_COST * (cell not in board.food and not board.runway(cell, way, 1))
             + HEAD_ON_COST * contested

@@ -60,7 +60,7 @@ HINT_BRIGHTNESS = 0.35
 FOOD_PULSE_S = 1.1
 BEACON_S = 0.9  # each ring takes this long to close in
 BEACON_CELLS = 5
-CALL_AFTER_S = 1.5  # a turn after so long without one may be a player looking for their snake
+RING_AFTER_S = 1.5  # a turn after so long without one may be a player looking for their snake
 DETAIL_PX = 3  # cells this large have room for eyes, apples and a gap between snakes
 
 
@@ -124,7 +124,7 @@ class Painter:
             if snake.course is None and not player.bot:
                 self._beacon(canvas, snake.head, player.color, now)
             elif snake.turns and not player.bot:
-                self._call(player, snake, now)
+                self._ring_after_pause(player, snake, now)
                 # The turn comes with the next move, but the thumb is answered in this frame.
                 ahead = board.grid.step(snake.head, snake.turns[0])
                 if ahead in board.free:
@@ -149,8 +149,8 @@ class Painter:
             x, y = self.centre(cell)
             self._effects.sparks(x, y, cells * self._px, color, count=count, seconds=seconds)
 
-    def _call(self, player: Player, snake: Body, now: float) -> None:
-        if now - self._turned_at.get(player.seat, -inf) >= CALL_AFTER_S:
+    def _ring_after_pause(self, player: Player, snake: Body, now: float) -> None:
+        if now - self._turned_at.get(player.seat, -inf) >= RING_AFTER_S:
             self._effects.ripple(*self.centre(snake.head), 4 * self._px, player.color)
         self._turned_at[player.seat] = now
 

@@ -19,7 +19,7 @@ CATCH_CHANCE = 0.3
 AIM_S = (0.5, 1.3)
 
 
-class Guard:
+class Bot:
     def __init__(self, battle: Battle, castle: Castle, random: Random) -> None:
         self._battle = battle
         self._castle = castle

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from wallcade import Canvas, Color, Effects, Sprite, dim, mix
 from wallcade.games.starlords.castle import Castle
 from wallcade.games.starlords.court import Corner
-from wallcade.games.starlords.rules import Battle, Deed, News
+from wallcade.games.starlords.rules import Battle, Event, EventKind
 from wallcade.kit import font
 from wallcade.kit.colors import GOLD, WHITE
 from wallcade.kit.drawing.canvas import Window
@@ -83,19 +83,19 @@ class Painter:
         self._halo_at = 0.0
         self._rims = self._paint_scenery()
 
-    def notice(self, news: News, color: Color) -> None:
-        court, effects, (x, y) = self._battle.court, self._effects, news.at
+    def show(self, event: Event, color: Color) -> None:
+        court, effects, (x, y) = self._battle.court, self._effects, event.at
         px = court.plan.shield_px
-        if news.deed is Deed.CORE:
+        if event.kind is EventKind.CORE:
             radius = min(court.width, court.height) * CORE_BLAST_COURTS
             effects.flash(x, y, radius * 0.6, WHITE, seconds=BRICK_BLAST_S)
             effects.ripple(x, y, radius, color, seconds=CORE_BLAST_S)
             effects.sparks(x, y, radius, color, count=40, seconds=CORE_BLAST_S / 2)
             effects.shake(max(1, px // 2))
-        elif news.deed in (Deed.BRICK, Deed.MELT):
+        elif event.kind in (EventKind.BRICK, EventKind.MELT):
             effects.flash(x, y, 2.5 * px, WHITE)
             effects.sparks(x, y, 5 * px, color, count=8 + 2 * px, seconds=BRICK_BLAST_S)
-        elif news.deed is Deed.CRUMBLE:
+        elif event.kind is EventKind.CRUMBLE:
             effects.sparks(x, y, 1.5 * px, dim(color, 0.7), count=4, seconds=BRICK_BLAST_S)
         else:
             effects.flash(x, y, 2.5 * px, dim(color, 0.7))

@@ -1,4 +1,4 @@
-"""The two rules that keep the ball out of ruts: it shuns neat angles, and castles attract it."""
+"""The two rules that keep the ball out of ruts: it avoids multiples of 45°, and castles pull it."""
 
 from collections.abc import Iterable
 from math import atan2, copysign, cos, hypot, pi, radians, remainder, sin, tau

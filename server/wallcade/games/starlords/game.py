@@ -2,11 +2,11 @@
 
 from wallcade import Button, Canvas, Dial, Game, Moves, Player, Shape, pulse
 from wallcade.games.cards import STARLORDS
-from wallcade.games.starlords.bot import Guard
+from wallcade.games.starlords.bot import Bot
 from wallcade.games.starlords.castle import Castle
 from wallcade.games.starlords.court import SEATS, SMALLEST_PX, court_for, whole_wall
 from wallcade.games.starlords.drawing import CORE_BLAST_S, FIRE, Look, Painter
-from wallcade.games.starlords.rules import Battle, Deed, News
+from wallcade.games.starlords.rules import Battle, Event, EventKind
 from wallcade.kit.colors import SEAT_COLORS
 
 SAVE_POINTS = 5  # for stopping a ball that was not one's own
@@ -22,16 +22,16 @@ INTRODUCTION_S = 1.5  # in which the bots' castles light up and the people's rai
 
 LIT = tuple(Look(color) for color in SEAT_COLORS[:SEATS])
 SOUNDS = {
-    Deed.BOUNCE: "thud",
-    Deed.SAVE: "bounce",
-    Deed.CATCH: "blip",
-    Deed.FIRE: "shoot",
-    Deed.BRICK: "break",
-    Deed.CRUMBLE: "break",
-    Deed.MELT: "die",
-    Deed.CORE: "explode",
+    EventKind.BOUNCE: "thud",
+    EventKind.SAVE: "bounce",
+    EventKind.CATCH: "blip",
+    EventKind.FIRE: "shoot",
+    EventKind.BRICK: "break",
+    EventKind.CRUMBLE: "break",
+    EventKind.MELT: "die",
+    EventKind.CORE: "explode",
 }
-TALLIES = {Deed.SAVE: "saves", Deed.CATCH: "catches", Deed.BRICK: "bricks"}
+TALLIES = {EventKind.SAVE: "saves", EventKind.CATCH: "catches", EventKind.BRICK: "bricks"}
 CORNERS = ("top left", "top right", "bottom right", "bottom left")
 QUARTER_TURNS = {"bottom": 0, "left": 1, "top": 2, "right": 3}
 
@@ -64,20 +64,20 @@ class StarLords(Game):
         self.battle = Battle(court, self.random)
         self.music = "idle"
         self.stats.update(longest_lull=0.0, saves=0, catches=0, bricks=0)
-        self._guards = [Guard(self.battle, castle, self.random) for castle in self.battle.castles]
+        self._bots = [Bot(self.battle, castle, self.random) for castle in self.battle.castles]
         self._painter = Painter(self.battle, self.width, self.height, self.blocked)
         self._started = False
         self._won_at: float | None = None
 
     def on_join(self, player: Player) -> None:
-        self._brief(player)
+        self._update_note(player)
 
     def on_leave(self, player: Player) -> None:
         self.battle.castles[player.seat].gripping = False
 
     def on_ready(self, player: Player) -> None:
         self.play(f"ready-{player.seat + 1}", "queue")
-        self._brief(player)
+        self._update_note(player)
 
     def on_start(self) -> None:
         self._follow_dials()
@@ -86,13 +86,13 @@ class StarLords(Game):
         self.play("begins", "queue")
         self.open_seats(range(SEATS))
         for player in self.players:
-            self._brief(player)
+            self._update_note(player)
 
     def update(self, dt: float) -> None:
         battle = self.battle
         if self._won_at is not None:
             if self.time - self._won_at >= CORE_BLAST_S:
-                self.finish(self._lord(battle.winner))
+                self.finish(self._owner_of(battle.winner))
             return
         for player in self.players:
             castle = self._listen(player)
@@ -101,8 +101,8 @@ class StarLords(Game):
         people = [player for player in self.players if not player.bot]
         if people and all(player.out for player in people):
             battle.hurry()
-        for news in battle.advance(dt):
-            self._report(news)
+        for event in battle.advance(dt):
+            self._report(event)
         self.stats["longest_lull"] = round(battle.longest_lull_s, 3)
         early = self.time < TAKE_OVER_S and not (battle.hurried or battle.winner)
         self.open_seats(castle.seat for castle in battle.standing if early)
@@ -110,13 +110,13 @@ class StarLords(Game):
             self._won_at = self.time
             self._award(battle.winner, WIN_POINTS)
         for player in people:
-            self._brief(player)
+            self._update_note(player)
 
     def draw(self, canvas: Canvas) -> None:
         if not self._started:
             self._follow_dials()
             for player in self.players:
-                self._brief(player, counting_down=True)
+                self._update_note(player, counting_down=True)
         self._mark_shields()
         winner = self.battle.winner
         if winner and self._won_at is not None:
@@ -143,10 +143,10 @@ class StarLords(Game):
     def bot(self, player: Player) -> Moves:
         if player.out or self.battle.winner:
             return {"catch": False}
-        place, grip = self._guards[player.seat].choose()
-        return {"shield": self._turned(player, place), "catch": grip}
+        place, grip = self._bots[player.seat].choose()
+        return {"shield": self._dial_to_rail(player, place), "catch": grip}
 
-    def _turned(self, player: Player, value: float) -> float:
+    def _dial_to_rail(self, player: Player, value: float) -> float:
         """A dial as a place on the rail, or the reverse. The shield goes the way the dial does."""
         corner = self.battle.castles[player.seat].corner
         same = corner.way_y < 0 if player.side in ("left", "right") else corner.way_x > 0
@@ -154,7 +154,7 @@ class StarLords(Game):
 
     def _listen(self, player: Player) -> Castle:
         castle = self.battle.castles[player.seat]
-        castle.goal = self._turned(player, player.dial("shield"))
+        castle.goal = self._dial_to_rail(player, player.dial("shield"))
         castle.gripping = player.held("catch") or player.pressed("catch")
         return castle
 
@@ -168,33 +168,33 @@ class StarLords(Game):
             piece = castle.shield if castle.shielded else castle.core
             self.mark(player, *(piece.center if castle.standing else ()))
 
-    def _report(self, news: News) -> None:
-        deed, _, castle, striker = news
-        self.play(SOUNDS[deed])
-        self._painter.notice(news, SEAT_COLORS[castle.seat] if castle else FIRE)
+    def _report(self, event: Event) -> None:
+        kind, _, castle, striker = event
+        self.play(SOUNDS[kind])
+        self._painter.show(event, SEAT_COLORS[castle.seat] if castle else FIRE)
         if castle is None:
             return
-        if deed in TALLIES:
-            self.stats[TALLIES[deed]] += 1
+        if kind in TALLIES:
+            self.stats[TALLIES[kind]] += 1
         if striker is not castle:
-            if deed in (Deed.SAVE, Deed.CATCH):
+            if kind in (EventKind.SAVE, EventKind.CATCH):
                 self._award(castle, SAVE_POINTS)
-            elif deed in (Deed.BRICK, Deed.CORE):
-                self._award(striker, CORE_POINTS if deed is Deed.CORE else BRICK_POINTS)
-        if deed is Deed.CORE:
+            elif kind in (EventKind.BRICK, EventKind.CORE):
+                self._award(striker, CORE_POINTS if kind is EventKind.CORE else BRICK_POINTS)
+        if kind is EventKind.CORE:
             for survivor in self.battle.standing:
                 self._award(survivor, OUTLAST_POINTS)
-            if player := self._lord(castle):
-                self._brief(player)
+            if player := self._owner_of(castle):
+                self._update_note(player)
 
-    def _lord(self, castle: Castle | None) -> Player | None:
+    def _owner_of(self, castle: Castle | None) -> Player | None:
         return next((p for p in self.players if castle and p.seat == castle.seat), None)
 
     def _award(self, castle: Castle | None, points: int) -> None:
-        if player := self._lord(castle):
+        if player := self._owner_of(castle):
             player.score += points
 
-    def _brief(self, player: Player, counting_down: bool = False) -> None:
+    def _update_note(self, player: Player, counting_down: bool = False) -> None:
         battle = self.battle
         castle = battle.castles[player.seat]
         corner = CORNERS[(player.seat - QUARTER_TURNS[player.side]) % SEATS]

@@ -34,10 +34,10 @@ PULL_RAMP_S = 2.5  # so the longest lull is 3.5 + 2.5 + 1.25 s
 SIEGE_AT_S = 100.0
 CRUMBLE_S = 30.0  # from the start of the siege until the last brick has gone
 MELT_S = 80.0  # and until the shields melt
-HURRY = 25.0  # times as fast, for a siege that nobody has a stake in
+HURRY = 25.0  # the siege goes this many times as fast once only bots are left
 
 
-class Deed(Enum):
+class EventKind(Enum):
     BOUNCE = auto()  # off the edge of the court
     SAVE = auto()
     CATCH = auto()
@@ -48,10 +48,10 @@ class Deed(Enum):
     CORE = auto()
 
 
-class News(NamedTuple):
+class Event(NamedTuple):
     """Something that has happened, to be scored, drawn and sounded."""
 
-    deed: Deed
+    kind: EventKind
     at: Point
     castle: Castle | None = None  # whose shield, brick or core
     striker: Castle | None = None  # whose shield had last touched the ball
@@ -71,10 +71,10 @@ class Battle:
         self.holder: Castle | None = None
         self.striker: Castle | None = None
         self.hurried = False
-        self.siege_s = -SIEGE_AT_S  # since it began
+        self.siege_s = -SIEGE_AT_S  # since the siege began, so it is below zero until then
         self.longest_lull_s = 0.0
         self._random = random
-        self._news: list[News] = []
+        self._events: list[Event] = []
         self._slowest = BALL_SPEED_PX_S * court.scale
         self._fastest = TOP_SPEED_PX_S * court.scale
         self._served = False
@@ -110,14 +110,14 @@ class Battle:
         self.hurried = True
         self.siege_s = max(self.siege_s, 0)
 
-    def advance(self, seconds: float) -> list[News]:
+    def advance(self, seconds: float) -> list[Event]:
         """Play on, and return all that has happened since the last call."""
         steps = ceil(seconds / LONGEST_STEP_S)
         for _ in range(steps):
             if not self.winner:
                 self._step(seconds / steps)
-        news, self._news = self._news, []
-        return news
+        events, self._events = self._events, []
+        return events
 
     def fire(self) -> None:
         """Let a caught ball go: away from the corner, and with the shield's own velocity."""
@@ -127,7 +127,7 @@ class Battle:
             speed = hypot(*self.ball.velocity)
             (x, y), (vx, vy) = castle.outward, castle.shield.velocity
             self._slip(castle.shield, x * speed + vx, y * speed + vy)
-            self._tell(Deed.FIRE, castle)
+            self._record(EventKind.FIRE, castle)
 
     def _step(self, dt: float) -> None:
         self.time += dt
@@ -160,7 +160,7 @@ class Battle:
     def _on_hit(self, hit: Hit) -> None:
         castle: Castle | None = hit.body.data
         if castle is None:
-            self._tell(Deed.BOUNCE)
+            self._record(EventKind.BOUNCE)
             self._launch(*self.ball.velocity, SPEED_UP)
             return
         if hit.body is castle.shield:
@@ -175,7 +175,7 @@ class Battle:
         self._pinches = self._pinches + 1 if again else 1
         self._launch(*self.ball.velocity, SPEED_UP)
         if castle.gripping:
-            self._tell(Deed.CATCH, castle)
+            self._record(EventKind.CATCH, castle)
             self.world.remove(self.ball)
             self.holder, self._caught_at = castle, self.time
         elif self._pinches >= PINCH_HITS:
@@ -183,17 +183,17 @@ class Battle:
             speed = hypot(*self.ball.velocity)
             self._slip(castle.shield, x * speed, y * speed)
         elif not again:
-            self._tell(Deed.SAVE, castle)
+            self._record(EventKind.SAVE, castle)
         self.striker = castle
 
     def _break(self, castle: Castle, body: Body) -> None:
         if body is not castle.core:
             castle.lose_brick(body)
-            self._news.append(News(Deed.BRICK, body.center, castle, self.striker))
+            self._events.append(Event(EventKind.BRICK, body.center, castle, self.striker))
             return
         castle.fall()
         self.standing.remove(castle)
-        self._news.append(News(Deed.CORE, body.center, castle, self.striker))
+        self._events.append(Event(EventKind.CORE, body.center, castle, self.striker))
         if self.winner:
             self.world.remove(self.ball)
 
@@ -230,11 +230,11 @@ class Battle:
             while len(castle.bricks) > allowed:
                 brick = self._random.choice(list(castle.bricks))
                 castle.lose_brick(brick)
-                self._news.append(News(Deed.CRUMBLE, brick.center, castle))
+                self._events.append(Event(EventKind.CRUMBLE, brick.center, castle))
             if self.melted and castle.shielded:
                 self.fire()
                 castle.lose_shield()
-                self._news.append(News(Deed.MELT, castle.shield.center, castle))
+                self._events.append(Event(EventKind.MELT, castle.shield.center, castle))
 
-    def _tell(self, deed: Deed, castle: Castle | None = None) -> None:
-        self._news.append(News(deed, self.ball.center, castle, self.striker))
+    def _record(self, kind: EventKind, castle: Castle | None = None) -> None:
+        self._events.append(Event(kind, self.ball.center, castle, self.striker))

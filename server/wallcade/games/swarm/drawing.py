@@ -10,7 +10,7 @@ from wallcade.games.swarm import sprites
 from wallcade.games.swarm.enemies import Diver, Enemy, Gunner
 from wallcade.games.swarm.field import SHIP_Y
 from wallcade.games.swarm.queen import BEAM_WIDTH, Move, Queen
-from wallcade.games.swarm.rules import FULL_SHIELD, SAFE_S, Battle, Event, Happening, Ship
+from wallcade.games.swarm.rules import FULL_SHIELD, SAFE_S, Battle, Event, EventKind, Ship
 from wallcade.games.swarm.sprites import AMBER, PINK, RED, SHIELD_BLUE, Art
 from wallcade.games.swarm.waves import REST_S
 from wallcade.kit.colors import SEAT_COLORS, WHITE
@@ -57,21 +57,21 @@ class Painter:
 
     def show(self, event: Event) -> None:
         effects, px, at = self._effects, self._px, self._place(event.x, event.y)
-        match event.what:
-            case Happening.ENEMY_HIT if isinstance(event.enemy, Queen):
+        match event.kind:
+            case EventKind.ENEMY_HIT if isinstance(event.enemy, Queen):
                 effects.flash(*at, 1.2 * px, WHITE, seconds=0.15)
-            case Happening.ENEMY_DESTROYED if event.enemy:
+            case EventKind.ENEMY_DESTROYED if event.enemy:
                 color = sprites.ENEMY_COLORS[type(event.enemy)]
                 effects.flash(*at, 2.6 * px, mix(color, WHITE, 0.4), seconds=0.25)
                 effects.sparks(*at, 3.5 * px, dim(color, 0.8), count=3 + 3 * px, seconds=0.35)
                 if isinstance(event.enemy, Queen):
                     self._queen_fell_at = event.x, event.y
-            case Happening.SHIP_HIT | Happening.SHIELD_HIT:
+            case EventKind.SHIP_HIT | EventKind.SHIELD_HIT:
                 effects.flash(*at, 3 * px, mix(AMBER, WHITE, 0.5), seconds=0.45)
                 if px > 1:  # with one pixel to a cell, these would make the whole wall flash
                     effects.sparks(*at, 5 * px, AMBER, count=6 + 3 * px)
                     effects.shake(px // 3 or 1)
-            case Happening.PICKED_UP if event.ship:
+            case EventKind.PICKED_UP if event.ship:
                 effects.ripple(*at, 4 * px, SEAT_COLORS[event.ship.seat])
 
     def draw(self, wall: Canvas, now: float) -> None:

@@ -5,20 +5,20 @@ from wallcade.games.cards import SWARM
 from wallcade.games.swarm import bot
 from wallcade.games.swarm.drawing import Painter
 from wallcade.games.swarm.field import MIN_LENGTH_PX, MIN_WIDTH_PX, area_on, field_for
-from wallcade.games.swarm.rules import Battle, Event, Happening
+from wallcade.games.swarm.rules import Battle, Event, EventKind
 from wallcade.games.swarm.waves import WAVES
 
 ENDING_S = 2.5  # to watch the queen or the shield blow up
 POINTS_PER_SHIELD = 100  # to each winner, for each part of the shield that is left
 INTRODUCTION_S = 6.0  # for which a newcomer's phone says how to steer
 SOUNDS = {
-    Happening.ENEMY_HIT: "blip",
-    Happening.ENEMY_DESTROYED: "break",
-    Happening.SHIP_HIT: "die",
-    Happening.SHIELD_HIT: "thud",
-    Happening.PICKED_UP: "eat",
-    Happening.BEAM_FIRED: "shoot",
-    Happening.WAVE_CLEARED: "clear",
+    EventKind.ENEMY_HIT: "blip",
+    EventKind.ENEMY_DESTROYED: "break",
+    EventKind.SHIP_HIT: "die",
+    EventKind.SHIELD_HIT: "thud",
+    EventKind.PICKED_UP: "eat",
+    EventKind.BEAM_FIRED: "shoot",
+    EventKind.WAVE_CLEARED: "clear",
 }
 
 
@@ -92,15 +92,15 @@ class Swarm(Game):
 
     def _report(self, event: Event) -> None:
         self._painter.show(event)
-        self.play(SOUNDS[event.what])
-        self.stats["waves"] += event.what is Happening.WAVE_CLEARED
-        self.stats["destroyed"] += event.what is Happening.ENEMY_DESTROYED
-        self.stats["hits taken"] += event.what in (Happening.SHIP_HIT, Happening.SHIELD_HIT)
-        self.stats["pick-ups"] += event.what is Happening.PICKED_UP
+        self.play(SOUNDS[event.kind])
+        self.stats["waves"] += event.kind is EventKind.WAVE_CLEARED
+        self.stats["destroyed"] += event.kind is EventKind.ENEMY_DESTROYED
+        self.stats["hits taken"] += event.kind in (EventKind.SHIP_HIT, EventKind.SHIELD_HIT)
+        self.stats["pick-ups"] += event.kind is EventKind.PICKED_UP
         for player in self.players:  # a ship's shots fly on after its player has left
             if self.battle.ships[player.seat] is event.ship:
                 player.score += event.points
-                if event.what is Happening.SHIP_HIT:
+                if event.kind is EventKind.SHIP_HIT:
                     self.buzz(player)
 
     def _end(self) -> None:

@@ -86,7 +86,7 @@ class Pickup:
     y: float
 
 
-class Happening(Enum):
+class EventKind(Enum):
     ENEMY_HIT = auto()
     ENEMY_DESTROYED = auto()
     SHIP_HIT = auto()
@@ -97,7 +97,7 @@ class Happening(Enum):
 
 
 class Event(NamedTuple):
-    what: Happening
+    kind: EventKind
     x: float
     y: float
     ship: Ship | None = None
@@ -186,7 +186,7 @@ class Battle:
         wave = self.attack.wave
         self.enemies += self.attack.advance(dt, len(self.ships), not self.enemies)
         if self.attack.wave != wave:
-            self._events.append(Event(Happening.WAVE_CLEARED, self.field.width / 2, 0))
+            self._events.append(Event(EventKind.WAVE_CLEARED, self.field.width / 2, 0))
 
     def _fly_enemies(self, dt: float) -> None:
         places, queen = [ship.x for ship in self.ships.values()], self.queen
@@ -201,7 +201,7 @@ class Battle:
                 self._arrive(enemy)
         if queen and queen.move is Move.BEAM:
             if not was_beaming:
-                self._events.append(Event(Happening.BEAM_FIRED, queen.x, queen.front))
+                self._events.append(Event(EventKind.BEAM_FIRED, queen.x, queen.front))
             for ship in self._ships_at(queen.x, BEAM_WIDTH):
                 self._hit_ship(ship)
 
@@ -237,11 +237,11 @@ class Battle:
         if self.now - self._ship_hit_at >= ONE_BLOW_S:
             self._ship_hit_at = self.now
             self.shield = max(self.shield - 1, 0)
-        self._events.append(Event(Happening.SHIP_HIT, ship.x, SHIP_Y, ship))
+        self._events.append(Event(EventKind.SHIP_HIT, ship.x, SHIP_Y, ship))
 
     def _hit_shield(self, x: float, damage: int) -> None:
         self.shield = max(self.shield - damage, 0)
-        self._events.append(Event(Happening.SHIELD_HIT, x, 0.5))
+        self._events.append(Event(EventKind.SHIELD_HIT, x, 0.5))
 
     def _fire(self) -> None:
         if self.now >= self._fires_at:
@@ -289,13 +289,13 @@ class Battle:
         enemy.struck_at = self.now
         if enemy.health > 0:
             points = enemy.points // enemy.toughness if isinstance(enemy, Queen) else 0
-            self._events.append(Event(Happening.ENEMY_HIT, x, enemy.front, ship, enemy, points))
+            self._events.append(Event(EventKind.ENEMY_HIT, x, enemy.front, ship, enemy, points))
             return
         self.enemies.remove(enemy)
         self.enemies += enemy.remains()
         self.won |= isinstance(enemy, Queen) and self.shield > 0
-        what = Happening.ENEMY_DESTROYED
-        self._events.append(Event(what, enemy.x, enemy.y, ship, enemy, enemy.points))
+        kind = EventKind.ENEMY_DESTROYED
+        self._events.append(Event(kind, enemy.x, enemy.y, ship, enemy, enemy.points))
         self._kills += 1
         if self._kills % KILLS_PER_PICKUP == 0:
             self.pickups.append(Pickup(next(self._gifts), self.field.inside(enemy.x, 1.5), enemy.y))
@@ -320,4 +320,4 @@ class Battle:
                 self.shield = min(self.shield + REPAIR, FULL_SHIELD)
             case Gift.BOMB:
                 ship.bombs = min(ship.bombs + 1, MAX_BOMBS)
-        self._events.append(Event(Happening.PICKED_UP, ship.x, SHIP_Y, ship, points=PICKUP_POINTS))
+        self._events.append(Event(EventKind.PICKED_UP, ship.x, SHIP_Y, ship, points=PICKUP_POINTS))

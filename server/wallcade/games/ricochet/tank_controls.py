@@ -24,7 +24,7 @@ def dial_for(aim: complex) -> float:
     return (phase(aim) / tau + 0.25) % 1
 
 
-class Hands:
+class TankControls:
     def __init__(self, player: Player, tank: Tank, duel: Duel) -> None:
         self._player = player
         self._tank = tank
@@ -35,7 +35,7 @@ class Hands:
         self._fire_until = -inf
         self._pointing: complex | None = None  # where the stick has turned the tank
 
-    def work(self) -> bool:
+    def apply(self) -> bool:
         """Apply this tick's controls, and say whether the tank fired."""
         player, tank, now = self._player, self._tank, self._duel.now
         if player.events:
