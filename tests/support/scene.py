@@ -58,11 +58,11 @@ def arrival(visitor, station=None):
 
 
 class Scene:
-    def __init__(self, *games, size=(16, 16), dt=0.05, seed=1, sides=(), **options):
+    def __init__(self, *games, size=(16, 16), dt=0.05, seed=1, sides=(), shape=None, **options):
         self.openings = []  # of every round that has been built
         self.settings = OperatorSettings()
         self._games, self._dt, self._seed, self._options = games, dt, seed, options
-        self._build(Wall(*size, sides=sides))
+        self._build(Wall.of_shape(shape) if shape else Wall(*size, sides=sides))
         self.line_up = LineUp()  # as the server keeps it
         self.you = {}
         self.refusals = defaultdict(list)

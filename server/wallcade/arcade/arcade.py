@@ -22,6 +22,7 @@ from wallcade.arcade.player_updates import PlayerUpdates
 from wallcade.arcade.playlist import Playlist, PlaylistState
 from wallcade.arcade.programme import Programme
 from wallcade.arcade.recent_scores import RecentScores
+from wallcade.arcade.round_keeper import RoundKeeper
 from wallcade.arcade.screens import wall_text
 from wallcade.arcade.screens.attract import Attract
 from wallcade.arcade.seated_round import Opening, Report, Score
@@ -130,7 +131,7 @@ class Arcade:
         programme = self.programme
         programme.keep_hours(self.phases)
         programme.advance(self.phases)
-        report = self.phases.take_report()
+        report = self.phases.rounds.take_report()
         if report.scores:
             self._unsaved_tick = self.tick
             self._recent.note(report.results, self.now)
@@ -184,17 +185,10 @@ class Arcade:
 
     def _begin(self, at_once: bool = False, after_crash: bool = False) -> None:
         seed = Random(self._seed).getrandbits(48)
-        self.phases = Phases(
-            self.wall,
-            self.dt,
-            self.seats,
-            self.playlist,
-            self._attract,
-            self._saved,
-            seed,
-            self._announce,
-            self._new_round_id,
+        rounds = RoundKeeper(
+            self.wall, self.dt, self.playlist, self._saved, seed, self._announce, self._new_round_id
         )
+        self.phases = Phases(rounds, self.seats, self._attract)
         self.phases.begin(at_once, after_crash)
         self._picks = Picks(self.phases)
         self._updates = PlayerUpdates(self.phases, self._picks)

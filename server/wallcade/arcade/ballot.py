@@ -4,7 +4,7 @@ from collections import Counter
 
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.playlist import Playlist
-from wallcade.arcade.screens import wall_text
+from wallcade.arcade.screens import layout, light_signs, wall_text
 from wallcade.arcade.screens.title import art
 from wallcade.arcade.seating.seats import Visitor
 from wallcade.kit.colors import GOLD, SEAT_COLORS, WHITE, dim
@@ -98,6 +98,13 @@ class Ballot:
         shown = self._pointed or self.leader()
         if self._named[0] is not shown:
             self._named = (shown, seconds)
+        if not layout.holds_text(wall):
+            counts = [choice.votes for choice in self.choices()]
+            return light_signs.votes(wall, counts, self._games.index(shown))
+        return layout.on_stage(wall, lambda room: self._draw(room, words, seconds, share_left))
+
+    def _draw(self, wall: Wall, words: Phrasebook, seconds: float, share_left: float) -> Frame:
+        shown = self._pointed or self.leader()
         canvas = Canvas(wall.width, wall.height)
         scale = wall_text.text_scale(wall)
         heading, title = (wall_text.say(wall, words, text) for text in ("Vote", shown.title))

@@ -10,22 +10,20 @@ returns the picture.
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 from math import ceil
-from random import Random
 
 from wallcade.arcade.ballot import Ballot
 from wallcade.arcade.loaded_game import LoadedGame
-from wallcade.arcade.playlist import Playlist
 from wallcade.arcade.results import RESULTS_S, Results
-from wallcade.arcade.screens import overlays
+from wallcade.arcade.round_keeper import RoundKeeper
+from wallcade.arcade.screens import countdown
 from wallcade.arcade.screens.attract import Attract
 from wallcade.arcade.screens.wipe import wipe
-from wallcade.arcade.seated_round import Fault, Opening, Report, SeatedRound
+from wallcade.arcade.seated_round import SeatedRound
 from wallcade.arcade.seating.seats import HOLD_S, Seats, Visitor
 from wallcade.arcade.seating.turns import Turns
 from wallcade.arcade.seating.waits import LEAST_LEFT_S
 from wallcade.arcade.usher import Usher
 from wallcade.kit.controls import BadInput
-from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
 LOBBY_S = 12.0  # after which those who have not pressed play anyway
@@ -35,8 +33,8 @@ COUNTDOWN_S = 3.0
 SAVING_S = 5.0  # the longest that a slow disk may hold up the results
 VOTE_S = 5.0  # after the results, during which phones can already vote
 VOTE_MIN_S = 1.5  # to see what has won
-JUST_BEGUN_S = 15.0  # of play, in which a round starts again rather than keep a friend out
-CROWD = 16  # so many newcomers with no seat are reason to change to a game that has seats for them
+JUST_BEGUN_S = 15.0  # a round this young starts again if a bot is keeping a friend out
+CROWD = 16  # if this many newcomers have no seat, the wall changes to a game that seats them
 
 
 class Phase(Enum):
@@ -54,37 +52,19 @@ DECIDED = (Phase.RESULTS, Phase.VOTE)
 
 
 class Phases:
-    """Owns the phase, the round that is on, and the ballot. Only `Arcade` calls it.
+    """Owns the phase, the ballot, and when one round gives way to the next."""
 
-    `announce` is told of each round before any of its game's code runs.
-    """
-
-    def __init__(
-        self,
-        wall: Wall,
-        dt: float,
-        seats: Seats,
-        playlist: Playlist,
-        attract: Attract,
-        saved: dict[str, bytes],
-        seed: int,
-        announce: Callable[[Opening], None],
-        new_round_id: Callable[[], str],
-    ) -> None:
-        self.wall = wall
-        self.dt = dt
+    def __init__(self, rounds: RoundKeeper, seats: Seats, attract: Attract) -> None:
+        self.wall = rounds.wall
+        self.dt = rounds.dt
         self.seats = seats
-        self.playlist = playlist
+        self.playlist = rounds.playlist
+        self.rounds = rounds
         self.ballot: Ballot | None = None
         self._ticks = 0  # in this phase
         self._ready_s = 0.0  # for which everyone in the lobby has been ready
         self._counted = 0  # the number of the countdown that was last sounded
-        self._report = Report()
-        self._random = Random(seed)
         self._attract = attract
-        self._saved = saved  # by game; the arcade's own, which this keeps up to date
-        self._announce = announce
-        self._new_round_id = new_round_id
         self._recovering = False
         self._shown: Frame | None = None
         self._outgoing: Frame | None = None  # the last game's picture, which this phase wipes away
@@ -140,16 +120,16 @@ class Phases:
 
     @property
     def seconds(self) -> float:
-        """In this phase."""
+        """How long this phase has lasted."""
         return self._ticks * self.dt
 
     @property
     def results_are_over(self) -> bool:
-        """Whether the next tick would be their last."""
+        """Whether the next tick would be the last tick of the results."""
         return self.phase is Phase.RESULTS and (self._ticks + 1) * self.dt >= self._results.lasts_s
 
     def first_picture(self) -> Frame:
-        """Of a round that has been put on while the show stands still."""
+        """The first frame of a round that has been put on while the show is paused."""
         self._outgoing = None
         if self.phase is Phase.ATTRACT:
             return self.tick()
@@ -164,17 +144,12 @@ class Phases:
         self._shown = frame
         return frame
 
-    def take_report(self) -> Report:
-        self._collect()
-        report, self._report = self._report, Report()
-        return report
-
     def settle(self) -> None:
         """Bring the phase and the round into line with who is here."""
         if not self.seats.wanted:
             self.seats.pass_over_all()
             if self.phase is not Phase.ATTRACT:
-                self._abandon_round()
+                self.rounds.abandon()
                 self._begin_demo(titled=False)
         elif self.phase is Phase.ATTRACT:
             self._begin_afresh(Phase.PLAY)
@@ -192,7 +167,7 @@ class Phases:
         self, game: str | None, first: Phase = Phase.COUNTDOWN, voters: set[Visitor] | None = None
     ) -> None:
         """Drop what is on, for this game or else the next. A vote cannot leave a crowd waiting."""
-        self._abandon_round()
+        self.rounds.abandon()
         if game is None or voters is not None:
             games = self.candidates()
             chosen = next((each for each in games if each.name == game), games[0])
@@ -222,14 +197,13 @@ class Phases:
                 self.switch(others[0].name)
 
     def expected_games(self) -> list[LoadedGame]:
-        """Those that will take turns if nobody votes."""
+        """The games that will take turns if nobody votes."""
         return [game for game in self.candidates() if self.playlist.suits(game, self.seats.present)]
 
     def wipe_saved(self, game: str) -> None:
         """Forget what a game has saved. If it is on, it starts again."""
-        self._saved[game] = self._report.saved[game] = b""
+        self.rounds.wipe_saved(game)
         if game == self.current.game.name:
-            self.current.keeps_saved = False
             self.switch(game)
 
     def saved(self) -> None:
@@ -249,7 +223,7 @@ class Phases:
         return self._turns.warning(visitor) or short or self.current.round.note(seat)
 
     def seconds_left(self) -> int | None:
-        """Of the countdown, or in which to vote."""
+        """The whole seconds that are left of the countdown, or of the time to vote."""
         ends = {Phase.COUNTDOWN: COUNTDOWN_S, Phase.VOTE: VOTE_S}
         if self.ballot:
             ends[Phase.RESULTS] = self._results.lasts_s + VOTE_S
@@ -258,7 +232,7 @@ class Phases:
     def _attract_tick(self) -> Frame:
         frame = next(self._attract_frames, None)
         if frame is None:
-            self._judge()
+            self.rounds.record_outcome()
             self.switch(None)
             return next(self._attract_frames)
         return frame
@@ -299,7 +273,7 @@ class Phases:
         elif self.seconds >= COUNTDOWN_S and not self.current.is_filling:
             self.current.cue("go")
             self._enter(Phase.PLAY)
-        return overlays.countdown(round_.frame, count, self.seconds % 1)
+        return countdown.draw(round_.frame, self.wall, count, self.seconds % 1)
 
     def _play_tick(self) -> Frame:
         round_ = self.current.round
@@ -352,21 +326,13 @@ class Phases:
             self.current.round.start()
 
     def _build_round(self, phase: Phase) -> None:
-        if self.playlist.current.name in self.playlist.benched and not self._recovering:
-            self.playlist.advance()
-        game = self.playlist.current
-        seed, saved = self._random.getrandbits(48), self._saved.get(game.name, b"")
-        options = game.options.defaults | self.playlist.options.get(game.name, {})
-        is_demo = phase is Phase.ATTRACT
-        opening = Opening(self._new_round_id(), game.name, seed, is_demo, saved, options)
-        self._announce(opening)
-        self.current = SeatedRound(game, self.wall, self.dt, opening, lost=self._recovering)
+        self.rounds.open(demo=phase is Phase.ATTRACT, lost=self._recovering)
+        self.current: SeatedRound = self.rounds.current
         self._turns = Turns(self.seats, self.current.round)
         self.usher = Usher(self.seats, self.current)
         self.ballot = None
-        self._left_out_by_choice = self.playlist.left_out(game, self.seats.present)
+        self._left_out_by_choice = self.playlist.left_out(self.current.game, self.seats.present)
         self._is_second_start = False
-        self._judged = self._recovering
         self._enter(phase)
 
     def _begin_demo(self, titled: bool) -> None:
@@ -382,7 +348,7 @@ class Phases:
     def _begin_afresh(self, first: Phase) -> None:
         """Start the same game again for those who wait, unless it has too few seats for them."""
         if self.playlist.suits(self.current.game, self.seats.present):
-            self._abandon_round()
+            self.rounds.abandon()
             self._begin_round(first)
         else:
             self.switch(None)
@@ -405,31 +371,8 @@ class Phases:
             self.seats.end_turn(current.from_start)
             if not self.is_outgrown:
                 self.playlist.timed(current.game, current.round.seconds)
-        self._judge()
-        self._collect()
+        self.rounds.record_outcome()
+        self.rounds.collect()
         self._enter(Phase.SAVING)
-        if not self._report.scores:
+        if not self.rounds.report.scores:
             self.saved()
-
-    def _abandon_round(self) -> None:
-        self.current.abandon()
-        self._collect()
-        self.current.round.disband()
-
-    def _collect(self) -> None:
-        self.current.report(self._report)
-        self._saved |= self._report.saved
-        if self.current.round.failure is not None:
-            self._judge()
-
-    def _judge(self) -> None:
-        """Tell the playlist, once, how the round went."""
-        name, failure = self.current.game.name, self.current.round.failure
-        if self._judged:
-            return
-        self._judged = True
-        if failure is None:
-            self.playlist.passed(name, self.current.demo)
-        else:
-            self._report.faults.append(Fault(name, failure, self.current.round.has_typed_text))
-            self.playlist.failed(name, self.current.demo)

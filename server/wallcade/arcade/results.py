@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wallcade.arcade.screens import overlays, wall_text
+from wallcade.arcade.screens import layout, light_signs, overlays, wall_text
 from wallcade.arcade.screens.celebration import celebrate
 from wallcade.arcade.seated_round import SeatedRound
 from wallcade.kit.colors import WHITE, Color
@@ -50,8 +50,11 @@ class Results:
 def draw(frame: Frame, wall: Wall, text: str, colors: Sequence[Color], seconds: float) -> Frame:
     """The last picture of the round fades, and a win is celebrated over it."""
     canvas = overlays.backdrop(frame, max(1 - seconds * 2, overlays.BACKDROP_BRIGHTNESS))
-    band = len(wall_text.line(wall, text)) + 2 * wall_text.text_scale(wall)
-    has_cup = bool(colors) and celebrate(canvas, colors, seconds, wall.height - band)
+    if not layout.holds_text(wall):
+        light_signs.victory(canvas, wall, colors, seconds)
+        return canvas.pixels
+    room = overlays.room_beside_caption(wall, text)
+    has_cup = bool(colors) and celebrate(canvas, colors, seconds, room)
     ink = colors[0] if len(colors) == 1 else WHITE
     overlays.caption(canvas, wall, text, seconds, ink, at=1 if has_cup else 0.5)
     return canvas.pixels
@@ -72,6 +75,7 @@ def _writable(wall: Wall, texts: Sequence[str]) -> str:
 
 
 def _scroll_s(wall: Wall, text: str) -> float:
-    return float(wall_text.line(wall, text).shape[1] - wall.width / 2) / wall_text.speed_px_s(
-        wall, text
-    )
+    if not layout.holds_text(wall):
+        return 0.0
+    distance = wall_text.line(wall, text).shape[1] - layout.text_room(wall).width / 2
+    return float(distance) / wall_text.speed_px_s(wall, text)

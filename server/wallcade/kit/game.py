@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, ClassVar, TypeVar, get_args
 
-from wallcade.kit.colors import WHITE, dim
 from wallcade.kit.controls import Controls, Moves
 from wallcade.kit.drawing.canvas import Canvas
+from wallcade.kit.drawing.lobby import draw_lobby
 from wallcade.kit.options import Option, options_of
 from wallcade.kit.plain import plain
 from wallcade.kit.player import Event, Player, Team
@@ -151,11 +151,8 @@ class Game:
 
     def draw_lobby(self, canvas: Canvas, seconds: float) -> None:
         """Draw the lobby, which has been open for `seconds`: the title, and who is ready."""
-        canvas.scroll(self.title, seconds, max(0, self.height // 2 - 4), WHITE)
-        pitch = max(1, self.width // type(self).seats(self.width, self.height))
-        for player in self.players:
-            color = player.color if player.ready else dim(player.color, 0.4)
-            canvas.rect(player.seat * pitch, self.height - 2, max(1, pitch - 1), 2, color)
+        seats = type(self).seats(self.width, self.height)
+        draw_lobby(canvas, self._round_state.shape, self.title, self.players, seats, seconds)
 
     def bot(self, player: Player) -> Moves:
         """Where a bot puts its controls. They stay there until its next look."""

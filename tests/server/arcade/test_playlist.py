@@ -112,7 +112,7 @@ def test_the_qr_code_is_shown_only_where_it_fits_clear_of_blocked_cells():
     assert qr_frame(Wall(27, 27), url) is not None
     assert qr_frame(Wall(26, 64), url) is None
     assert qr_frame(Wall(52, 34, ((16, 7, 10, 8), (35, 7, 10, 8))), url) is None
-    assert qr_frame(Wall(64, 32, ((20, 0, 4, 4),)), url)[:, :20].max() == 0
+    assert qr_frame(Wall(64, 32, ((20, 0, 4, 8),)), url)[:, :20].max() == 0
 
 
 def test_picking_or_skipping_keeps_the_players():

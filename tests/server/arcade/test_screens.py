@@ -4,7 +4,7 @@ import pytest
 from wallcade import Sprite, TitleCard
 from wallcade.arcade import results
 from wallcade.arcade.results import RESULTS_S
-from wallcade.arcade.screens import overlays, title, wall_text
+from wallcade.arcade.screens import countdown, overlays, title, wall_text
 from wallcade.arcade.screens.wipe import WIPE_S, wipe
 from wallcade.games.cards import PONG
 from wallcade.kit.colors import GOLD, SEAT_COLORS, WHITE, dim
@@ -24,21 +24,21 @@ def white(frame):
     return (frame == WHITE).all(axis=-1)
 
 
-@pytest.mark.parametrize("size", [(4, 4), (8, 8), (32, 8), (18, 18), (32, 32)])
+@pytest.mark.parametrize("size", [(4, 5), (8, 8), (32, 8), (18, 18), (32, 32)])
 def test_the_countdown_hides_no_player_wherever_they_start(size):
     for x, y in np.ndindex(size):
         canvas = Canvas(*size)
         canvas.pixel(x, y, BLUE)
-        shown = overlays.countdown(canvas.pixels, 3)
+        shown = countdown.draw(canvas.pixels, Wall(canvas.width, canvas.height), 3)
         assert shown[y, x].tolist() == list(BLUE)
         assert white(shown).any()
 
 
 def test_the_rings_round_a_player_are_seen_beside_the_digit_and_do_not_break_it():
     canvas = Canvas(18, 18)
-    alone = white(overlays.countdown(canvas.pixels, 3))
+    alone = white(countdown.draw(canvas.pixels, Wall(canvas.width, canvas.height), 3))
     canvas.fill(dim(BLUE, 0.5))
-    shown = overlays.countdown(canvas.pixels, 3)
+    shown = countdown.draw(canvas.pixels, Wall(canvas.width, canvas.height), 3)
     assert np.array_equal(white(shown), alone)
     assert (shown[~alone] == shown[0, 0]).all()
 
@@ -71,7 +71,7 @@ def test_every_seats_colour_shows_through_the_digit_and_a_red_ball_does_not():
     def covers(color):
         canvas = Canvas(18, 18)
         canvas.fill(color)
-        return not white(overlays.countdown(canvas.pixels, 3)).any()
+        return not white(countdown.draw(canvas.pixels, Wall(canvas.width, canvas.height), 3)).any()
 
     assert [color for color in SEAT_COLORS if not covers(color)] == []
     assert not covers((255, 0, 0))

@@ -2,23 +2,25 @@
 invitation to join."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from itertools import takewhile
-from math import pi, sin
 
+import numpy as np
 from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.no_game import NO_GAME
-from wallcade.arcade.screens import overlays, wall_text
+from wallcade.arcade.screens import layout, light_signs, overlays, wall_text
 from wallcade.arcade.screens.qr import qr_frame
 from wallcade.arcade.screens.title import art_rows, title_frame
-from wallcade.kit.colors import GOLD, SEAT_COLORS, WHITE, Color, dim
+from wallcade.kit.colors import GOLD, SEAT_COLORS, WHITE, Color
+from wallcade.kit.drawing.along import Line, line_of
 from wallcade.kit.drawing.animation import title_card_of
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.round import Round
-from wallcade.kit.wall import Cell, Wall
+from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Phrasebook
+from wallcade_shared import masks
 from wallcade_shared.frames import Frame
 
 INVITATION = "Scan to play"
@@ -27,6 +29,8 @@ QR_S = 8.0
 DEMO_S = 30.0
 BANNER_REST_S = 5.0  # between passes of the banner over a demo
 MARQUEE_SPEED_PX_S = 6
+MARQUEE_LIGHTS = 8
+MARQUEE_COLORS = np.array(SEAT_COLORS[:4])
 
 
 class Best(Struct, frozen=True):
@@ -105,16 +109,20 @@ class Attract:
             yield from self._card(text, card.color if card else GOLD)
 
     def _card(self, text: str, color: Color) -> Iterator[Frame]:
+        """Text inside a rim of running lights. Where no text fits, the lights run alone."""
+        wall = self._wall
         for seconds in self._clock(self._reading_s(text)):
-            canvas = Canvas(self._wall.width, self._wall.height)
-            rim = _rim(self._wall)
-            for index, (x, y) in enumerate(rim):
-                along = (index - seconds * MARQUEE_SPEED_PX_S) / len(rim) * 8
-                canvas.pixel(x, y, dim(SEAT_COLORS[int(along // 1) % 4], sin(along * pi) ** 2))
-            overlays.caption(canvas, self._wall, text, seconds, color)
-            yield canvas.pixels
+            if layout.holds_text(wall):
+                canvas = Canvas(wall.width, wall.height)
+                _draw_rim(canvas, wall, seconds)
+                overlays.caption(canvas, wall, text, seconds, color)
+                yield canvas.pixels
+            else:
+                yield light_signs.comets(wall, seconds, None if color == WHITE else color)
 
     def _reading_s(self, text: str) -> float:
+        if not layout.holds_text(self._wall):
+            return CARD_S
         width = wall_text.line(self._wall, text).shape[1]
         return max(width / wall_text.speed_px_s(self._wall, text) + 0.3, CARD_S)
 
@@ -130,12 +138,16 @@ class Attract:
         return (tick * self._dt for tick in range(round(seconds / self._dt)))
 
 
-@cache
-def _rim(wall: Wall) -> list[Cell]:
-    right, bottom = wall.width - 1, wall.height - 1
-    return [
-        *((x, 0) for x in range(right)),
-        *((right, y) for y in range(bottom)),
-        *((x, bottom) for x in range(right, 0, -1)),
-        *((0, y) for y in range(bottom, 0, -1)),
-    ]
+def _draw_rim(canvas: Canvas, wall: Wall, seconds: float) -> None:
+    rim = _rim(wall)
+    along = (rim.shares - seconds * MARQUEE_SPEED_PX_S / max(len(rim.shares), 1)) * MARQUEE_LIGHTS
+    colors = MARQUEE_COLORS[np.floor(along).astype(np.intp) % len(MARQUEE_COLORS)]
+    canvas.pixels[rim.cells] = colors * np.sin(along * np.pi)[:, None] ** 2
+
+
+@lru_cache(maxsize=4)
+def _rim(wall: Wall) -> Line:
+    """The lit cells that lie at the wall's edge, or beside a cell that has no LED."""
+    has_led = np.pad(~masks.decode(wall.missing, wall.width, wall.height), 1)
+    is_inside = has_led[:-2, 1:-1] & has_led[2:, 1:-1] & has_led[1:-1, :-2] & has_led[1:-1, 2:]
+    return line_of(wall.shape.mask & ~is_inside, is_round=True)

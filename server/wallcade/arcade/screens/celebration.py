@@ -9,6 +9,7 @@ from wallcade.kit.colors import GOLD, Color, dim
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.drawing.easing import ease
 from wallcade.kit.drawing.sprite import Sprite
+from wallcade.kit.shape import Rect
 
 CUP = Sprite(
     """
@@ -32,16 +33,17 @@ CONFETTI_FALL_S = (1.4, 3.0)  # to cross the wall
 CONFETTI_WALL_PX = 48  # of the wall's shorter side, for each pixel of a piece
 
 
-def celebrate(canvas: Canvas, colors: Sequence[Color], seconds: float, room: int) -> bool:
-    """Draws the cup in the top `room` rows, and says whether it fitted."""
-    times = min(canvas.width / CUP.width, room / CUP.height)
+def celebrate(canvas: Canvas, colors: Sequence[Color], seconds: float, room: Rect) -> bool:
+    """Draw confetti everywhere and the cup in its `room`. Returns whether the cup fitted."""
+    left, top, across, down = room
+    times = min(across / CUP.width, down / CUP.height)
     scale = max(int(times * CUP_SHARE), 1) if times >= 1 else 0
     if scale:
         glows, width = colors[:MAX_GLOWS], CUP.width * scale
         for index, color in enumerate(glows):
-            x = canvas.width / 2 + (index - (len(glows) - 1) / 2) * width * 1.2
+            x = left + across / 2 + (index - (len(glows) - 1) / 2) * width * 1.2
             light = dim(color, GLOW_BRIGHTNESS * ease(seconds / DROP_S))
-            canvas.glow(x, room / 2, width * 1.2 / len(glows) ** 0.5, light)
+            canvas.glow(x, top + down / 2, width * 1.2 / len(glows) ** 0.5, light)
     shades = colors if len(colors) > 1 else [GOLD, *(dim(colors[0], b) for b in (1, 0.8, 0.6))]
     px = max(1, min(canvas.width, canvas.height) // CONFETTI_WALL_PX)
     for index, (x, start, fall_s) in enumerate(_confetti(canvas.width, canvas.height)):
@@ -50,8 +52,8 @@ def celebrate(canvas: Canvas, colors: Sequence[Color], seconds: float, room: int
             shade = shades[index % len(shades)]
             canvas.rect(x, y % 1 * (canvas.height + px) - px, px, px, shade)
     if scale:
-        bottom = (room + CUP.height * scale) // 2 * ease(seconds / DROP_S, "bounce")
-        left = (canvas.width - CUP.width * scale) // 2
+        bottom = (top + (down + CUP.height * scale) // 2) * ease(seconds / DROP_S, "bounce")
+        left += (across - CUP.width * scale) // 2
         canvas.sprite(CUP, left, round(bottom) - CUP.height * scale, scale=scale)
     return bool(scale)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wallcade.arcade.screens import overlays, wall_text
+from wallcade.arcade.screens import layout, light_signs, overlays, wall_text
 from wallcade.kit import font
 from wallcade.kit.colors import WHITE, Color, dim
 from wallcade.kit.drawing import lettering
@@ -40,6 +40,19 @@ def draw(
     seconds: float,
 ) -> Frame:
     """With no time, as on a Pi whose clock has not been set, it shows dashes."""
+    if not layout.holds_text(wall):
+        return light_signs.clock(wall, now and (now.hour, now.minute), color)
+    return layout.on_stage(wall, lambda room: _draw(room, now, words, color, twelve_hour, seconds))
+
+
+def _draw(
+    wall: Wall,
+    now: LocalTime | None,
+    words: Phrasebook,
+    color: Color,
+    twelve_hour: bool,
+    seconds: float,
+) -> Frame:
     hours, minutes, date = "--", "--", ""
     if now:
         hours = f"{(now.hour - 1) % 12 + 1}" if twelve_hour else f"{now.hour:02}"
@@ -74,7 +87,7 @@ def _face(
 
     rows, columns = digits.shape
     height = rows + under_rows
-    top = overlays.clear_row(wall, height, (wall.height - height) // 2)
+    top = (wall.height - height) // 2
     left = (wall.width - columns) // 2
     whiteness = np.linspace(TOP_WHITENESS, 0, rows)[:, None, None]
     shades = np.multiply(color, 1 - whiteness) + np.multiply(WHITE, whiteness)

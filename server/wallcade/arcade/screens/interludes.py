@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import ceil
 
-from wallcade.arcade.screens import overlays, wall_text
+from wallcade.arcade.screens import layout, overlays, wall_text
 from wallcade.kit.colors import GOLD
 from wallcade.kit.drawing.canvas import Canvas
 from wallcade.kit.wall import Wall
@@ -15,7 +15,7 @@ LEAST_MESSAGE_S = 4.0
 
 def between_games(wall: Wall, dt: float, settings: OperatorSettings) -> Iterator[Frame]:
     """A frame for each tick after a round's results. The next round waits until they run out."""
-    if settings.message and not settings.message_once:
+    if settings.message and not settings.message_once and layout.holds_text(wall):
         for tick in range(ceil(message_s(wall, settings.message) / dt)):
             canvas = Canvas(wall.width, wall.height)
             overlays.caption(canvas, wall, settings.message, tick * dt, GOLD)

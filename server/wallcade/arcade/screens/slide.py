@@ -5,7 +5,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from wallcade.arcade.screens import backgrounds, clock, interludes, overlays, wall_text
+from wallcade.arcade.screens import (
+    backgrounds,
+    clock,
+    interludes,
+    layout,
+    light_signs,
+    overlays,
+    wall_text,
+)
 from wallcade.arcade.screens.backgrounds import Background
 from wallcade.arcade.screens.clock import LocalTime
 from wallcade.kit.colors import GOLD
@@ -39,7 +47,8 @@ class Slide(Struct, frozen=True):
 
 def least_s(slide: Slide, wall: Wall) -> float:
     """How long it takes to be read, if it has to scroll."""
-    if slide.kind == "text" and not _wrapped(wall, slide.text):
+    scrolls = slide.kind == "text" and not _wrapped(layout.stage_as_wall(wall), slide.text)
+    if scrolls and layout.holds_text(wall):
         return interludes.message_s(wall, _one_line(slide.text))
     return 0.0
 
@@ -52,10 +61,20 @@ def draw(
         return clock.draw(wall, now, words, slide.color, slide.twelve_hour, seconds)
     if slide.kind == "background":
         return backgrounds.draw(slide.background, wall.width, wall.height, seconds)
+    if not layout.holds_text(wall):
+        return light_signs.comets(wall, seconds, slide.color)
+    if wall.is_full or _wrapped(layout.stage_as_wall(wall), slide.text):
+        return layout.on_stage(wall, lambda room: _draw_text(slide, room, seconds))
+    canvas = Canvas(wall.width, wall.height)  # a line that scrolls has more room off the stage
+    overlays.caption(canvas, wall, _one_line(slide.text), seconds, slide.color)
+    return canvas.pixels
+
+
+def _draw_text(slide: Slide, wall: Wall, seconds: float) -> Frame:
     canvas = Canvas(wall.width, wall.height)
     lines = _wrapped(wall, slide.text) or (_one_line(slide.text),)
     height = _height(wall, lines)
-    top = overlays.clear_row(wall, height, (wall.height - height) // 2)
+    top = max((wall.height - height) // 2, 0)
     for line in lines:
         wall_text.scroll(canvas, wall, line, seconds, top, slide.color)
         top += len(wall_text.line(wall, line)) + wall_text.text_scale(wall)

@@ -7,6 +7,7 @@ from math import floor
 import numpy as np
 
 from wallcade.arcade.flashes import TEXT_SHARE
+from wallcade.arcade.screens.layout import text_room
 from wallcade.kit import font
 from wallcade.kit.colors import Color
 from wallcade.kit.drawing.canvas import SCROLL_SPEED_PX_S, Canvas
@@ -19,7 +20,7 @@ LARGE_SPEED_PX_S = 9  # any faster, and the flash limiter takes tall strokes for
 
 
 def text_scale(wall: Wall) -> int:
-    return max(1, min(wall.width // 32, wall.height // 24))
+    return text_room(wall).scale
 
 
 def say(wall: Wall, words: Phrasebook, english: str, *values: object) -> str:
@@ -31,14 +32,14 @@ def say(wall: Wall, words: Phrasebook, english: str, *values: object) -> str:
 
 def unwritable(wall: Wall, text: str) -> str:
     """The characters that would be question marks on this wall, each once."""
-    return _font_for(wall.height, text.replace("{}", ""))[1]
+    return _font_for(text_room(wall).height, text.replace("{}", ""))[1]
 
 
 @lru_cache(maxsize=256)
 def line(wall: Wall, text: str) -> Mask:
     """The lit pixels of a line of text, at the size that suits the wall."""
     scale = text_scale(wall)
-    large, missing = _font_for(wall.height, text)
+    large, missing = _font_for(text_room(wall).height, text)
     if large:
         mask = large.render(_tidy(text).translate(dict.fromkeys(map(ord, missing), "?")))
         scale = max(scale * (font.HEIGHT + 2) // large.height, 1)
@@ -49,25 +50,35 @@ def line(wall: Wall, text: str) -> Mask:
 
 
 def speed_px_s(wall: Wall, text: str) -> float:
-    large, _ = _font_for(wall.height, text)
+    large, _ = _font_for(text_room(wall).height, text)
     return (LARGE_SPEED_PX_S if large else SCROLL_SPEED_PX_S) * text_scale(wall)
 
 
-def scroll(canvas: Canvas, wall: Wall, text: str, seconds: float, top: int, color: Color) -> None:
-    """Text as it is `seconds` into scrolling round and round. Text that fits stands centred."""
+def scroll(
+    canvas: Canvas,
+    wall: Wall,
+    text: str,
+    seconds: float,
+    top: int,
+    color: Color,
+    span: tuple[int, int] | None = None,
+) -> None:
+    """Text as it is `seconds` into scrolling round and round. Text that fits stands centred.
+
+    It runs across the whole wall, or within a `span` of a left edge and a width.
+    """
+    left, across = span or (0, wall.width)
     mask = line(wall, text)
     width = mask.shape[1]
-    if width <= wall.width:
-        columns = np.arange(wall.width) - (wall.width - width) // 2
+    if width <= across:
+        columns = np.arange(across) - (across - width) // 2
     else:
-        lap = width + wall.width // 2
-        columns = (
-            np.arange(wall.width) - wall.width // 2 + floor(seconds * speed_px_s(wall, text)) % lap
-        )
+        lap = width + across // 2
+        columns = np.arange(across) - across // 2 + floor(seconds * speed_px_s(wall, text)) % lap
         columns[columns >= lap] -= lap
         if _reads_leftwards(text):
             columns = width - 1 - columns[::-1]
-    band = canvas.pixels[top : top + len(mask)]
+    band = canvas.pixels[top : top + len(mask), left:]
     (inside,) = np.nonzero((columns >= 0) & (columns < width))
     rows, lit = np.nonzero(mask[: len(band), columns[inside]])
     band[rows, inside[lit]] = color
@@ -75,9 +86,10 @@ def scroll(canvas: Canvas, wall: Wall, text: str, seconds: float, top: int, colo
 
 def _suits(wall: Wall, mask: Mask, scale: int) -> bool:
     """Whether it fits, and if it has to scroll, is low enough for the flash limiter to pass."""
-    scrolls = mask.shape[1] * scale > wall.width
+    room = text_room(wall)
+    scrolls = mask.shape[1] * scale > room.width
     lit_rows = np.count_nonzero(mask.any(axis=1)) * scale
-    return len(mask) * scale <= wall.height and not (
+    return len(mask) * scale <= room.height and not (
         scrolls and lit_rows > wall.height * TEXT_SHARE
     )
 
