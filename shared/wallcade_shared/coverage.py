@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from wallcade_shared import masks
 from wallcade_shared.masks import Mask
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.protocol import MAX_WALL_CELLS
 
 Size = tuple[int, int]
 
@@ -49,7 +49,7 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
 
 def _is_sane(size: Size) -> bool:
     """A report comes over the network, so its sizes are checked before memory is spent on them."""
-    return min(size) >= 1 and size[0] * size[1] <= 16 * MAX_WALL_SIDE**2
+    return min(size) >= 1 and size[0] * size[1] <= MAX_WALL_CELLS
 
 
 def _before_fitting(lit: Mask, width: int, height: int) -> Mask:

@@ -15,10 +15,11 @@ from msgspec import Meta
 from wallcade_shared.config import BadKey, Section
 from wallcade_shared.hosts import is_group, is_host
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.protocol import MAX_WALL_CELLS, MAX_WALL_SIDE
+from wallcade_shared.sizes import SIZE_LIMITS, is_within_limits
 
 MAX_OUTPUTS = 64  # of one node
-MAX_CELLS = 262_144  # of one display, and as many LEDs
+MAX_CELLS = MAX_WALL_CELLS  # of one display, and as many LEDs
 MAX_LISTED_LEDS = 65_536  # in a `wiring` that is a list
 DARK = -1  # an LED that is on the wire but not in the picture
 DDP_PORT = 4048
@@ -69,12 +70,18 @@ class OutputSettings(Section, frozen=True, kw_only=True, omit_defaults=True):
     max_fps: FrameRate | None = None
 
     def __post_init__(self) -> None:
+        self._check_size()
         if (self.width is None) != (self.height is None):
             raise BadKey(
                 "width",
                 "give both `width` and `height`, or neither for the wall's own size",
                 "give both a width and a height",
             )
+
+    def _check_size(self) -> None:
+        for key, size in ("width", self._size()), ("region", self.region and self.region[2:]):
+            if size and not is_within_limits(*size):
+                raise BadKey(key, f"{size[0]}x{size[1]} is too large. A display is {SIZE_LIMITS}")
 
     def _size(self) -> tuple[int, int] | None:
         """The display's width and height, unless it follows the wall's."""
@@ -103,6 +110,7 @@ class StripSettings(OutputSettings, frozen=True, kw_only=True):
                     "a wiring file takes no `start` or `panel_size`. "
                     "Turn the picture with `rotation` and `mirror`",
                 )
+            self._check_size()
             if isinstance(self.wiring, tuple):
                 self._check_cells(self.wiring)
             return  # a file may lack only its width

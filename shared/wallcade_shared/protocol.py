@@ -11,7 +11,8 @@ from msgspec import Meta, Struct
 VERSION = 1
 MAX_MESSAGE_BYTES = 4096
 MAX_MESSAGES_PER_S = 250
-MAX_WALL_SIDE = 512
+MAX_WALL_SIDE = 1024
+MAX_WALL_CELLS = 512 * 512  # so only a low or narrow wall can have the longest side
 MAX_NAME_CHARS = 16
 MAX_NOTE_CHARS = 200
 MAX_CARD_CHARS = 600

@@ -13,7 +13,7 @@ from wallcade.nodes.tiles import Size, Tile
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import OutputReport
 from wallcade_shared.outputs import MAX_OUTPUTS
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.sizes import SIZE_LIMITS, is_within_limits
 
 
 class FloorPlan:
@@ -70,7 +70,8 @@ class FloorPlan:
         places = self._places()
         width, height = tiles.extent([*places, *(each.tile for each in self._fixed)])
         size = tiles.turned(display.size or self._wall_size, display.output.rotation)
-        corner = (width, 0) if width + size[0] <= MAX_WALL_SIDE else (0, height)
+        fits_beside = is_within_limits(width + size[0], max(height, size[1]))
+        corner = (width, 0) if fits_beside else (0, height)
         return self._arranged([*self._movable, display], [*places, (*corner, *size)])
 
     def changing(self, display: Display) -> Equipment:
@@ -117,8 +118,8 @@ class FloorPlan:
         places = places if self._fixed else tiles.packed(places)
         if any(x < 0 or y < 0 for x, y, _, _ in places):
             raise Mistake("A display cannot stand above or left of the fixed ones.", field="places")
-        if max(tiles.extent(places)) > MAX_WALL_SIDE:
-            raise Mistake(f"A wall can be at most {MAX_WALL_SIDE} pixels wide and high.")
+        if places and not is_within_limits(*tiles.extent(places)):
+            raise Mistake(f"A wall can be {SIZE_LIMITS}.")
         placed = [
             replace(display, output=replace(display.output, region=place))
             for display, place in zip(displays, places, strict=True)

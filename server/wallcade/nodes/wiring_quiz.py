@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wallcade_shared.mistakes import Mistake
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.protocol import MAX_WALL_CELLS, MAX_WALL_SIDE
 
 MAX_PANELS = 256
 LEVEL = 64  # of 255; easy to see, and safe before the supply's limit is known
@@ -199,10 +199,10 @@ class _Quiz:
             across = self._ask("across", "How many panels is the wall across?", divisors)
         down = count // across
         it = "one panel" if count > 1 else "it"
-        width, height = (
-            self._ask(topic, f"How many LEDs {word} is {it}?", range(1, MAX_WALL_SIDE // n + 1))
-            for topic, word, n in (("width", "wide", across), ("height", "high", down))
-        )
+        widest = MAX_WALL_SIDE // across
+        width = self._ask("width", f"How many LEDs wide is {it}?", range(1, widest + 1))
+        highest = min(MAX_WALL_SIDE, MAX_WALL_CELLS // (width * across)) // down
+        height = self._ask("height", f"How many LEDs high is {it}?", range(1, highest + 1))
         self._panel = (width, height)
         return across, down
 

@@ -17,6 +17,7 @@ from wallcade_shared.config import Section
 from wallcade_shared.keys import default_data_dir
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.sizes import SIZE_LIMITS, is_within_limits
 
 DEFAULT_TICK_MS = 1000 / 60
 MIN_TICK_MS, MAX_TICK_MS = 4, 1000
@@ -144,6 +145,10 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
 
     def check(self) -> None:
         """Raise Mistake for values that are invalid in ways that the types cannot express."""
+        width, height = self.wall.width, self.wall.height
+        if not is_within_limits(width, height):
+            reason = f"{width}x{height} is too large. A wall is {SIZE_LIMITS}."
+            raise Mistake(reason, field="wall.width")
         hours.check(self.hours, self.timezone)
         if self.mqtt is not None:
             Broker.at(self.mqtt)

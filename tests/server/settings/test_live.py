@@ -76,7 +76,7 @@ async def test_only_what_was_chosen_is_stored_beside_the_keys_of_a_later_release
         ({"brightness": float("nan")}, "brightness", "give a number"),
         ({"paused": "yes"}, "paused", "true or false"),
         ({"message": "x" * 201}, "message", "200"),
-        ({"wall": {"width": 0}}, "wall.width", "a whole number from 1 to 512"),
+        ({"wall": {"width": 0}}, "wall.width", "a whole number from 1 to 1024"),
         ({"wall": None}, "wall", "a JSON object"),
         ({"wall": {"widht": 20}}, "wall.widht", "Did you mean `width`?"),
     ],

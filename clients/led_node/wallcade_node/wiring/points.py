@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wallcade_node.wiring.layout import Cells, Floats, Hints, Layout, check_count, check_size
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK, MAX_CELLS
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.protocol import MAX_WALL_CELLS, MAX_WALL_SIDE
 
 NOISE = 1e-6  # of the layout's extent: a smaller difference is floating-point rounding
 FARTHEST = 1e15
@@ -104,8 +104,8 @@ def _line_counts(values: Floats) -> Iterator[int]:
         yield count
         return
     trial = values[:: count // TRIAL_VALUES + 1]
-    full = range(count, min(math.ceil(count / NEAR_SHARE_USED), 2 * MAX_WALL_SIDE) + 1)
-    sparse = range(full.stop, min(count * EXACT_LINES_PER_USED, 2 * MAX_WALL_SIDE) + 1)
+    full = range(count, min(math.ceil(count / NEAR_SHARE_USED), MAX_WALL_SIDE) + 1)
+    sparse = range(full.stop, min(count * EXACT_LINES_PER_USED, MAX_WALL_SIDE) + 1)
 
     def exact(candidates: range) -> Iterator[int]:
         for lines in candidates:
@@ -136,7 +136,7 @@ def _scatter(values: Floats, lines: int) -> float:
 
 
 def _no_grid(count: int, spans: Floats, is_flat: bool) -> Mistake:
-    longest = min(MAX_WALL_SIDE, math.ceil(3 * math.sqrt(count)))
+    longest = min(math.isqrt(MAX_WALL_CELLS), math.ceil(3 * math.sqrt(count)))
     width, height = (max(1, round(longest * span / spans.max())) for span in spans)
     cause = "lie on no grid" if is_flat else "are in 3D, and would be seen from their widest side"
     return Mistake(

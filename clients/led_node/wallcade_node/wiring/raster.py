@@ -8,7 +8,7 @@ from wallcade_node.wiring.layout import Cells, Floats, Layout, check_size
 from wallcade_node.wiring.points import NOISE
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.outputs import DARK
-from wallcade_shared.protocol import MAX_WALL_SIDE
+from wallcade_shared.protocol import MAX_WALL_CELLS, MAX_WALL_SIDE
 
 CROWDED_SHARE = 0.2  # if more of the LEDs must move aside, a finer grid is tried
 UNEVEN = 1.25  # a step that is this much longer than most is a jump, as to the next strand
@@ -42,8 +42,10 @@ def rasterize(points: Floats, pitch: float, size: tuple[int, int] | None) -> Lay
         shares = plane / np.where(spans > spans.max() * NOISE, spans, np.inf)
         cells[is_lit], _ = _nearest_free(shares * np.subtract(size, 1), *size)
         return Layout(*size, cells)
+    is_long = spans.min() * MAX_WALL_SIDE < spans.max() * (MAX_WALL_CELLS // MAX_WALL_SIDE - 1)
+    longest = MAX_WALL_SIDE if is_long else int(MAX_WALL_CELLS**0.5)
     for finer in FINER:
-        cell = max(pitch / finer, spans.max() / (MAX_WALL_SIDE - 1))
+        cell = max(pitch / finer, spans.max() / (longest - 1))
         width, height = (round(span / cell) + 1 for span in spans)
         centred = (plane - spans / 2) / cell + ((width - 1) / 2, (height - 1) / 2)
         cells[is_lit], is_roomy = _nearest_free(centred, width, height)

@@ -3,7 +3,8 @@
 export const VERSION = 1;
 export const MAX_MESSAGE_BYTES = 4096;
 export const MAX_MESSAGES_PER_S = 250;
-export const MAX_WALL_SIDE = 512;
+export const MAX_WALL_SIDE = 1024;
+export const MAX_WALL_CELLS = 262144;
 export const MAX_NAME_CHARS = 16;
 export const MAX_NOTE_CHARS = 200;
 export const MAX_CARD_CHARS = 600;

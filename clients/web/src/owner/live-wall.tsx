@@ -26,7 +26,7 @@ export function LiveWall({ id }: { id?: string }) {
   useLayoutEffect(() => {
     if (!frame.current || !size) return;
     const view = new WallView(frame.current);
-    view.resize(size.width, size.height);
+    view.resize(size.width, size.height, size.missing);
     if (latest) view.draw(latest);
     views.add(view);
     return () => void views.delete(view);

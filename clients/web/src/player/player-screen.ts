@@ -109,8 +109,8 @@ export class PlayerScreen {
       this.isSeatKnown = false;
       this.seatRequest.opened();
     });
-    connection.on("hello", ({ token, width, height }) => {
-      this.controller.see({ size: [width, height], state: undefined });
+    connection.on("hello", ({ token, width, height, missing }) => {
+      this.controller.see({ size: [width, height], missing, state: undefined });
       this.isSessionNew = true;
       if (!token || token === recall("token")) return;
       keep("token", token);

@@ -43,7 +43,7 @@ export class ClipPlayer {
   constructor(private readonly clip: ReplayClip) {
     this.playhead = new Playhead(clip.seconds, browserClock);
     this.pictures = new ClipPictures(clip);
-    this.wall.resize(clip.width, clip.height);
+    this.wall.resize(clip.width, clip.height, clip.missing);
     this.picture.setAttribute("role", "img");
     this.picture.setAttribute("aria-label", say("Replay"));
     for (const element of [this.toggle, this.picture]) {

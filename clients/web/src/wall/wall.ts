@@ -3,12 +3,13 @@
 // The canvas holds one pixel for each LED. Enlarging, rounding and glow are left to wall.css and
 // so to the compositor: a state costs this thread the same on a projector as on a phone.
 
+import { unzlibSync } from "fflate";
 import type { Connection } from "../connection/connection";
 import type { Picture } from "../connection/held";
 import type { You } from "../connection/protocol";
 import { browserClock } from "../ui/clock";
 import { make } from "../ui/dom";
-import { unpack } from "./pixels";
+import { erase, pixelsIn, unpack } from "./pixels";
 import { Scheduler } from "./scheduler";
 
 /** With fewer device pixels than this to an LED, round dots turn to moiré. */
@@ -18,6 +19,10 @@ const MIN_ROUND_PX = 5;
  * of one LED. A blur filter looks much the same, but halves the frame rate where there is no GPU.
  */
 const GLOW_PX = 2;
+/** A long strip would be too thin to see, so its LEDs are stretched across it to this many pixels. */
+const LEAST_STRIP_PX = 16;
+/** An LED that is off, as in wall.css. */
+const UNLIT = "#15161f";
 
 /** Keeps the wall drawn in `frame`, as large as fits. Give the page's other work to the result. */
 export function showWall(
@@ -30,7 +35,7 @@ export function showWall(
   connection.on("you", ({ mark }) => wall.ring(mark));
   connection.on("hello", (hello) => {
     scheduler.discard();
-    wall.resize(hello.width, hello.height);
+    wall.resize(hello.width, hello.height, hello.missing);
     scheduler.periodMs = Math.max(hello.tick_ms, fps ? 1000 / fps : 0);
     if (fps) connection.send("watch", { fps });
   });
@@ -42,25 +47,30 @@ export function showWall(
 export class WallView {
   readonly leds = make("canvas", "leds");
   private readonly glow = make("canvas", "glow");
+  private readonly unlit = make("canvas", "unlit");
   private readonly mark = make("i", "mark");
   readonly panel = make("div", "panel", this.glow, this.leds, this.mark);
   private image = new ImageData(1, 1);
+  private missing: Uint32Array = new Uint32Array();
 
   constructor(private readonly frame: HTMLElement) {
     new ResizeObserver(() => this.fit()).observe(frame);
     this.ring(null);
   }
 
-  resize(width: number, height: number): void {
+  /** `missing` is as in `hello`: the cells that have no LED. */
+  resize(width: number, height: number, missing?: ArrayBuffer): void {
     this.image = new ImageData(width, height);
     Object.assign(this.leds, { width, height });
     Object.assign(this.glow, { width: (width + 2) * GLOW_PX, height: (height + 2) * GLOW_PX });
+    this.shape(missing?.byteLength ? unzlibSync(new Uint8Array(missing)) : new Uint8Array());
     this.frame.replaceChildren(this.panel);
     this.fit();
   }
 
   draw(state: Pick<Picture, "rgb">): void {
     unpack(state.rgb, this.image.data);
+    erase(this.missing, this.image.data);
     this.leds.getContext("2d")?.putImageData(this.image, 0, 0);
     const { width, height } = this.image;
     const glow = this.glow.getContext("2d");
@@ -79,6 +89,23 @@ export class WallView {
     element.style.setProperty("--y", `${y}`);
   }
 
+  /** A full wall's unlit LEDs are the panel's background. Any other shape needs a canvas of them. */
+  private shape(missingBits: Uint8Array): void {
+    this.missing = pixelsIn(missingBits);
+    this.panel.classList.toggle("shaped", this.missing.length > 0);
+    this.unlit.remove();
+    const { width, height } = this.image;
+    const context = this.missing.length > 0 && this.unlit.getContext("2d");
+    if (!context) return;
+    Object.assign(this.unlit, { width, height });
+    context.fillStyle = UNLIT;
+    context.fillRect(0, 0, width, height);
+    const dots = context.getImageData(0, 0, width, height);
+    erase(this.missing, dots.data);
+    context.putImageData(dots, 0, 0);
+    this.panel.prepend(this.unlit);
+  }
+
   private fit(): void {
     const { width, height } = this.image;
     const { clientWidth, clientHeight } = this.frame;
@@ -88,7 +115,10 @@ export class WallView {
     const pitch = (isRound ? Math.floor(mostPx) : mostPx) / devicePixelRatio;
     this.panel.classList.toggle("round", isRound);
     this.panel.style.setProperty("--pitch", `${pitch}px`);
-    this.panel.style.width = `${pitch * width}px`;
-    this.panel.style.height = `${pitch * height}px`;
+    const along = (leds: number) => (leds > 1 || isRound ? pitch : LEAST_STRIP_PX);
+    this.panel.style.setProperty("--pitch-x", `${along(width)}px`);
+    this.panel.style.setProperty("--pitch-y", `${along(height)}px`);
+    this.panel.style.width = `${along(width) * width}px`;
+    this.panel.style.height = `${along(height) * height}px`;
   }
 }

@@ -1,7 +1,5 @@
 """What the arcade itself draws over a game: notices and captions."""
 
-
-
 from wallcade.arcade.screens import layout, light_signs, wall_text
 from wallcade.kit.colors import GOLD, WHITE, Color
 from wallcade.kit.drawing.canvas import Canvas

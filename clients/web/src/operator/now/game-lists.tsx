@@ -1,6 +1,7 @@
 // The games to pick from, and what they have saved.
 
 import { Button, Scope } from "../../owner/form";
+import { LeftOutGames } from "../../owner/left-out-games";
 import { send, show, state } from "../../owner/store";
 
 export function PlayNow() {
@@ -21,6 +22,7 @@ export function PlayNow() {
           </Button>
         ))}
       </div>
+      <LeftOutGames />
     </Scope>
   );
 }

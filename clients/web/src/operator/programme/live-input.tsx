@@ -76,8 +76,7 @@ function describe(sender: string, reception: Reception): string {
   const size = hello.value ? `${hello.value.width}×${hello.value.height} ` : "";
   const where = universes ? `, in universes ${universes[0]} to ${universes[1]}` : "";
   const advice = `Send ${size}RGB pixels to port ${port}${where}, in rows from the top left.`;
-  if (is_unusable)
-    return `${sender} is sending, but no picture for this wall. ${advice}`;
+  if (is_unusable) return `${sender} is sending, but no picture for this wall. ${advice}`;
   if (stranger) return `Nothing is arriving from ${sender}, but ${stranger} is sending.`;
   return `Nothing is arriving. ${advice}`;
 }

@@ -78,7 +78,7 @@ function Playlist({ played, all }: Record<"played" | "all", string[]>) {
     if (!chosen.length) throw new Refusal("", "Keep at least one game.");
     return set({ playlist: chosen }, { playlist });
   };
-  const isBroken = (name: string) => games.some(({ game, problem }) => game === name && problem);
+  const problemOf = (name: string) => games.find(({ game }) => game === name)?.problem;
 
   return (
     <DraftForm
@@ -101,7 +101,7 @@ function Playlist({ played, all }: Record<"played" | "all", string[]>) {
                 />
                 <span>
                   {title(game)}
-                  {isBroken(game) && " (cannot be played now)"}
+                  {problemOf(game) && <small>{problemOf(game)}</small>}
                 </span>
               </label>
               {ARROWS.map(({ way, step, art }) => (

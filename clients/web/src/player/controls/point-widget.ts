@@ -24,6 +24,7 @@ const STEP_LEAN = 0.4;
 /** The wall as one player sees it. */
 export interface Sight {
   size: Vector;
+  missing?: ArrayBuffer | undefined;
   side: string;
   mark: Vector | null;
   state?: Picture | undefined;
@@ -60,7 +61,7 @@ export class PointWidget extends Widget {
     this.sight = sight;
     if (sight.size !== before.size) {
       this.letGo();
-      this.view.resize(...sight.size);
+      this.view.resize(...sight.size, sight.missing);
       if (this.led) this.aimAt(ledAt(this.led, sight.size));
     }
     if (sight.state && sight.state !== before.state) this.view.draw(sight.state);

@@ -10,6 +10,7 @@ import {
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
 import { Button, Input, Problem, Scope, useScope } from "../../owner/form";
+import { LeftOutGames } from "../../owner/left-out-games";
 import { LiveWall } from "../../owner/live-wall";
 import { api, send, state } from "../../owner/store";
 import { Badge, colorOf, Who } from "../displays";
@@ -78,7 +79,12 @@ export function ArrangeStep() {
         </button>
       )}
       <WallSize />
-      <small>Games at this size: {games.map(({ title }) => title).join(", ")}.</small>
+      <small>
+        {games.length
+          ? `Games for this wall: ${games.map(({ title }) => title).join(", ")}.`
+          : "No game fits this wall."}
+      </small>
+      <LeftOutGames />
       {chosen && (
         <small id="keys">
           The arrow keys also move a display. Hold Shift to move it by one LED.
