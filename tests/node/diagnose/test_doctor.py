@@ -129,7 +129,7 @@ async def test_the_server_and_the_key_are_tried(doctor, serve, monkeypatch):
         monkeypatch.setenv("WALLCADE_NODE_KEY", key)
         [fault] = faults(await doctor(KNOB, server.url))
         assert problem in fault
-        assert ("Set WALLCADE_NODE_KEY" if key else "type the code") in fault
+        assert ("Set WALLCADE_NODE_KEY" if key else "Type the node's code") in fault
 
 
 @pytest.mark.slow
