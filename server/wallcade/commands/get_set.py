@@ -16,16 +16,11 @@ from typer import Argument, Option
 from wallcade.commands import options
 from wallcade.commands.owner_client import OwnerClient
 from wallcade.data.files import cause_of
-from wallcade.moderation.messages import Delete, Remove, Unname
-from wallcade.owner.messages import Change
 from wallcade.settings.model import Settings
-from wallcade.slides.messages import NewSlide
 from wallcade_shared import config
 from wallcade_shared.mistakes import Mistake, suggest
 
 SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-# The types of request bodies. They tell which fields are text, even if a value looks like a number.
-BODIES = (Remove, Unname, Delete, Change, NewSlide)
 WRITE_METHODS = ("POST", "PUT", "PATCH")
 PAIR_ADVICE = "write KEY=VALUE with no spaces, like brightness=0.5."
 
@@ -122,7 +117,7 @@ def set_(
         allowed = client.methods(_route(first))
         if (method := next((each for each in WRITE_METHODS if each in allowed), None)) is None:
             raise Mistake(f"`{first}` is not a route that can be set. For a setting, {PAIR_ADVICE}")
-        body = _read(file) if file else _as_json(parse_pairs(pairs, (*BODIES, Settings)))
+        body = _read(file) if file else _as_json(parse_pairs(pairs, _body_types()))
         _print_answer(client, client.open(method, _route(first), body))
 
 
@@ -135,6 +130,15 @@ def parse_pairs(pairs: list[str], models: tuple[type, ...] = (Settings,)) -> dic
         else:
             changes[key] = _value(key, text, models)
     return changes
+
+
+def _body_types() -> tuple[type, ...]:
+    """They tell which fields of a request are text, even if a value looks like a number."""
+    from wallcade.moderation.messages import Delete, Remove, Unname
+    from wallcade.owner.messages import Change
+    from wallcade.slides.messages import NewSlide
+
+    return Remove, Unname, Delete, Change, NewSlide, Settings
 
 
 def _split(pair: str) -> tuple[str, str]:

@@ -6,7 +6,6 @@ from typer import Argument, Option
 
 from wallcade.commands import options
 from wallcade.data.folder import DataFolder
-from wallcade.moderation.rulings import stored_censor
 from wallcade.replays import command
 from wallcade.settings import sources
 from wallcade.settings.live import LiveSettings
@@ -46,6 +45,8 @@ def replay(
             raise Mistake("say which replay, as in: wallcade replay last")
         command.print_list(data.path)
         return
+    from wallcade.moderation.rulings import stored_censor
+
     found = command.find(which, data.path)
     settings = LiveSettings(given, data).current
     censor = stored_censor(data).under(settings)
