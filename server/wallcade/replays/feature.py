@@ -119,7 +119,7 @@ class Replays(Feature):
             self._recorder.take(result, session.wall, session.settings, seats, wall.clock.time())
 
     def _offer_to_players(self, ended: LiveRound) -> None:
-        if self._wall.settings.current.replay_megabytes:
+        if ended.players and self._wall.settings.current.replay_megabytes:
             self._recorder.flush()
             if ended.id not in self._with_skips:
                 self._offers.extend(zip(ended.players, repeat(ended.id)))

@@ -17,10 +17,15 @@ from wallcade.replays.archive import Archive, Recording
 from wallcade.replays.replay_file import Header, Holder, Tick
 from wallcade.runner.messages import TickResult
 from wallcade.settings.model import Settings
+from wallcade_shared.allowance import Allowance
 from wallcade_shared.protocol import Show
 
 FLUSH_S = 1.0  # the most that a crash loses
 MAX_PENDING_WRITES = 10  # with more than this, the disk has stalled, and the recording is cut short
+# A false start is a round that another replaces this soon, with no score and no fault. Only a few
+# are kept, so that someone who keeps starting rounds cannot push real replays out of the archive.
+FALSE_START_S = 5.0
+FALSE_STARTS, FALSE_STARTS_PER_S = 3, 0.1
 
 T = TypeVar("T")
 
@@ -47,6 +52,9 @@ class Recorder:
         self._named = False
         self._players: set[str] = set()  # the keys of all who have had a seat in this round
         self._has_erased_player = False
+        self._false_starts = Allowance(FALSE_STARTS, FALSE_STARTS_PER_S)
+        self._seconds = 0.0  # of all ticks so far
+        self._unproven_until = 0.0  # if this round is replaced before then, it was a false start
 
     def take(
         self, result: TickResult, wall: Wall, settings: Settings, seats: list[Holder], time: float
@@ -54,9 +62,14 @@ class Recorder:
         """`wall` and `settings` are the session's, and `seats` have been newly taken."""
         failed = {fault.game for fault in result.faults}
         tick = Tick()
+        self._seconds += settings.dt
+        if failed or result.scores:
+            self._unproven_until = 0.0
         for report in result.rounds:
             if report.opening:
                 self._add(tick, failed)
+                if self._is_unproven and not self._false_starts.take(self._seconds):
+                    self._discard_unwritten()
                 self._begin(report.opening, time, wall, settings)
                 tick = Tick()
             tick.calls += report.calls
@@ -78,7 +91,8 @@ class Recorder:
                     tick.sounds[sound] = self._sounds[sound]
         self._add(tick, failed)
         self._ticks += 1
-        if self._ticks * settings.dt >= FLUSH_S:
+        is_held_back = self._is_unproven and self._false_starts.left(self._seconds) < 1
+        if self._ticks * settings.dt >= FLUSH_S and not is_held_back:
             self.flush()
 
     def end(self, failed: str | None = None) -> None:
@@ -89,7 +103,7 @@ class Recorder:
             self._add(Tick(calls=[journal.stored((Round.tick, ()))] if playing else []), {failed})
         self.flush()
         self._opening = self._recording = None
-        self._encoded, self._buffer = bytearray(), []
+        self._discard_unwritten()
 
     def flush(self) -> None:
         self._ticks = 0
@@ -126,6 +140,14 @@ class Recorder:
         self.end()
         self._writer.shutdown()
 
+    @property
+    def _is_unproven(self) -> bool:
+        """Whether this round may yet turn out to be a false start."""
+        return self._seconds < self._unproven_until
+
+    def _discard_unwritten(self) -> None:
+        self._encoded, self._buffer = bytearray(), []
+
     def _write(self, recording: Recording, encoded: bytearray, ticks: list[Tick]) -> None:
         self._archive.append(recording, b"".join([encoded, *replay_file.encode_ticks(ticks)]))
 
@@ -150,6 +172,7 @@ class Recorder:
         self._opening, self._pixels, self._show, self._heard = opening, b"", None, set()
         self._named = self._has_erased_player = False
         self._players = set()
+        self._unproven_until = 0.0 if opening.demo else self._seconds + FALSE_START_S
 
     def _add(self, tick: Tick, failed: set[str]) -> None:
         if (opening := self._opening) is None:

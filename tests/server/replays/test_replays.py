@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.scene import BotRace, Scene
-from wallcade.arcade.events import Eject, Join, Leave
+from wallcade.arcade.events import Eject, Join, Leave, Switch
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.replays import replay_file
 from wallcade.replays.archive import Archive
-from wallcade.replays.recorder import Recorder
+from wallcade.replays.recorder import FALSE_START_S, FALSE_STARTS, Recorder
 from wallcade.replays.replay_file import Replay
 from wallcade.runner.faults import GameFault
 from wallcade.runner.messages import TickResult
@@ -48,7 +48,7 @@ class Recorded(Scene):
             named=False,
             renamed_scores=[],
             refusals={},
-            scores=[],
+            scores=step.report.scores,
             faults=[GameFault(fault.game, "failed", "") for fault in step.report.faults],
             rounds=step.report.rounds,
             line_up=None,
@@ -144,9 +144,9 @@ def test_a_file_cut_anywhere_plays_up_to_the_cut(tmp_path):
 
 
 def test_the_oldest_replays_make_way_within_the_budget(tmp_path):
-    for _ in range(2):
+    for _ in range(5):
         scene = Recorded(BotRace, tmp_path, budget=20_000)
-        for _ in range(5):
+        for _ in range(2):
             scene.join(1)
             scene.wait(1)
             scene.step(Eject(1))
@@ -209,3 +209,33 @@ def test_two_walls_that_share_a_folder_keep_their_replays_apart(tmp_path):
         scene.recorder.close()
     paths = replay_file.listing(tmp_path).values()
     assert [len(list(Replay(path).ticks())) for path in paths] == [41, 61]
+
+
+def start_again_and_again(scene):
+    """Six rounds that never get past their countdown, and then a seventh."""
+    scene.join(1)
+    for _ in range(6):
+        scene.wait(1.2)
+        scene.step(Switch())
+
+
+def test_only_a_few_false_starts_leave_a_replay(tmp_path):
+    start_again_and_again(scene := Recorded(BotRace, tmp_path))
+    scene.recorder.wait()
+    assert len(replay_file.listing(tmp_path)) == FALSE_STARTS
+
+
+@pytest.mark.parametrize("how", ["lasts", "is won"])
+def test_a_real_round_after_many_false_starts_is_kept_whole(how, tmp_path):
+    start_again_and_again(scene := Recorded(BotRace, tmp_path))
+    real = scene.openings[-1]
+    if how == "lasts":
+        scene.wait(FALSE_START_S + 0.1)
+    else:
+        scene.until("play")
+        scene.win(1)
+    scene.step(Switch())
+    scene.recorder.wait()
+    replay = Replay(replay_file.listing(tmp_path)[FALSE_STARTS + 1])
+    assert replay.header.round_id == real.id
+    assert next(replay.ticks())[0].show.phase == "countdown"
