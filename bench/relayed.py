@@ -22,8 +22,7 @@ from time import perf_counter
 from bench.rig import checks
 from bench.rig.checks import Check
 from bench.rig.relayed_wall import RELAYS, RecordedRelay, RelayedWall, record, relayed_wall
-from bench.rig.seated_wall import GAME, Spell
-from bench.seats import KEPT_UP, latency
+from bench.rig.seated_wall import GAME, KEPT_UP
 from wallcade.load import target
 
 REAL_WHEN_RECORDED = 100
@@ -92,22 +91,13 @@ def steady(
         seated == flags.players and rate > KEPT_UP * hz and not breaks,
     )
     yield f"frames a second at the LEDs: {felt.led_fps:.1f} (at least {fps})", felt.led_fps >= fps
-    yield latency(spell, p95_ms)
+    yield spell.latency(p95_ms)
     figure = f"the wall's two processes: {felt.cpu:.2f} cores"
     yield (f"{figure} (under {cores})", felt.cpu < cores) if cores else (figure, None)
     yield f"the real relays: {relays_cpu:.2f} cores; {pictures:.1f} pictures a second a phone", None
     if copies:
         yield f"batches from the wall to the recorded relays: {sent * 8e-6:.2f} Mbit/s", None
     yield spell.cpu()
-
-
-def punctual(when: str, spell: Spell) -> Check:
-    felt = spell.felt
-    return (
-        f"{when}: the latest tick was within {felt.latest_ms:g} ms (at most {THREE_PERIODS_MS}); "
-        f"{felt.late_ticks} of {felt.ticks} were over a period late",
-        felt.latest_ms <= THREE_PERIODS_MS,
-    )
 
 
 def turnover(flags: argparse.Namespace) -> Iterator[Check]:
@@ -134,10 +124,10 @@ def turnover(flags: argparse.Namespace) -> Iterator[Check]:
         f"{len(kept)} scores saved, adding up to {sum(kept)}; the phones' add up to {sum(shown)}",
         len(kept) == flags.players and kept == sorted(shown),
     )
-    yield punctual("ending", ending)
+    yield ending.punctuality("ending", THREE_PERIODS_MS)
     yield ending.cpu()
     yield f"{again} are in the next round", again == flags.players and first.phase == "play"
-    yield punctual("starting", starting)
+    yield starting.punctuality("starting", THREE_PERIODS_MS)
     yield starting.cpu()
 
 

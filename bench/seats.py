@@ -22,7 +22,7 @@ import psutil
 from bench.rig import checks, page, peers
 from bench.rig.checks import Check
 from bench.rig.processes import ProcessTree
-from bench.rig.seated_wall import GAME, SIDE, SeatedWall, Spell, seated_wall
+from bench.rig.seated_wall import GAME, KEPT_UP, SIDE, SeatedWall, seated_wall
 from bench.rig.wall import GAMES, running_server
 from wallcade.load import target
 from wallcade.load.crowd import Crowd
@@ -38,22 +38,6 @@ TWO_PERIODS_MS = 33
 COMPARED, COMPARED_HZ, TURNS = 500, 10, 3
 PEERS_SHARE, MAX_RALLY_US = 0.75, 30  # of the CPU that an input adds
 FULL_MACHINE = 0.95  # of all its cores
-KEPT_UP = 0.97  # of the inputs that were due
-
-
-def latency(spell: Spell, under_ms: float | None = None) -> Check:
-    led = spell.felt.input_to_led
-    figure = f"input to LED: median {led.median} ms, p95 {led.p95} ms"
-    return (f"{figure} (under {under_ms})", led.p95 < under_ms) if under_ms else (figure, None)
-
-
-def punctual(when: str, spell: Spell) -> Check:
-    felt = spell.felt
-    return (
-        f"{when}: the latest tick was within {felt.latest_ms:g} ms (at most {TWO_PERIODS_MS}); "
-        f"{felt.late_ticks} of {felt.ticks} were over a period late",
-        felt.latest_ms <= TWO_PERIODS_MS,
-    )
 
 
 def playing(
@@ -78,7 +62,7 @@ def playing(
             wall.playing() == count and rate > KEPT_UP * hz,
         )
         yield f"frames a second at the LEDs: {led_fps:.1f} (at least {fps})", led_fps >= fps
-        yield latency(spell, p95_ms)
+        yield spell.latency(p95_ms)
         yield f"memory: {each_kb:.1f} KB each (at most {MAX_KB_EACH})", each_kb <= MAX_KB_EACH
         yield (
             f"to all phones: {megabits:.2f} Mbit/s (under {MAX_MEGABITS})",
@@ -127,7 +111,7 @@ def scanning(_: float) -> Iterator[Check]:
         f"{got_in} were playing {took:.1f} s after the first scan (at most {PLAYING_WITHIN_S})",
         got_in == SCANNERS and took <= PLAYING_WITHIN_S,
     )
-    yield latency(spell)
+    yield spell.latency()
     yield f"frames a second at the LEDs: {spell.felt.led_fps:.1f}", None
     yield spell.cpu()
 
@@ -163,10 +147,10 @@ def turnover(_: float) -> Iterator[Check]:
         f"{len(kept)} scores saved, adding up to {sum(kept)}; the phones' add up to {sum(shown)}",
         len(kept) == FULL and kept == shown,
     )
-    yield punctual("ending", ending)
+    yield ending.punctuality("ending", TWO_PERIODS_MS)
     yield ending.cpu()
     yield f"{again} are in the next round", again == FULL
-    yield punctual("starting", starting)
+    yield starting.punctuality("starting", TWO_PERIODS_MS)
     yield starting.cpu()
 
 

@@ -24,6 +24,7 @@ from wallcade.transport.budget import HEADER_BYTES
 SIDE = 32
 GAME = "timed_rally"
 LOOK_S = 0.05
+KEPT_UP = 0.97  # the share of the inputs that were due which a crowd must have sent
 TCP_INFO = struct.Struct("128xQ16xI")  # Linux's tcpi_bytes_received and tcpi_data_segs_in
 
 
@@ -67,6 +68,19 @@ class Spell(NamedTuple):
     inputs_per_s: float
     crowd_cpu: float
     busy_cores: float
+
+    def latency(self, under_ms: float | None = None) -> Check:
+        led = self.felt.input_to_led
+        figure = f"input to LED: median {led.median} ms, p95 {led.p95} ms"
+        return (f"{figure} (under {under_ms})", led.p95 < under_ms) if under_ms else (figure, None)
+
+    def punctuality(self, when: str, within_ms: float) -> Check:
+        felt = self.felt
+        return (
+            f"{when}: the latest tick was within {felt.latest_ms:g} ms (at most {within_ms}); "
+            f"{felt.late_ticks} of {felt.ticks} were over a period late",
+            felt.latest_ms <= within_ms,
+        )
 
     def cpu(self) -> Check:
         felt = self.felt
