@@ -29,7 +29,7 @@ ELSEWHERE = {
     SERVER / "wall/event_queue.py": ["the wall is busy: try again in a moment"],
     SERVER / "moderation/enforcer.py": [
         "the operator has removed you for tonight",
-        "the operator has removed this name, or your last",
+        "the operator has removed this name, or your previous one",
     ],
     PAGES / "player/controls/keymap.ts": ["Arrow keys", "Space", "Up"],
     PAGES / "ui/connection-notice.ts": [

@@ -50,7 +50,7 @@ def write_poster(
         sheet.paste(_pattern(right - left, bottom - top), (left, top))
     try:
         if path.is_file() and path.stat().st_size and not is_poster(path):
-            raise Mistake(f"{path}: this file is no poster, and would be lost. Choose a new name.")
+            raise Mistake(f"{path} is not a poster, and would be lost. Choose a new name.")
         sheet.save(path, kind, dpi=(DPI, DPI), quality=92)
     except OSError as error:
         raise Mistake(f"{path}: cannot write the poster: {error.strerror or error}.") from None

@@ -188,7 +188,7 @@ def _read(file: Path) -> bytes:
     try:
         return file.read_bytes()
     except OSError as error:
-        raise Mistake(f"--file: cannot read {file}: {cause_of(error)}.") from None
+        raise Mistake(f"--file: cannot read {file}: {cause_of(error)}. Check the path.") from None
 
 
 def _print(value: object) -> None:

@@ -34,7 +34,9 @@ def pack(
     try:
         output.write_bytes(content)
     except OSError as error:
-        raise Mistake(f"cannot write {output}: {cause_of(error)}.") from error
+        raise Mistake(
+            f"cannot write {output}: {cause_of(error)}. Give another --output."
+        ) from error
     print(f"Wrote {output}", *names, sep="\n  ")
 
 

@@ -42,7 +42,7 @@ def replay(
     data = DataFolder(given.settings.data_dir)
     if which is None:
         if gif or rerun:
-            raise Mistake("say which replay, as in: wallcade replay last")
+            raise Mistake("--gif and --rerun need a replay, as in `wallcade replay last --rerun`.")
         command.print_list(data.path)
         return
     from wallcade.moderation.rulings import stored_censor

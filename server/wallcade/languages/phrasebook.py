@@ -78,7 +78,10 @@ def read(path: Path) -> Sentences:
         gaps, places = english.count("{}"), count(1)
         used = [int(place or next(places)) for place in GAP.findall(translated)]
         if not all(1 <= place <= gaps for place in used):
-            raise Mistake(f"{path}: `{english}`: the translation has a gap that the English lacks.")
+            raise Mistake(
+                f"{path}: `{english}`: the translation has a gap that the English lacks. "
+                "Use no more {} than the English has."
+            )
     return sentences
 
 

@@ -41,7 +41,7 @@ class Actions:
     async def undo(self, number: int) -> None:
         undone = self._rulings.get(number)
         if undone is None:
-            reason = "no such action stands. It may have been undone already."
+            reason = "no such action is in force. It may have been undone already."
             raise Mistake(reason, code="not_found")
         if undone.do == "erase":
             raise Mistake("an erasure cannot be undone.", code="not_now")
@@ -88,7 +88,10 @@ class Actions:
                 done = (ruling.score for ruling in self._rulings.standing if ruling.visitor == key)
                 scores = [*await self._directory.scores_of(key), *done]
                 if not (score := next((s for s in scores if s and s.id == wanted), None)):
-                    raise Mistake("this visitor has no such score.", code="not_found")
+                    raise Mistake(
+                        "this visitor has no such score. Look up their scores again.",
+                        code="not_found",
+                    )
                 return Ruling(0, "delete", now, now, key, "", (), score)
         raise Mistake("give either `visitor` or `name`.", field="name")
 

@@ -43,7 +43,9 @@ class Directory:
             stored = await self._stored({key})
         if visitor := self._with_present(stored, {key}).get(key):
             return visitor
-        raise Mistake("there is no such visitor.", code="not_found")
+        raise Mistake(
+            "there is no such visitor. Search by name to find their key.", code="not_found"
+        )
 
     async def scores_of(self, key: str) -> list[StoredScore]:
         return [score for each in self._wall.records for score in await each.scores_of(key)]

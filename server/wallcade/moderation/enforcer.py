@@ -66,7 +66,7 @@ class Enforcer:
             if self._wall.censor.hides_all_names:
                 raise Mistake("names are turned off on this wall")
             if not self._may_choose(visitor, event.name):
-                raise Mistake("the operator has removed this name, or your last")
+                raise Mistake("the operator has removed this name, or your previous one")
 
     def _check_new_names(self, result: TickResult) -> None:
         """Catch a name that was already on its way to the arcade when the owner removed it."""

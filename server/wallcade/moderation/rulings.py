@@ -39,7 +39,7 @@ class Rulings:
     def add(self, ruling: Ruling) -> Ruling:
         """Put a ruling in force, and return it with its id. Raises Mistake."""
         if len(self.standing) >= MAX_RULINGS and ruling.do != "erase":
-            raise Mistake(f"{MAX_RULINGS:,} actions stand already. Undo some.")
+            raise Mistake(f"{MAX_RULINGS:,} actions are in force, which is the limit. Undo some.")
         ruling = replace(ruling, id=next(self._ids))
         self.save((*self.standing, ruling))
         return ruling

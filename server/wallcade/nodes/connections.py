@@ -86,7 +86,8 @@ class NodeConnections:
     def pair(self, typed: str) -> None:
         """Give a key of its own to the node that shows this code."""
         if (code := re.sub(r"[\s-]", "", typed)) not in self._waiting:
-            raise Mistake("no node shows this code.", field="code", code="unauthorized")
+            reason = "no node shows this code. Check the digits, and that the node is running."
+            raise Mistake(reason, field="code", code="unauthorized")
         link, introduction = self._waiting[code]
         link.send(node_link.GiveKey(self._nodes.pair(link.claim, introduction)))
         log.info("Paired the node %s, at %s.", introduction.name, link.connection.address)

@@ -66,7 +66,10 @@ class FloorPlan:
     def adding(self, display: Display) -> Equipment:
         """Add a display to the right of the rest, or below them if the wall would be too wide."""
         if len(self._equipment.on(display.node)) >= MAX_OUTPUTS:
-            raise Mistake(f"One machine can light at most {MAX_OUTPUTS} displays.", field="node")
+            raise Mistake(
+                f"One machine can light at most {MAX_OUTPUTS} displays. Add another node.",
+                field="node",
+            )
         places = self._places()
         width, height = tiles.extent([*places, *(each.tile for each in self._fixed)])
         size = tiles.turned(display.size or self._wall_size, display.output.rotation)
@@ -101,7 +104,11 @@ class FloorPlan:
         every = places | {each.id: each.tile for each in self._fixed}
         for moved in corners:
             if any(each != moved and tiles.overlap(places[moved], every[each]) for each in every):
-                raise Mistake("Another display stands there.", field="places", code="not_now")
+                raise Mistake(
+                    "Another display stands there. Move that one first.",
+                    field="places",
+                    code="not_now",
+                )
         return self._arranged(self._movable, [*places.values()])
 
     def changeable(self, display_id: str) -> Display:

@@ -62,7 +62,10 @@ class Patterns:
 
     def _check_open(self, page: str | None) -> None:
         if page is not None and page not in self._gateway.pages.values():
-            raise Mistake("This page is not connected to the wall just now.", code="not_now")
+            raise Mistake(
+                "This page is not connected to the wall just now. Try again in a moment.",
+                code="not_now",
+            )
 
     async def _ask(self, nodes: list[KnownNode], order: node_link.Request) -> None:
         await asyncio.gather(*(node.ask(order, object) for node in nodes), return_exceptions=True)

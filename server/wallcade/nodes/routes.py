@@ -184,7 +184,9 @@ class NodeRoutes:
         """
         is_new_card = wanted.sound_card not in (None, self._nodes.sound_card(node))
         if is_new_card and node.report and node.report.own_sound_card:
-            raise Mistake("the node's own file sets this.", field="sound_card", code="locked")
+            raise Mistake(
+                "the node's own file sets this. Change it there.", field="sound_card", code="locked"
+            )
         reason = self._nodes.locked(node)
         if reason and wanted.output not in ((), self._nodes.assignment(node).outputs):
             raise Mistake(reason, field="output", code="locked")

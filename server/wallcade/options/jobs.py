@@ -38,7 +38,9 @@ def do(job: Job) -> bytes:
         if job.table is None:
             return msgspec.msgpack.encode(declared_options(game))
         if not isinstance(table := options_of(game).get(job.table), Table):
-            raise Mistake("the game's file has changed, and no longer has this table.")
+            raise Mistake(
+                "the game's file has changed, and no longer has this table. Reload the page."
+            )
         return table.read(content)
 
 

@@ -73,7 +73,7 @@ class Access:
         elif not private:
             raise Mistake(NEEDS_HTTPS, code="unauthorized")
         elif self.is_revoked(secret):
-            raise Mistake("this browser has been signed out.", code="unauthorized")
+            raise Mistake("this browser has been signed out. Sign in again.", code="unauthorized")
 
     async def _channel(self, request: web.Request) -> web.Response:
         secure_url = self._https.url(request, self._public_url)

@@ -27,7 +27,7 @@ from wallcade.web.api import NUMBER, Routes, answer, read_query
 from wallcade.web.queries import ListQuery
 from wallcade_shared.mistakes import Mistake
 
-GONE = "there is no such replay. The oldest make way for new ones."
+GONE = "there is no such replay. The oldest are deleted to make room for new ones."
 
 OFFERS_PER_TICK = 100  # players who are sent their replay's link in one tick
 

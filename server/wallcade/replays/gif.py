@@ -46,7 +46,7 @@ class Gif:
 
     def save(self) -> None:
         if not self._frames:
-            raise Mistake("--gif: there is not one frame to write.")
+            raise Mistake("--gif: there is nothing to write, because the round has no frames.")
         try:
             self._path.write_bytes(encode(self._frames, self._wall))
         except OSError as error:

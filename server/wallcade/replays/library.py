@@ -75,7 +75,9 @@ class ReplayLibrary:
             stored.header.round_id == self._wall.rounds.current.id
             and not self._wall.rounds.current.is_over
         ):
-            raise Mistake("this round is still being played.", code="not_now")
+            raise Mistake(
+                "this round is still being played. Try again when it has ended.", code="not_now"
+            )
         job = Job(str(stored.path), kind, self._wall.censor, self._erasures, for_owner)
         if job not in self._cache:
             if not self._renders[for_owner].take(self._loop.time()):

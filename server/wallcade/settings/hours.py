@@ -33,9 +33,7 @@ def check(hours: Hours, timezone: str | None) -> None:
     for index, entry in enumerate(hours):
         for key in ("open", "close"):
             if not CLOCK_TIME.fullmatch(getattr(entry, key)):
-                raise Mistake(
-                    'write a time of 24 hours, like "18:00".', field=f"hours[{index}].{key}"
-                )
+                raise Mistake('use the 24-hour clock, like "18:00".', field=f"hours[{index}].{key}")
     if timezone is not None:
         try:
             ZoneInfo(timezone)

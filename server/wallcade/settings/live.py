@@ -108,7 +108,9 @@ class LiveSettings:
         read = config.convert(was, Settings, None)
         for key in was:
             if key in SECRET_KEYS:
-                raise Mistake("this is a secret, so it cannot be compared.", field=key)
+                raise Mistake(
+                    "this is a secret, so it cannot be compared. Leave it out of `was`.", field=key
+                )
             if _plain(read, key) != _plain(self.current, key):
                 reason = "someone else has just changed this, so nothing was saved. Try again."
                 raise Mistake(reason, field=key, code="not_now")

@@ -79,7 +79,10 @@ class WifiSection(Section, frozen=True):
     def check(self) -> None:
         """Raise Mistake unless a Wi-Fi network can have this name and password."""
         if len(self.name.encode(errors="replace")) > MAX_WIFI_NAME_BYTES:
-            raise Mistake("this is too long for a Wi-Fi network's name.", field="wifi.name")
+            raise Mistake(
+                "this is too long for a Wi-Fi network's name. Check how it is spelled.",
+                field="wifi.name",
+            )
         if not re.fullmatch(r"|.{8,63}|[0-9a-fA-F]{64}", self.password):
             reason = "give 8 to 63 characters, or none if the network is open."
             raise Mistake(reason, field="wifi.password")

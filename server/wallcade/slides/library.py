@@ -238,7 +238,7 @@ class SlideLibrary:
         for slide in self._slides:
             if slide.id == slide_id:
                 return slide
-        raise Mistake("there is no such slide.", code="not_found")
+        raise Mistake("there is no such slide. It may have been removed.", code="not_found")
 
     def _check_room(self) -> None:
         if len(self._slides) >= MAX_SLIDES:
