@@ -173,6 +173,20 @@ async def test_the_test_command_shows_patterns_and_prints_events_with_no_server(
     await until(lambda: not table.wall.frames[-1].any())
 
 
+async def test_a_knob_steers_a_ship_in_swarm_and_its_button_drops_a_bomb(serve, connect, table):
+    server = serve("--game", "swarm", "--size", "18x18", "--seed", "1")
+    table.start("run", server.url)
+    watcher = await connect(server)
+    await until(lambda: table.rings.frames and table.rings.frames[-1].all())
+    table.tap(0)
+    await until(lambda: people(watcher) == {SEATS[0]} and watcher.show["phase"] == "play")
+
+    table.turn(0, 30)
+    await until(lambda: tuple(table.wall.picture(18, 18)[16, 17]) == SEAT_COLORS[SEATS[0]])
+    table.tap(0)
+    await until(lambda: any("explode" in cue["sound"] for cue in watcher.heard["cue"]))
+
+
 async def test_a_keyboard_joins_with_no_config_and_the_terminal_is_put_back(serve, connect):
     server = serve("--game", "starlords", "--size", "18x18")
     watcher, (keys, terminal) = await connect(server), pty.openpty()

@@ -68,9 +68,9 @@ class Painter:
                     self._queen_fell_at = event.x, event.y
             case EventKind.SHIP_HIT | EventKind.SHIELD_HIT:
                 effects.flash(*at, 3 * px, mix(AMBER, WHITE, 0.5), seconds=0.45)
-                if px > 1:  # with one pixel to a cell, these would make the whole wall flash
+                if px > 2:  # on a smaller wall, these would count as flashing
                     effects.sparks(*at, 5 * px, AMBER, count=6 + 3 * px)
-                    effects.shake(px // 3 or 1)
+                    effects.shake(px // 3)
             case EventKind.PICKED_UP if event.ship:
                 effects.ripple(*at, 4 * px, SEAT_COLORS[event.ship.seat])
 

@@ -17,7 +17,7 @@ MAX_STEP_S = 1 / 30  # a longer tick is cut into steps, so that nothing passes t
 FULL_SHIELD = 8
 REPAIR = 2
 
-SHIP_CROSSING_S = 0.3  # from one side of the field to the other, at full speed
+SHIP_CROSSING_S = 0.45  # from one side of the field to the other, at full speed
 SHIP_REACH = 0.9  # how near its middle something must come to hit it: the wing tips are safe
 SHIP_SPACING = 1.0  # ships make this much room for each other, so that none is ever hidden
 SAFE_S = 2.0  # after a ship joins or is hit

@@ -36,13 +36,14 @@ class Art:
         self.silhouettes = [Sprite(drawing) for drawing in drawings]
 
 
+# A ship has no gaps, which would flicker as it sweeps from side to side.
 SHIP = Art("""
     .w.   ..ww..   ....w....
     www   ..ww..   ...www...
-          whwwhw   w..wkw..w
-          ww..ww   w.hwwwh.w
-                   wwhwwwhww
-                   ww..h..ww
+          .wwww.   ...www...
+          hwwwwh   .hwwwwwh.
+                   hwwwwwwwh
+                   hhwwwwwhh
 """)
 ENEMIES: dict[type[Enemy], Art] = {
     Drone: Art("""
