@@ -25,7 +25,7 @@ from wallcade.runner import catalog, loading
 from wallcade.runner.simulation import simulate
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade.settings import sources
-from wallcade.transport.budget import on_the_air
+from wallcade.transport.budget import with_headers
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
 from wallcade.transport.publisher import Publisher
@@ -49,7 +49,7 @@ class Watcher(FakeTransport):
 
     def write(self, data: bytes) -> None:
         self.bytes += len(data)
-        self.with_headers += on_the_air(len(data))
+        self.with_headers += with_headers(len(data))
         super().write(data)
 
     def hear(self, data: bytes) -> None:

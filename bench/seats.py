@@ -48,12 +48,12 @@ def playing(
         wall.seat(count)
         wall.wait(SETTLE_S)
         wall.begin()
-        began, before = perf_counter(), {phone: phone.on_the_air() for phone in wall.phones}
+        began, before = perf_counter(), {phone: phone.bytes_with_headers() for phone in wall.phones}
         for phone in wall.phones:
             phone.counts.clear()
             phone.trace.states = 0
         wall.wait(seconds)
-        sent = sum(phone.on_the_air() - before[phone] for phone in wall.phones)
+        sent = sum(phone.bytes_with_headers() - before[phone] for phone in wall.phones)
         megabits = sent * 8e-6 / (perf_counter() - began)
         spell, each_kb = wall.spell(), (wall.processes.resident_kb() - alone_kb) / count
         rate, led_fps = spell.inputs_per_s / count, spell.felt.led_fps

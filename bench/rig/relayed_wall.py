@@ -24,7 +24,7 @@ from wallcade.load.connection import CONNECT, OPEN
 from wallcade.load.crowd import Crowd
 from wallcade.load.websocket import Address
 from wallcade.relay import batches
-from wallcade.relay.batches import Arrived, RelayBatch, Report, Said, WallBatch
+from wallcade.relay.batches import Arrived, MessageReport, RelayBatch, Report, WallBatch
 from wallcade.relay.channel import FORMAT
 from wallcade_shared.protocol import VERSION
 
@@ -187,7 +187,11 @@ class RecordedRelay(threading.Thread):
         first = (serial - 1) * ARRIVALS_PER_TICK
         if arriving := range(first, min(first + ARRIVALS_PER_TICK, self._phones)):
             join = msgspec.msgpack.encode({})
-            return [each for n in arriving for each in (Arrived(n, None), Said(n, "join", join))]
+            return [
+                each
+                for n in arriving
+                for each in (Arrived(n, None), MessageReport(n, "join", join))
+            ]
         reports = self._ticks[tick % len(self._ticks)]
-        self.inputs += sum(type(report) is Said for report in reports)
+        self.inputs += sum(type(report) is MessageReport for report in reports)
         return reports

@@ -54,7 +54,7 @@ class Phone(Connection):
         else:
             super().move(random)
 
-    def on_the_air(self) -> int:
+    def bytes_with_headers(self) -> int:
         """All that the kernel has received for it, with the headers that Wi-Fi would carry."""
         info = self.websocket.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, TCP_INFO.size)
         payload, segments = TCP_INFO.unpack(info)

@@ -79,7 +79,7 @@ class DistantTransport(FakeTransport):
     def open(self, connection):
         """Begin as the driver does."""
         self._connection = connection
-        self.write(connection.link.ask(asyncio.get_running_loop().time()))
+        self.write(connection.link.probe(asyncio.get_running_loop().time()))
 
     def write(self, data):
         self.writes.append((asyncio.get_running_loop().time(), len(data)))

@@ -1,4 +1,4 @@
-"""The batches in which a relay and its wall trade all that concerns single phones.
+"""The batches in which a relay and its wall exchange everything about individual phones.
 
 Redis may lose any message, so batches are numbered within a link. A relay that finds one missing,
 or is told that the wall has, begins a new link, and announces its phones again. Nothing is ever
@@ -31,13 +31,13 @@ class Arrived(_Report, tag=0):
     is_resumed: bool = False  # this connection was let in over an earlier link
 
 
-class Said(_Report, tag=1):
+class MessageReport(_Report, tag=1):
     event: Short
     payload: Annotated[bytes, Meta(max_length=MAX_MESSAGE_BYTES)]  # in msgpack
     ack: int | None = None
 
 
-class Timed(_Report, tag=2):
+class RoundTripReport(_Report, tag=2):
     round_trip_s: Seconds  # between the phone and the relay
 
 
@@ -45,7 +45,7 @@ class Left(_Report, tag=3):
     pass
 
 
-Report = Arrived | Said | Timed | Left
+Report = Arrived | MessageReport | RoundTripReport | Left
 
 
 class RelayBatch(Struct):

@@ -15,7 +15,15 @@ import msgspec
 from msgspec.structs import asdict
 
 from wallcade.relay import batches
-from wallcade.relay.batches import Arrived, Left, RelayBatch, Report, Said, Timed, WallBatch
+from wallcade.relay.batches import (
+    Arrived,
+    Left,
+    MessageReport,
+    RelayBatch,
+    Report,
+    RoundTripReport,
+    WallBatch,
+)
 from wallcade.relay.channel import STALE_S, RedisChannel
 from wallcade.transport import messages
 from wallcade.transport.connection import GOODBYE_S, Connection
@@ -47,7 +55,7 @@ class CarriedPhone:
     is_let_in: bool = False  # over this link
     is_told: bool = False  # its `you` has come over this link
     # The last report, if a newer position may replace it, with its batch's serial and its control.
-    last_turn: tuple[int, str, Said] | None = None
+    last_position: tuple[int, str, MessageReport] | None = None
 
 
 class CarriedPlayers:
@@ -75,7 +83,7 @@ class CarriedPlayers:
         self._unannounced: dict[CarriedPhone, None] = {}
         self._waiting: deque[Report] = deque()
         self._waiting_since = 0.0
-        self._news = asyncio.Event()
+        self._has_news = asyncio.Event()
         self._link = self._serial = 0
         self._heard: int | None = None  # the serial of the wall's last batch; None with no link
         self._heard_at = self._heard_sent_at = 0.0
@@ -107,22 +115,23 @@ class CarriedPlayers:
             raise Mistake("the wall is out of reach: try again in a moment", code="unavailable")
         if len(self._waiting) >= MAX_WAITING:
             raise Mistake("the wall is busy: try again in a moment", code="busy")
-        said = Said(phone.number, event, _encode(message), ack)
-        if len(said.payload) > MAX_MESSAGE_BYTES:
+        report = MessageReport(phone.number, event, _encode(message), ack)
+        if len(report.payload) > MAX_MESSAGE_BYTES:
             raise Mistake(f"bad {event}: it is too long")
-        if len(said.payload) > LONG_BYTES and not phone.long_messages.take(self._now()):
+        if len(report.payload) > LONG_BYTES and not phone.long_messages.take(self._now()):
             raise Mistake("too many long messages: try again in a moment", code="busy")
-        last, phone.last_turn = phone.last_turn, None
+        last, phone.last_position = phone.last_position, None
         if type(message) is Input and ack is None and messages.is_replaceable(message, phone.you):
             if last and last[0] == self._serial and last[1] == message.control:
-                last[2].payload, phone.last_turn = said.payload, last  # only the newest counts
+                last[2].payload = report.payload  # only the newest counts
+                phone.last_position = last
                 return
-            phone.last_turn = self._serial, message.control, said
-        self._report(said)
+            phone.last_position = self._serial, message.control, report
+        self._report(report)
 
     def _time(self, phone: CarriedPhone, _: Peer, round_trip_s: float) -> None:
         if phone.number in self._announced:
-            self._report(Timed(phone.number, round_trip_s))
+            self._report(RoundTripReport(phone.number, round_trip_s))
 
     def _announce(self, phone: CarriedPhone) -> None:
         self._announced[phone.number] = phone
@@ -131,17 +140,17 @@ class CarriedPlayers:
     def _report(self, report: Report) -> None:
         if not self._waiting:
             self._waiting_since = self._now()
-            self._news.set()
+            self._has_news.set()
         self._waiting.append(report)
 
     async def _send(self) -> None:
         """A batch goes as soon as there is news, but no sooner than a tick after the last."""
         while True:
             if not self._waiting and not (self._unannounced and self._heard is not None):
-                self._news.clear()
+                self._has_news.clear()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(batches.BEAT_S):
-                        await self._news.wait()
+                        await self._has_news.wait()
             next_at = self._now() + min(self.tick_s, batches.BEAT_S)
             await self._channel.send(self._take_batch())
             await asyncio.sleep(next_at - self._now())
@@ -162,16 +171,16 @@ class CarriedPlayers:
         if batch.link != self._link:
             return
         if batch.is_lost or self._heard not in (None, batch.serial - 1):
-            self._begin_again()
+            self._restart_link()
             return
         if self._heard is None:
-            self._news.set()
+            self._has_news.set()
         self._heard, self._heard_at, self._heard_sent_at = batch.serial, self._now(), batch.sent_at
         try:
             self._pass_on(batch)
         except (ValueError, RecursionError, zlib.error) as error:
             log.warning("A batch from the wall could not be read: %s", error)
-            self._begin_again()
+            self._restart_link()
 
     def _pass_on(self, batch: WallBatch) -> None:
         phones = self._announced
@@ -200,7 +209,7 @@ class CarriedPlayers:
         phone.you = msgspec.convert(held | changes, You)
         # A page asks for its seat again on a new connection, but it has seen none.
         if not phone.is_told and _has_joined(before) and not _has_joined(phone.you):
-            self._report(Said(phone.number, "join", _encode({})))
+            self._report(MessageReport(phone.number, "join", _encode({})))
         phone.is_told = True
         phone.connection.tell(phone.you)
 
@@ -208,17 +217,17 @@ class CarriedPlayers:
         while True:
             await asyncio.sleep(batches.BEAT_S)
             if self._heard is not None and self._now() - self._heard_at > STALE_S:
-                self._begin_again()
+                self._restart_link()
 
-    def _begin_again(self) -> None:
+    def _restart_link(self) -> None:
         """Forget all that has yet to be sent, and ask for a new link."""
         self._link, self._serial, self._heard = self._link + 1, 0, None
         self._waiting.clear()
         for phone in self._announced.values():
-            phone.is_let_in, phone.is_told, phone.last_turn = False, False, None
+            phone.is_let_in, phone.is_told, phone.last_position = False, False, None
             self._unannounced[phone] = None
         self._announced.clear()
-        self._news.set()
+        self._has_news.set()
         self._on_break()
 
 

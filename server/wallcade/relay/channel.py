@@ -27,8 +27,8 @@ except ImportError:
 FORMAT = 3
 BEAT_S = 0.5  # each end says something at least this often
 STALE_S = 3 * BEAT_S
-AHEAD_S = 0.3  # for which messages may go unanswered before the sender waits
-SILENCE_S = 1.0  # after which Redis is pinged, and after as much again, given up
+MAX_UNANSWERED_S = 0.3  # for which messages may go unanswered before the sender waits
+SILENCE_S = 1.0  # after which Redis is pinged; if it stays silent as long again, we reconnect
 TIMEOUT_S = 2.0
 RETRY_S = 0.25
 
@@ -49,9 +49,9 @@ class WallUpdate(Struct, omit_defaults=True):
 
     topic: ClassVar[str] = "bulletin"
 
-    source: str  # which run of which server
+    source: str  # a random id, which is new each time that a server starts
     serial: int
-    hello: Hello | None = None  # if given, this update stands alone
+    hello: Hello | None = None  # if it is given, this update is complete in itself
     asleep: bool = False  # or has restarted since the last update: ticks count from 1 again
     takes_players: bool = False  # this and the games' translations come with `hello`
     translations: list[dict[str, Sentences]] = []
@@ -82,12 +82,12 @@ T = TypeVar("T", bound=Message)
 
 
 class RedisChannel(Generic[T]):
-    """Hears messages of one kind, and sends others. It never gives up, and queues nothing.
+    """Receives messages of one kind, and sends others. It always reconnects, and queues nothing.
 
-    With `to`, it hears only those that are sent to that name.
+    With `to`, it receives only those that are sent to that name.
     """
 
-    def __init__(self, url: str, hears: type[T], to: str = "") -> None:
+    def __init__(self, url: str, kind: type[T], to: str = "") -> None:
         try:
             wall, pool = _open(url)
             # This connects to nothing yet, but refuses an option that it does not know.
@@ -95,10 +95,10 @@ class RedisChannel(Generic[T]):
         except (ValueError, TypeError, RedisError) as error:
             raise Mistake(f"--redis: {error}. Write it like redis://127.0.0.1:6379/0.") from error
         self._prefix = f"wallcade:{FORMAT}:{wall}:"
-        self._hears, self._to = hears, to
-        self._decode = msgspec.msgpack.Decoder(hears).decode
+        self._kind, self._to = kind, to
+        self._decode = msgspec.msgpack.Decoder(kind).decode
         self.is_down = False
-        self._logs = hears in (WallUpdate, RelayStatus)  # each process has just one of these
+        self._logs = kind in (WallUpdate, RelayStatus)  # each process has just one of these
         self._redis = Redis(connection_pool=pool)
         self._sending = asyncio.Lock()
         self._unanswered: deque[float] = deque()  # when each was sent
@@ -114,7 +114,7 @@ class RedisChannel(Generic[T]):
             try:
                 await self._sender.send_command(*command)
                 unanswered.append(now())
-                while unanswered and now() - unanswered[0] > AHEAD_S:
+                while unanswered and now() - unanswered[0] > MAX_UNANSWERED_S:
                     await self._sender.read_response()
                     unanswered.popleft()
             except (RedisError, OSError):
@@ -138,7 +138,7 @@ class RedisChannel(Generic[T]):
 
     async def _listen(self, hear: Callable[[T], None]) -> None:
         async with self._redis.pubsub() as pubsub:
-            await pubsub.subscribe(self._channel(self._hears.topic, self._to))
+            await pubsub.subscribe(self._channel(self._kind.topic, self._to))
             pinged = False
             while True:
                 message = await pubsub.get_message(timeout=SILENCE_S)
@@ -164,7 +164,7 @@ class RedisChannel(Generic[T]):
 
 
 def _open(url: str) -> tuple[int, ConnectionPool]:
-    """The wall's number, and the way to its Redis.
+    """Return the wall's number, and a pool of connections to its Redis.
 
     Channels are shared by all of Redis's databases, so the number tells walls apart instead.
     """

@@ -17,7 +17,7 @@ from wallcade.wall.live_wall import LiveWall
 from wallcade_shared import frames
 from wallcade_shared.protocol import Change, Show, State
 
-WATCHED_S = 3.0  # for which a relay's word that it has watchers keeps the wall awake
+WATCHED_S = 3.0  # the wall stays awake for this long after a relay has reported watchers
 MAX_CUES = 32
 SOUND_BYTES_PER_S = 4_000_000  # Redis drops a subscriber for which 32 MB are waiting
 SOUND_BYTES_PER_S_BESIDE_PLAYERS = 250_000  # since they may share a venue's uplink
@@ -36,13 +36,13 @@ class RelayFeed(Feature):
         self._changed = asyncio.Event()
         self._watched_until = 0.0
         self._picture: Picture | None = None
-        self._sent_picture: Picture | None = None  # which every relay in step holds
+        self._sent_picture: Picture | None = None  # which every relay holds, unless it missed one
         self._show: Show | None = None
         self._state_due = False  # even if it is the same again, as a heartbeat is
         self._cues: deque[tuple[float, bytes]] = deque(maxlen=MAX_CUES)
         self._restarted = False
         self._lost = False  # whether a relay has asked for everything
-        self._sounds_out = set[str]()  # that no relay is known to lack
+        self._sounds_sent = set[str]()  # that no relay is known to lack
         self._sound_parts: deque[SoundPart] = deque()  # of the one that is being sent
         self._next_sound_at = 0.0
         wall.publisher.sinks.append(self)
@@ -88,11 +88,11 @@ class RelayFeed(Feature):
             self._wall.queue.awake.set()
         if status.lost:
             self._lost = True
-            self._sounds_out.intersection_update(status.sounds)
+            self._sounds_sent.intersection_update(status.sounds)
             self._changed.set()
 
     async def _send(self) -> None:
-        self._sounds_out.update(self._wall.sounds)
+        self._sounds_sent.update(self._wall.sounds)
         source = secrets.token_hex(4)
         show: Show | None = None
         logo = b""
@@ -124,7 +124,7 @@ class RelayFeed(Feature):
             await self._redis_channel.send(update)
 
     def _longest_wait_s(self) -> float:
-        if not self._sound_parts and self._sounds_out.issuperset(self._wall.sounds):
+        if not self._sound_parts and self._sounds_sent.issuperset(self._wall.sounds):
             return BEAT_S
         return min(self._next_sound_at - self._now(), BEAT_S)
 
@@ -145,10 +145,10 @@ class RelayFeed(Feature):
         if self._now() < self._next_sound_at:
             return None
         if not self._sound_parts:
-            if not (missing := self._wall.sounds.keys() - self._sounds_out):
+            if not (missing := self._wall.sounds.keys() - self._sounds_sent):
                 return None
             name = min(missing.intersection(self._show.sounds if self._show else ()) or missing)
-            self._sounds_out.add(name)
+            self._sounds_sent.add(name)
             self._sound_parts.extend(_parts(name, self._wall.sounds[name]))
         part, has_players = self._sound_parts.popleft(), self._wall.settings.current.relay_players
         rate = SOUND_BYTES_PER_S_BESIDE_PLAYERS if has_players else SOUND_BYTES_PER_S

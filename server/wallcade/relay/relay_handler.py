@@ -204,7 +204,7 @@ class RelayHandler(WatcherHandler):
                     await self._urgent.wait()
 
     async def _watch_for_silence(self) -> None:
-        """With no word from the server, say so, and keep the watchers' connections alive."""
+        """When the server falls silent, tell the clients, and keep their connections alive."""
         while True:
             await asyncio.sleep(REPEAT_S)
             if self._now() - self._heard_at > STALE_S:

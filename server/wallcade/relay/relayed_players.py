@@ -8,7 +8,7 @@ from itertools import islice
 
 from wallcade.feature import Feature
 from wallcade.relay import batches
-from wallcade.relay.batches import Arrived, RelayBatch, Said, Timed, WallBatch
+from wallcade.relay.batches import Arrived, MessageReport, RelayBatch, RoundTripReport, WallBatch
 from wallcade.relay.channel import RedisChannel
 from wallcade.runner.memory import garbage
 from wallcade.transport import messages
@@ -23,8 +23,8 @@ MAX_RELAYS = 256
 MAX_PHONES = 20_000  # at all relays together: twice the most seats, and fewer than are remembered
 SILENCE_S = 3.0  # after which a relay's phones count as dropped
 LATE_S = 0.5  # beyond the link's quickest round trip, after which input is dropped
-# The quickest batch of the latest beats gives a link's round trip. They last longer than a silence
-# can, so that a backlog of any length is still judged by the time before it.
+# A link's round trip is that of its quickest batch in this many periods of `BEAT_S`. They span more
+# than `SILENCE_S`, so that even the longest backlog is compared with the time before it began.
 TIMED_BEATS = 16
 DROPS_PER_TICK = 100
 YOUS_PER_BATCH = 1000
@@ -83,7 +83,7 @@ class RelayLink:
         return min(self._trips_s)
 
     def take_batch(self, now: float) -> WallBatch | None:
-        """The next, if there is anything to say or it is time for a beat."""
+        """Return the next batch, if there is anything to send or a heartbeat is due."""
         batch = self.unsent
         has_news = self.yous or batch.messages or batch.tokens or batch.dismissed
         if not has_news and now - self.sent_at < batches.BEAT_S:
@@ -114,7 +114,9 @@ class RelayedPlayers(Feature):
         wall.ticked.subscribe(lambda _: self._due.set())
 
     async def run(self) -> None:
-        await asyncio.gather(self._channel.listen(self.hear), self._send(), self._patrol())
+        await asyncio.gather(
+            self._channel.listen(self.hear), self._send(), self._close_silent_links()
+        )
 
     def hear(self, batch: RelayBatch) -> None:
         link = self._links.get(batch.relay)
@@ -155,7 +157,7 @@ class RelayedPlayers(Feature):
             if (phone := phones.get(report.phone)) is None:
                 if type(report) is Arrived:
                     self._arrive(link, report)
-            elif type(report) is Said:
+            elif type(report) is MessageReport:
                 if is_late and report.event == "input":
                     let_go.add(phone)
                     if report.ack is not None:
@@ -164,7 +166,7 @@ class RelayedPlayers(Feature):
                     self._take_message(phone, report)
                 else:
                     let_go.add(phone)
-            elif type(report) is Timed:
+            elif type(report) is RoundTripReport:
                 # The oldest report has waited twice as long as the average, as in a round trip.
                 phone.round_trip_s = report.round_trip_s + quickest_s + batch.waited_s
                 if phone.on_round_trip:
@@ -175,17 +177,17 @@ class RelayedPlayers(Feature):
         for phone in let_go:  # since what was dropped may have been the release of a button
             self._visitors.let_go(phone)
 
-    def _take_message(self, phone: RelayedPhone, said: Said) -> None:
+    def _take_message(self, phone: RelayedPhone, report: MessageReport) -> None:
         try:
-            payload = messages.unpack(said.event, said.payload)
-            self._gateway.heard_from_player(phone, said.event, payload, said.ack)
+            payload = messages.unpack(report.event, report.payload)
+            self._gateway.heard_from_player(phone, report.event, payload, report.ack)
         except Mistake as refusal:
-            phone.refuse(refusal, said.ack)
+            phone.refuse(refusal, report.ack)
 
     def _arrive(self, link: RelayLink, arrived: Arrived) -> None:
         phone = RelayedPhone(link, arrived.phone)
         if arrived.is_resumed and self._has_moved(arrived.token):
-            phone.give_way()
+            phone.close_as_replaced()
         elif self._is_full(arrived.token):
             phone.refuse(Mistake("the wall is full: try again soon", code="busy"))
             link.unsent.turned_away.append(phone.number)
@@ -226,7 +228,7 @@ class RelayedPlayers(Feature):
                 if batch := link.take_batch(self._now()):
                     await self._channel.send(batch, to=link.relay)
 
-    async def _patrol(self) -> None:
+    async def _close_silent_links(self) -> None:
         """Give up silent links, and drop their phones a few at a time, so that no tick is late."""
         while True:
             await asyncio.sleep(

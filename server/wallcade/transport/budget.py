@@ -4,11 +4,11 @@ from math import ceil
 
 SEGMENT_BYTES = 1448
 HEADER_BYTES = 104  # of TCP and IP, for a segment and for its acknowledgement
-BURST_S = 0.05  # the most that is saved up
+BURST_S = 0.05  # unused budget is saved up for at most this long
 MAX_OVERHEAD_SHARE = 0.75  # so that no flood of acknowledgements can stop `you` and `show`
 
 
-def on_the_air(size: int) -> int:
+def with_headers(size: int) -> int:
     """What a write of so many bytes costs, with its headers."""
     return size + HEADER_BYTES * ceil(size / SEGMENT_BYTES)
 
@@ -20,7 +20,7 @@ class Budget:
         self.megabits = megabits
         self.credit = self.bytes_per_s * BURST_S
         self._overhead = 0.0
-        self._earned_at = now
+        self._refilled_at = now
 
     @property
     def bytes_per_s(self) -> float:
@@ -28,16 +28,16 @@ class Budget:
         return self.megabits * 1e6 / 8 / (1 + BURST_S)
 
     @property
-    def ample(self) -> bool:
+    def is_plentiful(self) -> bool:
         return self.credit > self.bytes_per_s * BURST_S / 2
 
-    def owe(self, size: int) -> None:
-        """Count a write that could not wait."""
-        self._overhead += on_the_air(size)
+    def charge(self, size: int) -> None:
+        """Count a write that could not wait for its turn. Later refills pay for it."""
+        self._overhead += with_headers(size)
 
-    def earn(self, now: float) -> None:
+    def refill(self, now: float) -> None:
         rate = self.bytes_per_s
-        earned, self._earned_at = rate * (now - self._earned_at), now
+        earned, self._refilled_at = rate * (now - self._refilled_at), now
         paid = min(self._overhead, earned * MAX_OVERHEAD_SHARE)
         self._overhead = min(self._overhead - paid, rate)  # older debts are forgiven
         self.credit = min(self.credit + earned - paid, rate * BURST_S)

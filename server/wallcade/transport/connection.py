@@ -1,4 +1,4 @@
-"""One connection, and how far it has been served."""
+"""One connection, and what it has been sent so far."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -18,7 +18,7 @@ GOODBYE_S = 1.0  # for a connection to read why it is being closed
 
 @dataclass(eq=False, slots=True)
 class Connection(Peer):
-    """One socket of any role. `Fanout` keeps its marks of what has been sent here."""
+    """One socket of any role. `Fanout` records in it what has been sent."""
 
     transport: asyncio.Transport
     address: str
@@ -90,7 +90,7 @@ class Connection(Peer):
             data = self.link.count(data, asyncio.get_running_loop().time())
             self.transport.write(data)
             if self.budget:
-                self.budget.owe(len(data))
+                self.budget.charge(len(data))
 
     def take_receipt(self, payload: bytes, now: float) -> bool:
         """Take a WebSocket pong, and say whether it was asked for."""

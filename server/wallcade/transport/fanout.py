@@ -6,7 +6,8 @@ connection skips frames, wherever on the way it is slow. One that takes changes 
 what its client holds, and is sent only how the newest differs from that.
 
 Only nodes are served within the tick. The others are served after it in short slices: first phones,
-by their `PhoneRota`, and then the rest, in a ring. So a crowd too large for one tick slows evenly.
+by their `PhoneScheduler`, and then the rest in rotation. So a crowd that is too large for one tick
+slows down evenly.
 """
 
 import asyncio
@@ -19,21 +20,21 @@ from typing import get_args
 from wallcade.transport.budget import Budget
 from wallcade.transport.connection import Connection
 from wallcade.transport.fields import ShowStream, can_wait, you_message
-from wallcade.transport.link import ASK_EVERY_S
-from wallcade.transport.phone_rota import PhoneRota
+from wallcade.transport.link import PROBE_INTERVAL_S
+from wallcade.transport.phone_scheduler import PhoneScheduler
 from wallcade.transport.pictures import Picture, PictureStream
 from wallcade_shared.protocol import HEARTBEAT_S, Role, Show
 
 SLICE_S = 0.001
 BATCH, WATCHERS_BATCH = 16, 32  # phones and watchers that are served between looks at the clock
-SHOW_INTERVAL_S = 0.21  # at most five in any second
-CUE_LIFE_S = 0.5  # a later sound would be worse than none
+SHOW_INTERVAL_S = 0.21  # so that a client gets at most five in any second
+CUE_LIFE_S = 0.5  # a sound that came later than this would be worse than none
 MIN_FPS = 0.01
-TICK_JITTER_S = 0.003  # or a state due just at a tick would often wait for the next
+TICK_JITTER_S = 0.003  # of slack, or a state that is due at a tick would often miss it
 PHONE_MEGABITS = 10.0
 BUDGET_WAIT_S = 0.01
-RECEIPTS_PER_S = 500  # from a whole crowd, since each costs as much as several frames
-LONGEST_ASK_EVERY_S = 2.0
+RECEIPTS_PER_S = 500  # at most from a whole crowd, since each costs as much as several frames
+MAX_PROBE_INTERVAL_S = 2.0
 
 
 class Fanout:
@@ -46,12 +47,12 @@ class Fanout:
         self._audience = 0
         self.nodes: list[Connection] = []
         self._budget = Budget(phone_megabits, self._loop.time())
-        self._phones = PhoneRota(self._budget, self._serve)
+        self._phones = PhoneScheduler(self._budget, self._serve)
         self._ring: deque[Connection] = deque()
-        self._owed = 0  # how many in the ring have yet to be offered the newest
+        self._unserved = 0  # how many in the ring have yet to be offered the newest
         self._slicing = False
         self._budget_wait: asyncio.TimerHandle | None = None
-        self._ask_every_s = ASK_EVERY_S
+        self._probe_interval_s = PROBE_INTERVAL_S
         self._pictures, self._led_pictures = PictureStream(), PictureStream()
         self._shows = ShowStream()
         self._state_serial = self._show_serial = self._cue_serial = 0
@@ -78,12 +79,12 @@ class Fanout:
         self._count(connection, 1)
         connection.cue_sent = self._cue_serial
         if connection.role == "player" and not connection.station:
-            connection.budget, connection.on_you = self._budget, self._line_up_you
+            connection.budget, connection.on_you = self._budget, self._queue_you
             self._phones.add(connection, self._loop.time())
             return
         if connection.role == "node":
             connection.on_receipt = self._offer  # without waiting for the next tick
-            connection.link.wary = True
+            connection.link.feeds_leds = True
             self.nodes.append(connection)
         else:
             self._ring.append(connection)
@@ -119,7 +120,7 @@ class Fanout:
         self._shows.show(show)
         self._phones.shows.renew()
 
-    def hurry_show(self) -> None:
+    def expedite_show(self) -> None:
         """Let displays have the next show with the next state, however recent their last was."""
         for connection in (*self.nodes, *self._ring):
             connection.show_due = 0.0
@@ -129,7 +130,7 @@ class Fanout:
         self._cues.append((self._cue_serial, self._loop.time(), data))
 
     def forget(self) -> None:
-        """Let no newcomer see what was showing."""
+        """Drop the picture, show and cues, so that a new connection is not sent them."""
         self._pictures.forget()
         self._led_pictures.forget()
         self._shows.show(None)
@@ -142,7 +143,7 @@ class Fanout:
         for connection in self.nodes:
             self._offer(connection)
         self._phones.wake(now)
-        self._owed = len(self._ring)
+        self._unserved = len(self._ring)
         self._schedule()
 
     def _count(self, connection: Connection, change: int) -> None:
@@ -150,10 +151,10 @@ class Fanout:
         if connection.role != "node" and not connection.station:
             self._audience += change
         spread_s = sum(self.counts.values()) / RECEIPTS_PER_S
-        self._ask_every_s = min(max(spread_s, ASK_EVERY_S), LONGEST_ASK_EVERY_S)
+        self._probe_interval_s = min(max(spread_s, PROBE_INTERVAL_S), MAX_PROBE_INTERVAL_S)
 
-    def _line_up_you(self, phone: Connection) -> None:
-        if self._budget.ample or not self._can_wait_for_picture(phone):
+    def _queue_you(self, phone: Connection) -> None:
+        if self._budget.is_plentiful or not self._can_wait_for_picture(phone):
             self._phones.yous.join(phone)
             self._schedule()
 
@@ -182,7 +183,7 @@ class Fanout:
         self._slicing = False
         if self._budget_wait:
             self._budget_wait.cancel()
-        if more_phones or self._owed:
+        if more_phones or self._unserved:
             self._schedule()
         elif self._phones.waiting:
             self._budget_wait = self._loop.call_later(BUDGET_WAIT_S, self._schedule)
@@ -190,10 +191,10 @@ class Fanout:
     def _serve_ring(self, until: float) -> None:
         """Serve watchers until the slice ends, and one batch at least, whatever phones took."""
         ring, clock = self._ring, self._loop.time
-        self._owed, now = min(self._owed, len(ring)), clock()
-        while self._owed:
-            batch = min(self._owed, WATCHERS_BATCH)
-            self._owed -= batch
+        self._unserved, now = min(self._unserved, len(ring)), clock()
+        while self._unserved:
+            batch = min(self._unserved, WATCHERS_BATCH)
+            self._unserved -= batch
             self._serve_watchers(list(islice(ring, batch)), now)
             ring.rotate(-batch)
             # A crowd may be leaving, and each write that finds a socket gone makes more work.
@@ -279,7 +280,7 @@ class Fanout:
             connection.cue_sent = self._cue_serial
         if data:
             if connection.role != "node":
-                connection.link.ask_every_s = self._ask_every_s
+                connection.link.probe_interval_s = self._probe_interval_s
             connection.transport.write(data := connection.link.count(data, now))
         return len(data)
 

@@ -14,7 +14,7 @@ from wallcade_shared.allowance import Allowance
 from wallcade_shared.keys import KeyName, key_variable
 from wallcade_shared.mistakes import Mistake
 
-FREE_GUESSES = 5  # a minute, after which every try at that key is slowed
+FREE_GUESSES = 5  # in a minute, after which every try at that key is slowed
 GUESS_S = 0.5
 MIN_KEY_CHARS = 12
 LOGGED_AGAIN_S = 600.0  # for one address, since a node with a wrong key tries for ever

@@ -1,16 +1,18 @@
-"""An event loop that takes sockets a few at a time, so that no crowd holds up the tick.
+"""An event loop that serves sockets a few at a time, so that no crowd holds up the tick.
 
 asyncio serves every ready socket before it looks at its timers again. When 500 phones arrive,
 answer or leave together, that takes many ticks. A tick needs four turns of the loop, so after a
 turn that took over `TURN_S` the next gets fewer sockets. Pipes are never kept waiting, since the
-tick's result comes down one. A socket's first read may be a TLS handshake, which costs as much as
-hundreds of messages, so such newcomers are taken one at a time, when the loop has nothing to do.
-They have a line of their own, or a node's receipts would wait behind them all.
+tick's result comes through one.
+
+A new socket's first read may be a TLS handshake, which costs as much as hundreds of messages. So
+new sockets are served one at a time, when the loop has nothing else to do. They wait in a queue of
+their own, or a node's receipts would wait behind them all.
 
 Waking up costs more than reading a message does, and no input is used before the next tick. So a
 crowd's WebSockets never wake the loop. `CrowdSockets` reads them whenever it is awake anyway, and
 so always just before a tick. Only asyncio can read those that use TLS. While a crowd of them is
-sending, the loop naps between looks at the sockets, and finds several at each.
+sending, the loop sleeps briefly between polls, so that each poll finds several.
 """
 
 import asyncio
@@ -25,15 +27,15 @@ from time import perf_counter
 from typing import Any
 
 TURN_S = 0.0025
-FIRST_TURN = 12  # sockets at most, since nothing is known yet of what they want
-LEAST_TURN = 2
+FIRST_TURN_SOCKETS = 12  # at most, since it is not yet known how long they will take
+MIN_TURN_SOCKETS = 2
 ACCEPTS_PER_TURN = 2  # a handshake costs about twenty times as much as a message
-NEWCOMER_PATIENCE = 5  # turns, after which one is taken even by a loop that is busy
-LOOK_AGAIN_S = 0.008  # while newcomers are in line, since each look reports them all again
-CROWD = 50  # sockets
-NAP_S = 0.003
-READ_S = 0.001  # of each turn, for a crowd's WebSockets
-UNREAD_S = 0.02  # the longest that they wait, if nothing else wakes the loop
+MAX_NEWCOMER_WAIT_TURNS = 5  # after which a new socket is served even by a busy loop
+POLL_AGAIN_S = 0.008  # while new sockets wait, since each poll reports them all again
+CROWD = 50  # with more sockets than this, reads are batched
+BATCH_WAIT_S = 0.003  # between polls, while the reads of a crowd with TLS are batched
+READ_S = 0.001  # the time in each turn for reading a crowd's WebSockets
+MAX_UNREAD_S = 0.02  # the longest that they wait, if nothing else wakes the loop
 
 Report = tuple[selectors.SelectorKey, int]  # a socket, and what it is ready for
 Ready = list[Report]
@@ -47,7 +49,7 @@ class CrowdSockets:
         self._selector = selectors.DefaultSelector()
         self._readers: dict[int, Callable[[], None]] = {}
         self._ready: deque[Report] = deque()
-        self._wake_the_loop()
+        self._enable_wake_ups()
 
     def add(self, fd: int, read: Callable[[], None]) -> None:
         """`read` is called when there may be something to read. It must not raise."""
@@ -60,7 +62,7 @@ class CrowdSockets:
         self._selector.unregister(fd)
         del self._readers[fd]
         if len(self._readers) == CROWD:
-            self._wake_the_loop()
+            self._enable_wake_ups()
 
     def close(self) -> None:
         self._selector.close()
@@ -69,8 +71,8 @@ class CrowdSockets:
         """How long the loop may sleep, if it would otherwise sleep for `timeout`."""
         if self._ready:
             return 0
-        if len(self._readers) > CROWD and (timeout is None or timeout > UNREAD_S):
-            return UNREAD_S
+        if len(self._readers) > CROWD and (timeout is None or timeout > MAX_UNREAD_S):
+            return MAX_UNREAD_S
         return timeout
 
     def read(self) -> None:
@@ -84,8 +86,8 @@ class CrowdSockets:
             if perf_counter() > until:
                 break
 
-    def _wake_the_loop(self) -> None:
-        """A selector can itself be selected. asyncio is given no callback to run for it."""
+    def _enable_wake_ups(self) -> None:
+        """Have these sockets wake the loop. Our selector is in the loop's, with no callback."""
         self._loops_selector.register(self._selector, selectors.EVENT_READ, (None, None))
 
 
@@ -95,14 +97,14 @@ class PacedSelector(selectors.DefaultSelector):
     def __init__(self, has_tick: bool = True) -> None:
         super().__init__()
         self._has_tick = has_tick
-        self._least_turn = LEAST_TURN if has_tick else FIRST_TURN
+        self._min_turn_sockets = MIN_TURN_SOCKETS if has_tick else FIRST_TURN_SOCKETS
         self._waiting: Ready = []
-        self._share = FIRST_TURN  # of those, for the next turn
+        self._turn_size = FIRST_TURN_SOCKETS  # how many of those the next turn serves
         self._newcomers: set[int] = set()  # sockets that have yet to be read
-        self._line: dict[int, Report] = {}  # those of them that are ready, in order
-        self._put_off = 0  # turns for which the first in line has waited
-        self._turn_began = self._looked_at = perf_counter()
-        self._pipes = selectors.DefaultSelector()  # asked again at every turn
+        self._ready_newcomers: dict[int, Report] = {}  # those of them that are ready, in order
+        self._turns_waited = 0  # by the first of those
+        self._turn_began = self._polled_at = perf_counter()
+        self._pipes = selectors.DefaultSelector()  # which are polled at every turn
         self._batching_reads = False  # a crowd's sockets have just been read
         self.crowd = CrowdSockets(self)
 
@@ -119,15 +121,15 @@ class PacedSelector(selectors.DefaultSelector):
     def unregister(self, fileobj: Any) -> selectors.SelectorKey:
         key = super().unregister(fileobj)
         self._newcomers.discard(key.fd)
-        self._line.pop(key.fd, None)
+        self._ready_newcomers.pop(key.fd, None)
         if key.fd in self._pipes.get_map():
             self._pipes.unregister(key.fd)
         return key
 
     @property
-    def line(self) -> Collection[int]:
+    def ready_newcomers(self) -> Collection[int]:
         """The sockets whose first bytes have come, and wait to be read."""
-        return self._line.keys()
+        return self._ready_newcomers.keys()
 
     def close(self) -> None:
         self._pipes.close()
@@ -136,40 +138,45 @@ class PacedSelector(selectors.DefaultSelector):
 
     def select(self, timeout: float | None = None) -> Ready:
         if (took_s := perf_counter() - self._turn_began) > TURN_S:
-            self._share = max(self._least_turn, int(self._share * TURN_S / took_s))
+            self._turn_size = max(self._min_turn_sockets, int(self._turn_size * TURN_S / took_s))
         else:
-            self._share += 1
-        if self._waiting or (self._line and perf_counter() < self._looked_at + LOOK_AGAIN_S):
+            self._turn_size += 1
+        if self._waiting or (
+            self._ready_newcomers and perf_counter() < self._polled_at + POLL_AGAIN_S
+        ):
             ready = self._next_turn(is_idle=timeout != 0)
         else:
-            self._share = min(self._share, FIRST_TURN)
-            ready = self._look(0 if self._line else self.crowd.shorten(timeout))
-            self._looked_at = perf_counter()
+            self._turn_size = min(self._turn_size, FIRST_TURN_SOCKETS)
+            ready = self._poll(0 if self._ready_newcomers else self.crowd.shorten(timeout))
+            self._polled_at = perf_counter()
             if self._newcomers:
-                self._line |= {each[0].fd: each for each in ready if each[0].fd in self._newcomers}
-            if self._line or len(ready) > self._share:
-                self._waiting = [each for each in ready if each[0].fd not in self._line]
+                self._ready_newcomers |= {
+                    each[0].fd: each for each in ready if each[0].fd in self._newcomers
+                }
+            if self._ready_newcomers or len(ready) > self._turn_size:
+                self._waiting = [each for each in ready if each[0].fd not in self._ready_newcomers]
                 ready = self._next_turn(is_idle=timeout != 0)
         self.crowd.read()
         self._turn_began = perf_counter()
         return ready
 
     def _next_turn(self, is_idle: bool) -> Ready:
-        turn, keys = self._waiting[: self._share], self.get_map()
-        del self._waiting[: self._share]
+        turn, keys = self._waiting[: self._turn_size], self.get_map()
+        del self._waiting[: self._turn_size]
         pipes = [(keys[pipe.fd], events) for pipe, events in self._pipes.select(0)]
-        if self._line:
-            self._put_off += 1
-            if (is_idle and not pipes) or self._put_off > NEWCOMER_PATIENCE:
-                self._newcomers.remove(first := next(iter(self._line)))
-                turn.append(self._line.pop(first))
-                self._put_off = 0
+        if self._ready_newcomers:
+            self._turns_waited += 1
+            if (is_idle and not pipes) or self._turns_waited > MAX_NEWCOMER_WAIT_TURNS:
+                self._newcomers.remove(first := next(iter(self._ready_newcomers)))
+                turn.append(self._ready_newcomers.pop(first))
+                self._turns_waited = 0
         # A socket that was closed or changed meanwhile is left out, and reported anew if ready.
         return [*pipes, *((key, events) for key, events in turn if keys.get(key.fd) is key)]
 
-    def _look(self, timeout: float | None) -> Ready:
+    def _poll(self, timeout: float | None) -> Ready:
         if self._batching_reads and timeout != 0:
-            self._pipes.select(min(timeout or NAP_S, NAP_S))  # a pipe or a timer cuts it short
+            # A pipe or a timer cuts this wait short.
+            self._pipes.select(min(timeout or BATCH_WAIT_S, BATCH_WAIT_S))
             self._batching_reads, timeout = False, 0
         if ready := super().select(timeout):
             self._batching_reads = len(self.get_map()) > CROWD
@@ -179,7 +186,7 @@ class PacedSelector(selectors.DefaultSelector):
 class PacedLoop(asyncio.SelectorEventLoop):
     def __init__(self, has_tick: bool = True) -> None:
         super().__init__(selector := PacedSelector(has_tick))
-        self.crowd, self.line = selector.crowd, selector.line
+        self.crowd, self.ready_newcomers = selector.crowd, selector.ready_newcomers
 
 
 def run(main: Coroutine[None, None, None], has_tick: bool = True) -> None:

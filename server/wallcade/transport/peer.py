@@ -23,7 +23,7 @@ class Peer(Protocol):
         """Send what may not be skipped."""
 
     def dismiss(self) -> None:
-        """Close in the way after which the official clients do not reconnect."""
+        """Disconnect in such a way that the official clients do not reconnect."""
 
     @property
     def round_trip_ms(self) -> float | None:
@@ -39,8 +39,8 @@ class Peer(Protocol):
         self.send(wire.event("refused", refused))
         self.acknowledge(ack, refused)
 
-    def give_way(self) -> None:
-        """Go, since another connection has come with the same token."""
+    def close_as_replaced(self) -> None:
+        """Close this connection, since another has come with the same token."""
         self.tell(None)
         self.send(wire.event("replaced", {}))
         self.dismiss()

@@ -84,8 +84,10 @@ class PictureStream:
             self._kept.pop().drop()
 
     def message(self, held: Picture | None, coarse: bool = False) -> tuple[bytes, Picture | None]:
-        """What brings a client from the picture that it holds to the newest, and what it then
-        holds. With `coarse`, that may have fewer colours."""
+        """Return the message that brings a client up to date, and the picture that it then holds.
+
+        With `coarse`, that picture may have fewer colours.
+        """
         if (newest := self.newest) is None:
             return b"", held
         if made := self._made.get((held, coarse)):

@@ -17,7 +17,7 @@ FIRST_FRAGMENTS, LATER_FRAGMENTS = (0x01, 0x02), (0x00, FINAL)
 MAX_CONTROL_BYTES = 125
 MAX_FRAGMENTS = 64  # of a message, since the limit on messages does not count them
 NORMAL, PROTOCOL_ERROR, TOO_LARGE = 1000, 1002, 1009
-READ_BYTES = 2048  # few, so that no flood can take more than a moment of a turn
+READ_BYTES = 2048  # at a time, so that a flood cannot take much of a turn of the loop
 
 # Shared by all, since a read is parsed before the next begins.
 _buffer = memoryview(bytearray(READ_BYTES))
@@ -27,10 +27,10 @@ log = logging.getLogger(__name__)
 
 
 class Listener(Protocol):
-    def heard(self, kind: int, message: bytes) -> None:
+    def on_message(self, kind: int, message: bytes) -> None:
         """A whole message has come. Its kind is one of `wire`'s."""
 
-    def hung_up(self) -> None:
+    def on_close(self) -> None:
         """No more will come."""
 
 
@@ -52,7 +52,7 @@ class FrameReader(asyncio.BufferedProtocol):
         """From now on be read with the crowd, which is cheaper, if the loop and the link allow.
 
         If so, it returns the socket's descriptor, which stays open until the listener is told
-        that the client has hung up.
+        that the client has gone.
         """
         loop, transport = asyncio.get_running_loop(), self._transport
         is_plain = transport.get_extra_info("ssl_object") is None
@@ -72,7 +72,7 @@ class FrameReader(asyncio.BufferedProtocol):
             crowd.remove(self._fd)
         if listener := self._listener:
             self._listener = None
-            listener.hung_up()
+            listener.on_close()
 
     def connection_lost(self, error: Exception | None) -> None:
         self.close()
@@ -115,7 +115,7 @@ class FrameReader(asyncio.BufferedProtocol):
             payload = (_from_bytes(data[start:end]) ^ _from_bytes(mask)).to_bytes(size)
             data = data[end:]
             if kind == wire.BINARY_FRAME and not self._fragments:
-                listener.heard(kind, payload)
+                listener.on_message(kind, payload)
             else:
                 self._take_other(listener, kind, payload)
         self._unread = data
@@ -126,7 +126,7 @@ class FrameReader(asyncio.BufferedProtocol):
             kind in (wire.PONG_FRAME, wire.PING_FRAME) and len(payload) <= MAX_CONTROL_BYTES
         )
         if is_control or (kind == wire.TEXT_FRAME and not fragments):
-            listener.heard(kind, payload)
+            listener.on_message(kind, payload)
         elif kind in (LATER_FRAGMENTS if fragments else FIRST_FRAGMENTS):
             fragments.append((kind, payload))
             message = b"".join(part for _, part in fragments)
@@ -134,6 +134,6 @@ class FrameReader(asyncio.BufferedProtocol):
                 self.close(TOO_LARGE)
             elif kind == FINAL:
                 self._fragments = []
-                listener.heard(fragments[0][0] | FINAL, message)
+                listener.on_message(fragments[0][0] | FINAL, message)
         else:
             self.close(NORMAL if kind == wire.CLOSE_FRAME else PROTOCOL_ERROR)

@@ -20,9 +20,9 @@ from wallcade.transport.websocket import (
 )
 from wallcade_shared.mistakes import Mistake
 
-FOR_EVER_S = 10**10
-PATROL_S = 0.5
-CUT_OFF_GAP_S = 0.0005  # between those that one patrol cuts off, to leave room for the tick
+NO_TIMEOUT_S = 10**10
+TIMEOUT_CHECK_S = 0.5
+CUT_OFF_GAP_S = 0.0005  # between the connections that one check closes, to leave room for the tick
 
 
 def use_driver(engine: engineio.AsyncServer, make: Callable[[Any], WebSocketDriver]) -> None:
@@ -40,14 +40,14 @@ class SocketServer:
         self._handler = handler
         self._drivers: set[WebSocketDriver] = set()
         self._admitted: set[WebSocketDriver] = set()
-        self._patrolling = False
+        self._is_checking = False
         self._sio = socketio.AsyncServer(
             async_mode="aiohttp",
             serializer="msgpack",
             transports=["websocket"],
             ping_interval=PING_INTERVAL_S,
-            ping_timeout=FOR_EVER_S,  # it is told of no pongs
-            monitor_clients=False,  # it goes by the wall clock, which steps; see _patrol
+            ping_timeout=NO_TIMEOUT_S,  # the driver answers for the timeout, and passes on no pongs
+            monitor_clients=False,  # it uses the time of day, which can jump; see _check_timeouts
         )
         self._sio.on("connect", self._admit)
         driver = partial(WebSocketDriver, handler, self._drivers, asyncio.Lock())
@@ -70,9 +70,9 @@ class SocketServer:
         if not upgrade or "sid" in request.query or request.transport is None:
             raise Mistake('connect with transports: ["websocket"].')
         request[TRANSPORT] = request.transport
-        if not self._patrolling:
-            self._patrolling = True
-            asyncio.get_running_loop().call_later(PATROL_S, self._patrol)
+        if not self._is_checking:
+            self._is_checking = True
+            asyncio.get_running_loop().call_later(TIMEOUT_CHECK_S, self._check_timeouts)
         try:
             response: web.StreamResponse = await self._sio.handle_request(request)
         finally:
@@ -91,19 +91,19 @@ class SocketServer:
         if driver in self._drivers:
             self._admitted.add(driver)
 
-    def _patrol(self) -> None:
+    def _check_timeouts(self) -> None:
         """Cut off those who leave a ping unanswered, or never get in.
 
-        Patrols are counted instead of seconds, so that neither a step of the clock nor a pause of
+        Checks are counted instead of seconds, so that neither a step of the clock nor a pause of
         our own process is held against a connection.
         """
         loop, delay_s = asyncio.get_running_loop(), 0.0
         for driver in self._drivers:
             if driver.overdue:
                 driver.missed_checks += 1
-                if driver.missed_checks * PATROL_S >= PING_TIMEOUT_S:
+                if driver.missed_checks * TIMEOUT_CHECK_S >= PING_TIMEOUT_S:
                     loop.call_later(delay_s, driver.connection.abort)
                     delay_s += CUT_OFF_GAP_S
-        self._patrolling = bool(self._drivers)
-        if self._patrolling:
-            loop.call_later(PATROL_S, self._patrol)
+        self._is_checking = bool(self._drivers)
+        if self._is_checking:
+            loop.call_later(TIMEOUT_CHECK_S, self._check_timeouts)

@@ -29,12 +29,12 @@ PING_TIMEOUT_S = 5
 # Pings go out together at multiples of this, so that a crowd's seldom wake the loop. It is out of
 # step with the ticks, at which a crowd's pongs are read, or else every round trip would seem long.
 PING_GRID_S = 0.043
-MAX_EXCESS_MESSAGES = 4 * MAX_MESSAGES_PER_S  # dropped, before the sender is cut off
-FORGIVEN_AFTER_S = 2.0  # in which a sender at half the limit earns its whole allowance again
-MAX_EARLY_EVENTS = 8  # kept, of those sent between the handshake and its answer
-UNSENT_LOW_WATER_BYTES = 4096  # or the kernel hides many seconds of stale frames
+MAX_EXCESS_MESSAGES = 4 * MAX_MESSAGES_PER_S  # that are dropped before the sender is disconnected
+EXCESS_RESET_S = 2.0  # in which a sender at half the limit earns its whole allowance again
+MAX_EARLY_EVENTS = 8  # that are kept, of those sent between the handshake and its answer
+UNSENT_LOW_WATER_BYTES = 4096  # or else the kernel would queue many seconds of stale frames
 DRIVER = web.RequestKey["WebSocketDriver"]("driver")
-TRANSPORT = web.RequestKey("transport", asyncio.Transport)  # the request forgets a lost one
+TRANSPORT = web.RequestKey("transport", asyncio.Transport)  # which aiohttp drops when it closes
 
 # Engine.IO's packets, which are text.
 OPEN, CLOSE, PING, PONG = b"0", b"1", b"2", b"3"
@@ -89,7 +89,7 @@ class WebSocketDriver:
         self,
         handler: Handler,
         drivers: set["WebSocketDriver"],
-        exit_gate: asyncio.Lock,
+        closing_lock: asyncio.Lock,
         engine: Callable[["WebSocketDriver"], Awaitable[None]],
     ) -> None:
         self.auth: object = None  # as the client sent it
@@ -97,12 +97,13 @@ class WebSocketDriver:
         self.missed_checks = 0
         self._handler = handler
         self._drivers = drivers
-        self._exit_gate = exit_gate
+        self._closing_lock = closing_lock
         self._engine = engine
         self._reader: FrameReader | None = None  # once upgraded
         self._open = self._handshaken = self._ended = self._gone = False
         self._for_engine: bytes | None = None
-        self._news = asyncio.Event()  # for Engine.IO: the handshake has come, or the client gone
+        # It is set when the handshake has come, or the client has gone.
+        self._engine_wake_up = asyncio.Event()
         self._early: list[Envelope] = []
         self._pinged_at: float | None = None
         self._sent_before_ping = 0  # bytes
@@ -130,10 +131,10 @@ class WebSocketDriver:
             with suppress(ConnectionError):
                 await self._socket.prepare(request)
                 self._reader = FrameReader(self.connection.transport, self)
-                self.connection.transport.write(self.connection.link.ask(self._now()))
+                self.connection.transport.write(self.connection.link.probe(self._now()))
             await self._engine(self)
         finally:
-            self._cut_off()
+            self._disconnect()
             self._drivers.discard(self)
             self.connection.abort()
             if error := self._socket.exception():  # a cycle, which would keep the whole connection
@@ -156,24 +157,24 @@ class WebSocketDriver:
                 self._dispatch(self._early.pop(0))
 
     async def close(self) -> None:
-        self._cut_off()
+        self._disconnect()
         if self._reader:  # or else the client left before it was answered
             await self._socket.close()
 
     async def wait(self) -> bytes | None:
         """The next message for Engine.IO, or None when the client has gone."""
         if self._reader and not self._gone:
-            await self._news.wait()
-            self._news.clear()
+            await self._engine_wake_up.wait()
+            self._engine_wake_up.clear()
         if not self._gone and (handshake := self._for_engine):
             return handshake
-        async with self._exit_gate:  # in single file, or a crowd that leaves would delay the tick
+        async with self._closing_lock:  # one at a time, or a crowd that leaves would delay the tick
             await asyncio.sleep(0)
         return None
 
     # For the reader.
 
-    def heard(self, kind: int, message: bytes) -> None:
+    def on_message(self, kind: int, message: bytes) -> None:
         if kind == wire.PONG_FRAME and self._take_receipt(message):
             return
         if not self._allowance.take(now := self._now()):
@@ -185,10 +186,10 @@ class WebSocketDriver:
         elif kind == wire.PING_FRAME:  # and a pong that was not asked for needs no answer
             self.connection.send(wire.frame(message, wire.PONG_FRAME))
 
-    def hung_up(self) -> None:
+    def on_close(self) -> None:
         self._gone = True
         self._end()
-        self._news.set()
+        self._engine_wake_up.set()
 
     def _send_text(self, text: bytes) -> None:
         if text.startswith(OPEN):  # Engine.IO does not know the timeout that we keep
@@ -207,13 +208,13 @@ class WebSocketDriver:
     def _take_receipt(self, payload: bytes) -> bool:
         if not self.connection.take_receipt(payload, self._now()):
             return False
-        # Our ping is still behind other data, and that is moving. Later receipts excuse nothing,
-        # since a browser gives them even for a page that has frozen.
+        # A receipt for data ahead of our ping shows that the link is only slow. Later receipts do
+        # not restart the timeout, since a browser sends them even for a page that has frozen.
         if self._open and self.connection.link.arrived <= self._sent_before_ping:
             self.missed_checks = 0
         return True
 
-    def _ponged(self) -> None:
+    def _take_pong(self) -> None:
         if self._pinged_at is not None and not self._ended:
             self.connection.take_round_trip(self._now() - self._pinged_at)
             self._pinged_at, self.missed_checks = None, 0
@@ -222,9 +223,9 @@ class WebSocketDriver:
 
     def _read_text(self, text: bytes) -> None:
         if text == PONG:
-            self._ponged()
+            self._take_pong()
         elif text == CLOSE:
-            self._cut_off()
+            self._disconnect()
         elif self._handshaken:
             self.connection.refuse(Mistake(NOT_A_PACKET))
         else:
@@ -259,7 +260,7 @@ class WebSocketDriver:
             self._handshaken = True
             self.auth = envelope.data
             self._for_engine = msgspec.msgpack.encode(Envelope(packet.CONNECT, envelope.nsp))
-            self._news.set()
+            self._engine_wake_up.set()
 
     def _dispatch(self, envelope: Envelope) -> None:
         try:
@@ -275,16 +276,16 @@ class WebSocketDriver:
 
     def _drop(self, now: float) -> None:
         """A message is over the limit. Earlier excess is forgiven after a time with none."""
-        if now - self._dropped_at > FORGIVEN_AFTER_S:
+        if now - self._dropped_at > EXCESS_RESET_S:
             self._excess = 0
         if self._excess % MAX_MESSAGES_PER_S == 0:
             reason = f"over {MAX_MESSAGES_PER_S} messages a second: some are dropped"
             self.connection.refuse(Mistake(reason, code="busy"))
         self._excess, self._dropped_at = self._excess + 1, now
         if self._excess > MAX_EXCESS_MESSAGES:
-            self._cut_off()
+            self._disconnect()
 
-    def _cut_off(self) -> None:
+    def _disconnect(self) -> None:
         if self._reader:
             self._reader.close()
 

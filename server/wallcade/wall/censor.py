@@ -16,7 +16,7 @@ _is_rude = lru_cache(20_000)(is_rude)
 
 
 class Censor(Struct, frozen=True):
-    """It never changes, so any thread or process may have it. Visitors are given by their keys."""
+    """It is immutable, so any thread or process may use it. It knows visitors by their keys."""
 
     removed: frozenset[str] = frozenset()
     renamed: frozenset[str] = frozenset()  # those who have had a name reset

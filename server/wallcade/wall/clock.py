@@ -1,4 +1,4 @@
-"""The wall's time of day, and what its opening hours make of it.
+"""The wall's time of day, and whether that is within its opening hours.
 
 A Pi has no battery, so without the internet it starts in 1970, or when it was last shut down. The
 owner's phone can then give the time. That is kept as an offset, and the system's clock is left.

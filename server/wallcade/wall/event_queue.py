@@ -8,12 +8,12 @@ from wallcade.arcade.events import Event
 from wallcade.transport.peer import Peer
 from wallcade_shared.mistakes import Mistake
 
-MAX_WAITING = 50_000  # messages; only a wall that stands still gathers so many
+MAX_WAITING = 50_000  # messages, which only a wall that has stopped ticking can gather
 
 
 class Posted(Struct, gc=False):
     event: Event
-    sender: Peer | None = None  # to be told what came of it
+    sender: Peer | None = None  # who gets the acknowledgement or the refusal
     ack: int | None = None
 
 

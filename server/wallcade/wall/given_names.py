@@ -21,25 +21,25 @@ NUMBERS = ("", *map(str, range(2, 14)))  # enough for 24,440, and none with a ru
 
 
 class GivenNames:
-    """Deals names from a shuffled pack, so that no two people who are here have the same."""
+    """Gives out names in a shuffled order, so that no two people who are here have the same."""
 
     def __init__(self, is_here: Callable[[int], bool]) -> None:
         pairs = [f"{a} {b}" for a in ADJECTIVES.split() for b in ANIMALS.split()]
         secrets.SystemRandom().shuffle(pairs)
-        self._pack = deque(pairs)
+        self._rotation = deque(pairs)
         self._pairs = frozenset(pairs)
         self._holders: dict[str, int] = {}  # the visitor to whom each name last went
         self._is_here = is_here
 
     def give(self, visitor: int, wanted: str) -> str:
         """The name that they want, if it is one of these and is free, or else the next."""
-        name = wanted if self._is_ours(wanted) and self._is_free(wanted) else self._deal()
+        name = wanted if self._is_ours(wanted) and self._is_free(wanted) else self._next_free()
         self._holders[name] = visitor
         return name
 
-    def _deal(self) -> str:
-        self._pack.rotate()
-        pair = self._pack[0]
+    def _next_free(self) -> str:
+        self._rotation.rotate()
+        pair = self._rotation[0]
         return next(filter(self._is_free, (f"{pair} {n}".strip() for n in NUMBERS)), pair)
 
     def _is_ours(self, name: str) -> bool:

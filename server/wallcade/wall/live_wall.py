@@ -29,7 +29,7 @@ from wallcade.wall.clock import SystemClock, WallClock
 from wallcade.wall.event_queue import EventQueue, Posted
 from wallcade.wall.fault_log import FaultLog
 from wallcade.wall.gateway import Gateway
-from wallcade.wall.newest_moves import without_overtaken
+from wallcade.wall.newest_moves import without_superseded
 from wallcade.wall.records import VisitorRecords
 from wallcade.wall.rounds import Rounds
 from wallcade.wall.saved_games import SavedGames
@@ -197,7 +197,7 @@ class LiveWall:
         self.publisher.repeat()
 
     async def tick(self, posted: list[Posted]) -> None:
-        posted = without_overtaken(posted, self.visitors.by_number)
+        posted = without_superseded(posted, self.visitors.by_number)
         if (opens := self.clock.opens()) != self._opens:
             self._opens, posted = opens, [Posted(events.Hours(opens)), *posted]
         happened = [each.event for each in posted]
@@ -210,7 +210,7 @@ class LiveWall:
                 _hello(session.wall, session.settings, self.gateway.hello.join_url)
             )
         if self.show and _switches(self.show) != _switches(result.show):
-            self.gateway.fanout.hurry_show()
+            self.gateway.fanout.expedite_show()
         self.show = replace(result.show, **self.added_to_show)
         self.publisher.publish(
             result.tick, result.pixels, self.show, result.cues, result.led_pixels

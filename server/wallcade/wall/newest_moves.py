@@ -1,4 +1,4 @@
-"""Spares the game's process the positions of a dial or stick that newer ones have overtaken.
+"""Drops the positions of a dial or stick that a newer one replaces within the same tick.
 
 It is done only for a control that is declared `newest_only`. A phone that keeps to `input_hz`
 seldom has two moves in a tick, but Wi-Fi delivers them in bunches after a pause.
@@ -12,7 +12,7 @@ from wallcade.wall.event_queue import Posted
 from wallcade.wall.visitors import KnownVisitor
 
 
-def without_overtaken(posted: list[Posted], visitors: Mapping[int, KnownVisitor]) -> list[Posted]:
+def without_superseded(posted: list[Posted], visitors: Mapping[int, KnownVisitor]) -> list[Posted]:
     """The same events in the same order. One that asks for an acknowledgement is always kept."""
     movers = [each.event.visitor for each in posted if type(each.event) is Move]
     if len(set(movers)) == len(movers):

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 async def follow_folders(settings: Settings, refresh: Callable[[], Awaitable[None]]) -> None:
-    """Call `refresh` whenever the games in the folders have changed, and then stood still."""
+    """Call `refresh` whenever the games in the folders have changed, once they are stable."""
     followed = last = None
     while True:
         with suppress(Mistake):  # the folder itself has gone, perhaps only for a moment
@@ -62,7 +62,7 @@ class Reloader:
             before = self._loaded.copy()
             now = await asyncio.to_thread(_scan, before)
             for name, stamps in now.items():
-                # Some editors save in two steps, so a file must have stood still for a moment.
+                # Some editors save in two steps, so a file must be unchanged for a moment.
                 if stamps != before[name] and stamps == last.get(name) and any(stamps.values()):
                     self._loaded[name] = self._loaded[name] | stamps
                     await self._reload(self._sources[name])

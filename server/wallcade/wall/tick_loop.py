@@ -10,12 +10,12 @@ from wallcade.wall.event_queue import EventQueue, Posted
 from wallcade.wall.signal import Signal
 from wallcade_shared.protocol import HEARTBEAT_S
 
-MAX_CATCH_UP_S = 0.1  # time lost beyond this is let go, rather than played at speed
+MAX_CATCH_UP_S = 0.1  # the most lost time that is made up for by ticking faster
 REST_S = 4.0  # between the ticks of an unseen wall
-STUCK_S = 30.0  # overdue by this much, the loop is not healthy; a new session takes far less
+STUCK_S = 30.0  # a tick this late makes the loop unhealthy; a new session takes far less
 
 
-class Ticked(Protocol):
+class TickTarget(Protocol):
     @property
     def dt(self) -> float: ...
 
@@ -37,7 +37,7 @@ class Ticked(Protocol):
     async def tick(self, posted: list[Posted]) -> None: ...
 
     def overdue(self, seconds: float) -> None:
-        """The tick under way has taken this long. It is said often enough for a heartbeat."""
+        """Called while a tick is slow, with its time so far, often enough for a heartbeat."""
 
     def sleep(self) -> None: ...
 
@@ -45,7 +45,7 @@ class Ticked(Protocol):
 class TickLoop:
     """Owns the time of the next tick, and nothing else."""
 
-    def __init__(self, queue: EventQueue, wall: Ticked) -> None:
+    def __init__(self, queue: EventQueue, wall: TickTarget) -> None:
         self.timed: Signal[[float, float]] = Signal()  # how long a tick took, and how late it was
         self._queue = queue
         self._wall = wall
@@ -68,11 +68,11 @@ class TickLoop:
         posted = [Posted(Reset()), *self._queue.take()]
         while True:
             began = self._loop.time()
-            self._watch(began, HEARTBEAT_S - REPEAT_S)
+            self._set_overdue_timer(began, HEARTBEAT_S - REPEAT_S)
             try:
                 await self._wall.tick(posted)
             finally:
-                self._watching.cancel()
+                self._overdue_timer.cancel()
             now = self._loop.time()
             self.timed.emit(now - began, max(began - self._deadline, 0))
             if not self._wall.needed and not self._queue:
@@ -96,9 +96,9 @@ class TickLoop:
                 async with asyncio.timeout(min(REPEAT_S, self._wall.next_minute_s)):
                     await awake.wait()
 
-    def _watch(self, began: float, delay_s: float) -> None:
-        self._watching = self._loop.call_later(delay_s, self._overdue, began)
+    def _set_overdue_timer(self, began: float, delay_s: float) -> None:
+        self._overdue_timer = self._loop.call_later(delay_s, self._overdue, began)
 
     def _overdue(self, began: float) -> None:
         self._wall.overdue(self._loop.time() - began)
-        self._watch(began, REPEAT_S)
+        self._set_overdue_timer(began, REPEAT_S)

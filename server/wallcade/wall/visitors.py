@@ -75,7 +75,7 @@ class Visitors:
         self.by_number.move_to_end(visitor.number)
         if older := self.connections.get(visitor.number):
             older.visitor = None
-            older.give_way()
+            older.close_as_replaced()
         connection.visitor, visitor.station = visitor.number, claim.seat
         connection.on_round_trip, visitor.round_trips_s = self._time_link, ()
         self.connections[visitor.number], visitor.you = connection, None

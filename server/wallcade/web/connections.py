@@ -180,7 +180,7 @@ class Connections:
     def _unread(self) -> list[Accepted]:
         """Return the new connections whose first bytes have not been read yet."""
         loop = asyncio.get_running_loop()
-        line = loop.line if isinstance(loop, PacedLoop) else ()
+        line = loop.ready_newcomers if isinstance(loop, PacedLoop) else ()
         return [each for fd in line if (each := self._spare.get(fd)) and each.request is None]
 
 

@@ -15,7 +15,7 @@ from tests.support.local_wall import local_wall
 from tests.support.phone import Phone
 from tests.support.skipping_clock import now, on_skipping_clock, until
 from wallcade.relay import batches, relayed_players
-from wallcade.relay.batches import Arrived, RelayBatch, Said, WallBatch, pack_yous
+from wallcade.relay.batches import Arrived, MessageReport, RelayBatch, WallBatch, pack_yous
 from wallcade.relay.carried_players import LONG_MESSAGES
 from wallcade.relay.channel import RedisChannel
 from wallcade.relay.relay_handler import RelayHandler
@@ -65,7 +65,7 @@ class Bus:
             queue.put_nowait((now() + ONE_WAY_S, msgspec.msgpack.encode(message)))
 
     async def listen(self, channel, hear):
-        self._queues[channel._hears.topic, channel._to].append(queue := asyncio.Queue())
+        self._queues[channel._kind.topic, channel._to].append(queue := asyncio.Queue())
         while True:
             due, data = await queue.get()
             await asyncio.sleep(max(due, self.held_until) - now())
@@ -298,7 +298,7 @@ async def test_whichever_messages_are_lost_phones_end_up_knowing_what_the_wall_k
 @on_skipping_clock
 async def test_a_relay_can_do_nothing_that_a_phone_cannot(tmp_path):
     def said(event, payload, ack=None, phone=0):
-        return Said(phone, event, msgspec.msgpack.encode(payload), ack)
+        return MessageReport(phone, event, msgspec.msgpack.encode(payload), ack)
 
     async def report(serial, *reports):
         await rig.bus.send(RelayBatch("bad", 0, serial, now() - ONE_WAY_S, 0, list(reports)))
@@ -313,7 +313,7 @@ async def test_a_relay_can_do_nothing_that_a_phone_cannot(tmp_path):
             said("input", {"control": "dial", "value": float("nan")}),
             said("input", {"control": "dial", "value": {}}),
             said("vote", {"game": 7}),
-            Said(0, "name", b"\xc1"),
+            MessageReport(0, "name", b"\xc1"),
         ]
         rig.bus.sent.clear()
         await report(2, *wrong, said("leave", {}, phone=other.connection.visitor))

@@ -8,7 +8,7 @@ from tests.support.bad_link import Conditions, DistantTransport
 from tests.support.skipping_clock import now, on_skipping_clock
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
-from wallcade.transport.link import MAX_ASKS, Link
+from wallcade.transport.link import MAX_PROBES, Link
 from wallcade.transport.pictures import Picture
 
 HZ = 60
@@ -143,8 +143,8 @@ async def test_a_phone_is_told_when_its_link_turns_poor_and_when_it_is_good_agai
 
 def test_an_answer_to_the_newest_ping_covers_the_older_ones():
     link = Link()
-    link.answered(link.ask(0)[2:], 0)
-    written = [link.count(bytes(2000), 0) for _ in range(2 * MAX_ASKS)]
+    link.answered(link.probe(0)[2:], 0)
+    written = [link.count(bytes(2000), 0) for _ in range(2 * MAX_PROBES)]
     assert not link.has_room(0)
     assert not link.answered(b"what", 0)
     assert link.answered(written[-1][-4:], 0)
@@ -154,7 +154,7 @@ def test_an_answer_to_the_newest_ping_covers_the_older_ones():
 
 def test_a_client_that_gives_no_receipts_is_not_held_back():
     link = Link()
-    link.ask(0)
+    link.probe(0)
     assert link.count(data := bytes(1_000_000), 60) == data
     assert link.has_room(60)
 

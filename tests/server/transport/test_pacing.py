@@ -13,11 +13,11 @@ import pytest
 from wallcade.transport import pacing
 from wallcade.transport.pacing import (
     CROWD,
-    FIRST_TURN,
-    LEAST_TURN,
+    FIRST_TURN_SOCKETS,
+    MAX_UNREAD_S,
+    MIN_TURN_SOCKETS,
     READ_S,
     TURN_S,
-    UNREAD_S,
     PacedSelector,
 )
 
@@ -76,7 +76,15 @@ def test_a_crowd_is_taken_a_few_at_a_time_and_fewer_while_turns_are_slow(busy, w
     for turns_worth in (0, 0.5, 2, 100, 100, 0.5, 0.5):
         clock.now += turns_worth * TURN_S
         sizes.append(len(turn(selector)))
-    assert sizes == [FIRST_TURN, FIRST_TURN + 1, FIRST_TURN // 2, LEAST_TURN, LEAST_TURN, 3, 4]
+    assert sizes == [
+        FIRST_TURN_SOCKETS,
+        FIRST_TURN_SOCKETS + 1,
+        FIRST_TURN_SOCKETS // 2,
+        MIN_TURN_SOCKETS,
+        MIN_TURN_SOCKETS,
+        3,
+        4,
+    ]
 
 
 @pytest.mark.parametrize("count", [3, 40, 400])
@@ -92,8 +100,8 @@ def test_each_is_served_once_before_any_is_served_again(count, turn_s, busy, wat
 def test_newcomers_are_taken_one_at_a_time_and_after_the_loops_own_work(busy, watching):
     selector = watching(busy(3), heard=False)
     assert len(selector.select(1)) == 1  # the loop would have slept
-    busy_turns = [len(turn(selector)) for _ in range(pacing.NEWCOMER_PATIENCE + 1)]
-    assert busy_turns == [0] * pacing.NEWCOMER_PATIENCE + [1]
+    busy_turns = [len(turn(selector)) for _ in range(pacing.MAX_NEWCOMER_WAIT_TURNS + 1)]
+    assert busy_turns == [0] * pacing.MAX_NEWCOMER_WAIT_TURNS + [1]
     assert len(selector.select(1)) == 1
     assert len(turn(selector)) == 3  # by now all have been read once
 
@@ -104,7 +112,7 @@ def test_a_loop_with_no_tick_takes_many_newcomers_even_after_a_slow_turn(busy, c
         selector.register(newcomer, EVENT_READ)
     for _ in range(3):
         clock.now += 10 * TURN_S
-        assert len(turn(selector)) == FIRST_TURN
+        assert len(turn(selector)) == FIRST_TURN_SOCKETS
 
 
 def test_a_node_does_not_wait_behind_newcomers(busy, watching, clock):
@@ -113,7 +121,7 @@ def test_a_node_does_not_wait_behind_newcomers(busy, watching, clock):
     for newcomer in busy(100):
         selector.register(newcomer, EVENT_READ)
     for _ in range(3):
-        clock.now += 1.5 * pacing.LOOK_AGAIN_S
+        clock.now += 1.5 * pacing.POLL_AGAIN_S
         assert turn(selector) == [node]
 
 
@@ -155,7 +163,7 @@ def test_a_few_websockets_wake_the_loop_and_a_crowd_is_read_when_it_is_awake(
     selector.crowd.remove(sockets.pop().fileno())
     assert bool(selector.select(0)) == wakes
     assert sorted(read, key=id) == sorted(sockets, key=id)
-    assert selector.crowd.shorten(None) == (None if wakes else UNREAD_S)
+    assert selector.crowd.shorten(None) == (None if wakes else MAX_UNREAD_S)
 
 
 def test_a_slow_crowd_is_read_over_several_turns_without_those_who_leave(busy, watching, clock):

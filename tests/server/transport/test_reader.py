@@ -27,10 +27,10 @@ class Listener(asyncio.Protocol):
     def __init__(self):
         self.messages, self.hang_ups, self.lost = [], 0, asyncio.Event()
 
-    def heard(self, kind, message):
+    def on_message(self, kind, message):
         self.messages.append((kind, message))
 
-    def hung_up(self):
+    def on_close(self):
         self.hang_ups += 1
 
     def connection_lost(self, error):
@@ -107,7 +107,7 @@ def test_one_who_is_read_with_the_crowd_is_heard_until_the_end(ending, caplog):
                 elif ending == "is cut off":
                     transport.abort()
                 else:
-                    listener.heard = None
+                    listener.on_message = None
                     theirs.sendall(masked(b"y"))
                 await listener.lost.wait()
                 assert listener.messages == [(BINARY_FRAME, b"x" * 1000)] * 3

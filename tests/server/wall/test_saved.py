@@ -158,7 +158,7 @@ async def test_a_ping_that_waits_behind_pictures_adds_nothing_to_a_delay(tmp_pat
         [phone] = await seat(wall, 1)
         link = phone.connection.link
         for seconds in [0.15] + [0.45] * 20:
-            _, payload, _ = unframe(link.ask(now()))
+            _, payload, _ = unframe(link.probe(now()))
             link.answered(payload, now() + seconds)
         phone.connection.take_round_trip(0.45)
         phone.send("input", control="delay", value=True)

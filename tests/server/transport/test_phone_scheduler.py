@@ -9,7 +9,7 @@ import pytest
 from tests.support.phone import FakeTransport
 from tests.support.skipping_clock import now, on_skipping_clock
 from wallcade.transport import wire
-from wallcade.transport.budget import on_the_air
+from wallcade.transport.budget import with_headers
 from wallcade.transport.connection import Connection
 from wallcade.transport.fanout import Fanout
 from wallcade.transport.pictures import Picture
@@ -26,7 +26,7 @@ class MeteredTransport(FakeTransport):
         self.visits = 0
 
     def write(self, data):
-        self.costs.append((now(), on_the_air(len(data))))
+        self.costs.append((now(), with_headers(len(data))))
         super().write(data)
 
     def get_write_buffer_size(self):
