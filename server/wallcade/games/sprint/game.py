@@ -10,7 +10,7 @@ from wallcade.games.sprint.rules import BEND_SPEED, Car, Incident, Race, coastin
 from wallcade.games.sprint.track import MAX_CARS, MIN_CELLS, RUN_UP, Bend, Course, lay_track
 
 TIME_LIMIT_S = 150
-STRAGGLERS_S = 12  # how long the others have, once the winner is home
+STRAGGLERS_S = 20  # how long the others have, once the winner is home
 LINGER_S = 1.5  # after the last car that is waited for
 WARNING_S = 0.35  # a phone buzzes this long before it is time to let go
 DISTANCE_POINTS, POINTS_STEP = 1000, 20  # for the whole race, given as it goes
@@ -48,7 +48,6 @@ class Sprint(Game):
         self.race.join(player.seat)
         if player.bot:
             self._drivers[player.seat] = Driver(self.race.track, self.random)
-        player.note = "Hold to drive\nLet go before red. Speed up before green"
         self._place_cars(0)
 
     def on_leave(self, player: Player) -> None:
@@ -59,6 +58,7 @@ class Sprint(Game):
     def on_ready(self, player: Player) -> None:
         self._painter.rev(player)
         self.play("blip")
+        player.note = "Hold to drive"
 
     def on_start(self) -> None:
         self._painter.start()

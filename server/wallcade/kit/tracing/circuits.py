@@ -66,12 +66,13 @@ def lay_circuit(area: Mask, widest: int | None = None) -> Circuit | None:
     if not len(cells):
         return None
     corner, size = cells.min(axis=0), np.ptp(cells, axis=0) + 1
-    short = int(size.min())
+    width, height = size.tolist()
+    short = min(width, height)
     half = 0 if short < 8 or size.max() < 16 else max(1, round(short**WIDTH_POWER / WIDTH_DIVISOR))
     if widest is not None:
         half = min(half, widest // 2)
     if len(cells) == size.prod() and short >= 3:
-        return Circuit(corner + _in_rectangle(*size.tolist(), half), 2 * half + 1, area)
+        return Circuit(corner + _in_rectangle(width, height, half), 2 * half + 1, area)
     best = None
     while True:
         circuit = _round_outline(area, half)

@@ -19,7 +19,7 @@ def cells_of(mask: Mask) -> Cells:
 
 def shrink(mask: Mask, by: int) -> Mask:
     """The cells that have the mask all round them, for this many cells each way."""
-    return _square_sums(mask, by) == (2 * by + 1) ** 2
+    return _square_sums(mask, by) >= (2 * by + 1) ** 2
 
 
 def grow(mask: Mask, by: int) -> Mask:
@@ -40,7 +40,7 @@ def _square_sums(mask: Mask, reach: int) -> NDArray[np.int32]:
     side = 2 * reach + 1
     sums = np.pad(mask, (reach + 1, reach)).cumsum(0, dtype=np.int32)
     sums = (sums[side:] - sums[:-side]).cumsum(1, dtype=np.int32)
-    return sums[:, side:] - sums[:, :-side]
+    return np.asarray(sums[:, side:] - sums[:, :-side])
 
 
 def largest_area(mask: Mask) -> tuple[Mask, Cells]:
