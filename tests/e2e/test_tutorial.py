@@ -1,15 +1,13 @@
 """The tutorial is followed as printed, and the authors' reference is held to the kit."""
 
-import ast
 import inspect
 import re
-import shlex
 import sys
-import zipfile
 
 import pytest
 
 import wallcade
+from tests.support.guides import Reader, blocks, sections
 from tests.support.harness import ROOT, until
 from wallcade import Button, Canvas, Dial, Game, Pen, Playtest, Sprite, Stick, Text
 from wallcade.commands.template import ROUND_S, Template
@@ -18,98 +16,16 @@ from wallcade.kit.sounds import STOCK_SOUNDS, stock_wav
 from wallcade.runner import catalog, loading
 from wallcade.runner.sound_library import CONTENT_TYPES, MAX_SOUND_BYTES
 
-TUTORIAL = (ROOT / "docs/authors/tutorial.md").read_text(encoding="utf-8")
 REFERENCE = (ROOT / "docs/authors/reference.md").read_text(encoding="utf-8")
 DRAWING = (ROOT / "docs/authors/drawing.md").read_text(encoding="utf-8")
 GOLD = [255, 190, 0]
-
-
-def blocks(text):
-    return re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S)
-
-
-def sections(text):
-    """The text under each heading."""
-    parts = re.split(r"^#+ (.*)\n", text, flags=re.M)
-    return dict(zip(parts[1::2], parts[2::2], strict=True))
-
-
-def name_of(node):
-    match node:
-        case ast.FunctionDef(name=name) | ast.ImportFrom(module=name):
-            return name
-        case ast.Assign(targets=[ast.Name(id=name)]):
-            return name
-
-
-def paste(source, piece):
-    """Do as the tutorial says: replace a namesake, or else add inside or above the class."""
-    module = ast.parse(source)
-    inside = piece.startswith(" ")
-    body = module.body[-1].body if inside else module.body
-    for node in ast.parse(f"class _:\n{piece}").body[0].body if inside else ast.parse(piece).body:
-        names = [name_of(old) for old in body]
-        if name_of(node) in names:
-            body[names.index(name_of(node))] = node
-        else:
-            body.insert(len(body) if inside else -1, node)
-    return ast.unparse(module)
-
-
-class Reader:
-    """Follows the tutorial's steps in a real folder, with real commands."""
-
-    def __init__(self, folder, spawn, serve):
-        self.folder, self.spawn, self.serve = folder, spawn, serve
-        self.site = folder / "site"
-        self.steps = [text for title, text in sections(TUTORIAL).items() if title[0].isdigit()]
-        self.server = None
-
-    async def follow_step(self):
-        """Returns what each of the step's commands printed."""
-        step, printed = self.steps.pop(0), []
-        new_files = re.findall(r"(?:Save this as|beside it, in)\s`(.+?)`", step)
-        for language, code in blocks(step):
-            if language == "sh":
-                printed += filter(None, (self.run(*shlex.split(c)) for c in code.splitlines()))
-            elif new_files:
-                (self.folder / new_files.pop(0)).write_text(code)
-            else:
-                await self.save(code)
-        return printed
-
-    async def save(self, piece):
-        game, loads = self.folder / "catcher.py", self.server.output.count("Loaded catcher")
-        game.write_text(paste(game.read_text(), piece))
-        await until(lambda: self.server.output.count("Loaded catcher") > loads)
-
-    def run(self, *words):
-        match words:
-            case "mkdir", name:
-                (self.folder / name).mkdir()
-            case "cd", name:
-                self.folder /= name
-            case "wallcade", "serve", *flags:
-                if self.server:
-                    assert self.server.stop() == 0
-                self.server = self.serve(*flags, cwd=self.folder)
-            case "pip", "install", ".":
-                # The same wheel, but with no network, and kept out of the tests' own environment.
-                self.run("hatchling", "build", "--target", "wheel")
-                with zipfile.ZipFile(next(self.folder.glob("dist/*.whl"))) as wheel:
-                    wheel.extractall(self.site)
-            case _:
-                command = self.spawn(*words, cwd=self.folder, env={"PYTHONPATH": self.site})
-                assert command.wait() == 0, command.output
-                return command.output
-        return None
 
 
 async def test_the_tutorial_works_as_printed(tmp_path, spawn, serve, connect):
     def count(color):
         return (phone.frame() == color).all(axis=2).sum()
 
-    reader = Reader(tmp_path, spawn, serve)
+    reader = Reader("tutorial", tmp_path, spawn, serve, game="catcher")
     await reader.follow_step()
     phone = await (await connect(reader.server, "player")).join()
     wall = await connect(reader.server)
@@ -160,15 +76,6 @@ async def test_the_tutorial_works_as_printed(tmp_path, spawn, serve, connect):
     for listing in await reader.follow_step():
         assert re.search(r"^catcher +4 +8x8", listing, re.M)
         assert "test_catcher" not in listing
-
-    await reader.follow_step()
-    pair = [await (await connect(reader.server, "player")).join() for _ in range(2)]
-    actor = await until(lambda: next((one for one in pair if one.you["card"]), None))
-    (guesser,) = (one for one in pair if one is not actor)
-    assert (actor.you["card"]["secret"], guesser.you["card"]) == (True, None)
-    word = actor.you["card"]["text"]
-    await guesser.sio.call("input", {"control": "guess", "value": word.upper()})
-    await until(lambda: guesser.you["score"] == 1 and guesser.you["card"] and guesser.you["cues"])
     assert not reader.steps
 
 
