@@ -41,11 +41,9 @@ async def test_the_guide_to_party_games_works_as_printed(tmp_path, spawn, serve,
 
 async def test_the_guide_to_shapes_works_as_printed(tmp_path, spawn, serve):
     reader = Reader("shapes", tmp_path, spawn, serve)
-    front, ring, strip = await reader.follow_step()
-    assert re.search(r"^snake +\d", front, re.M)
-    for listing in ring, strip:
-        assert re.search(r"^snake +does not fit", listing, re.M)
-        assert re.search(r"^sprint +8 ", listing, re.M)
+    (listing,) = await reader.follow_step()
+    assert re.search(r"^snake +does not fit", listing, re.M)
+    assert re.search(r"^sprint +8 ", listing, re.M)
 
     _, stars = await reader.follow_step()
     assert re.search(r"seat \d won", stars)
@@ -53,7 +51,7 @@ async def test_the_guide_to_shapes_works_as_printed(tmp_path, spawn, serve):
     (listing,) = await reader.follow_step()
     assert re.search(r"^gems +does not fit.*It needs an open", listing, re.M)
 
-    assert [played.count("Round 1") for played in await reader.follow_step()] == [1, 1, 1]
+    assert len(re.findall(r"seat \d won", "".join(await reader.follow_step()))) == 3
 
     (tested,) = await reader.follow_step()
     assert "3 passed" in tested
@@ -69,5 +67,5 @@ async def test_the_guide_to_crowds_works_as_printed(tmp_path, spawn, serve, conn
     await until(lambda: phone.you["score"] == 1)
 
     (played,) = await reader.follow_step()
-    assert re.search("Moon|Sun", played)
+    assert re.search("(Moon|Sun) won", played)
     assert not reader.steps
