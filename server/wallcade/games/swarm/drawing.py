@@ -59,7 +59,7 @@ class Painter:
         effects, px, at = self._effects, self._px, self._place(event.x, event.y)
         match event.kind:
             case EventKind.ENEMY_HIT if isinstance(event.enemy, Queen):
-                effects.flash(*at, 1.2 * px, WHITE, seconds=0.15)
+                effects.flash(*self._place(event.x, event.y + 0.5), 0.9 * px, WHITE, seconds=0.15)
             case EventKind.ENEMY_DESTROYED if event.enemy:
                 color = sprites.ENEMY_COLORS[type(event.enemy)]
                 effects.flash(*at, 2.6 * px, mix(color, WHITE, 0.4), seconds=0.25)

@@ -9,7 +9,7 @@ from wallcade.games.swarm.field import Field
 
 
 class Move(Enum):
-    HUNT = auto()  # she slides over a ship
+    HUNT = auto()  # she slides to where a ship is
     CHARGE = auto()  # she stops, and the lane under her glows
     BEAM = auto()  # the lane burns
     CURTAIN = auto()  # a row of bullets, with one gap
@@ -42,6 +42,7 @@ class Queen(Enemy):
         self._step = 0
         self._step_s = 0.0
         self._cycles = 0
+        self._aim = self.x
 
     @property
     def move(self) -> Move:
@@ -77,8 +78,10 @@ class Queen(Enemy):
     def _steer(self, dt: float, ships: Sequence[float]) -> None:
         field, margin = self.field, EYE_WIDTH / 2
         if self.move is Move.HUNT and ships:
-            prey = ships[self._cycles % len(ships)]  # each ship in turn
-            self._slide(field.inside(prey, margin), HUNT_CELLS_S * dt)
+            # She aims once, at each ship in turn. Following its every twitch would flicker.
+            if self._step_s == 0:
+                self._aim = field.inside(ships[self._cycles % len(ships)], margin)
+            self._slide(self._aim, HUNT_CELLS_S * dt)
         elif self.move in (Move.CURTAIN, Move.BROOD):
             sway = sin(self.age_s * SWAY_RADIANS_S) * (field.width - self.width) / 2
             self._slide(field.width / 2 + sway, SWAY_CELLS_S * dt)

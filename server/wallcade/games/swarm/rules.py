@@ -266,7 +266,7 @@ class Battle:
             if in_the_way:
                 enemy = min(in_the_way, key=lambda enemy: enemy.front)
                 if not isinstance(enemy, Queen) or abs(enemy.x - shot.x) < EYE_WIDTH / 2:
-                    self._damage(enemy, 1, shot.ship, shot.x)
+                    self._damage(enemy, 1, shot.ship)
             elif shot.y < self.field.shot_range:
                 flying.append(shot)
         self.shots = flying
@@ -278,10 +278,10 @@ class Battle:
             for enemy in self.enemies.copy():
                 if enemy.front < blast.y and enemy.in_sight and enemy not in blast.passed:
                     blast.passed.append(enemy)
-                    self._damage(enemy, BOMB_DAMAGE, blast.ship, enemy.x)
+                    self._damage(enemy, BOMB_DAMAGE, blast.ship)
         self.blasts = [blast for blast in self.blasts if blast.y < self.field.length + 1]
 
-    def _damage(self, enemy: Enemy, damage: float, ship: Ship, x: float) -> None:
+    def _damage(self, enemy: Enemy, damage: float, ship: Ship) -> None:
         # There is only one queen, so a larger crew makes her tougher and not more numerous.
         if isinstance(enemy, Queen):
             damage /= 1 + QUEEN_CREW_SHARE * max(len(self.ships) - 1, 0)
@@ -289,7 +289,9 @@ class Battle:
         enemy.struck_at = self.now
         if enemy.health > 0:
             points = enemy.points // enemy.toughness if isinstance(enemy, Queen) else 0
-            self._events.append(Event(EventKind.ENEMY_HIT, x, enemy.front, ship, enemy, points))
+            self._events.append(
+                Event(EventKind.ENEMY_HIT, enemy.x, enemy.front, ship, enemy, points)
+            )
             return
         self.enemies.remove(enemy)
         self.enemies += enemy.remains()
