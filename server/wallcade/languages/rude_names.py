@@ -21,6 +21,8 @@ CYRILLIC = str.maketrans("abcehkmoptxy036", "авсенкмортхуозб")
 WORD = re.compile(r"[^\W\d_]+|\U0001f595")
 STARRED = re.compile(r"[a-z]+\*[a-z*]+")
 NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")  # a number on its own is not read as letters
+NUMBER_AT_END = re.compile(r"[\W\d_]+$")  # with any punctuation
+DOUBLED = re.compile(r"(.)(?=\1)")  # each but the last of a run of one letter
 LATIN_NAME = re.compile(r"(?:LATIN .*|SYMBOL )LETTER (?:SMALL CAPITAL )?(\w)\b")
 CAMEL_CASE_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # kana, Han and Hangul
@@ -59,13 +61,12 @@ def skeletons(name: str) -> frozenset[str]:
     and replace look-alike characters with the letters that they resemble.
     """
     bare = _unaccented(unicodedata.normalize("NFKC", name))
-    found = set()
+    spellings = set()
     for cased in (bare, bare.casefold()):
-        latin = "".join(map(_latin, cased)).casefold()
-        trimmed = re.sub(r"[\W\d_]+$", "", latin)
-        for spelling in (latin, latin.translate(LEET), trimmed.translate(LEET)):
-            letters = "".join(WORD.findall(spelling.translate(STAND_INS)))
-            found.add(re.sub(r"(.)\1+", r"\1", letters))
+        latin = (cased if cased.isascii() else "".join(map(_latin, cased))).casefold()
+        spellings |= {latin, latin.translate(LEET), NUMBER_AT_END.sub("", latin).translate(LEET)}
+    letters = ("".join(WORD.findall(spelling.translate(STAND_INS))) for spelling in spellings)
+    found = {DOUBLED.sub("", each) for each in letters}
     return frozenset(found - {""} or ["".join(bare.split())])
 
 
@@ -122,6 +123,8 @@ def _readings(name: str) -> set[tuple[str, ...]]:
 
 def _unaccented(text: str) -> str:
     """Remove accents and invisible characters. Kana keep their marks, which change the letter."""
+    if text.isascii():
+        return text
     letters = unicodedata.normalize("NFD", text)
     kept = (c for c in letters if UNSPACED.match(c) or unicodedata.category(c) not in ("Mn", "Cf"))
     return unicodedata.normalize("NFC", "".join(kept))

@@ -56,6 +56,10 @@ class Picture:
     def copy(self) -> "Picture":
         return Picture(self.tick, self._pixels, self._rgb)
 
+    def drop_encodings(self) -> None:
+        """Keep only its RGB, which is all that a change from it needs."""
+        self._rgb, self._pixels, self._state = self.rgb, b"", b""
+
     def drop(self) -> None:
         """Free its memory, though stalled connections may still refer to it."""
         self.is_dropped, self._pixels, self._rgb, self._state = True, b"", b"", b""
@@ -99,6 +103,8 @@ class PictureStream:
         return made
 
     def _keep(self, picture: Picture) -> None:
+        if self._kept:
+            self._kept[-1].drop_encodings()
         self._kept.append(picture)
         room = min(KEPT_BYTES // len(picture.rgb), KEPT_PICTURES)
         while len(self._kept) > room:

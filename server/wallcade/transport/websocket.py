@@ -102,8 +102,7 @@ class WebSocketDriver:
         self._reader: FrameReader | None = None  # once upgraded
         self._open = self._handshaken = self._ended = self._gone = False
         self._for_engine: bytes | None = None
-        # It is set when the handshake has come, or the client has gone.
-        self._engine_wake_up = asyncio.Event()
+        self._engine_waiter: asyncio.Future[None] | None = None  # an Event would take 1 KB
         self._early: list[Envelope] = []
         self._pinged_at: float | None = None
         self._sent_before_ping = 0  # bytes
@@ -163,10 +162,11 @@ class WebSocketDriver:
 
     async def wait(self) -> bytes | None:
         """The next message for Engine.IO, or None when the client has gone."""
-        if self._reader and not self._gone:
-            await self._engine_wake_up.wait()
-            self._engine_wake_up.clear()
+        if self._reader and not self._gone and not self._for_engine:
+            self._engine_waiter = asyncio.get_running_loop().create_future()
+            await self._engine_waiter
         if not self._gone and (handshake := self._for_engine):
+            self._for_engine = None
             return handshake
         async with self._closing_lock:  # one at a time, or a crowd that leaves would delay the tick
             await asyncio.sleep(0)
@@ -189,7 +189,12 @@ class WebSocketDriver:
     def on_close(self) -> None:
         self._gone = True
         self._end()
-        self._engine_wake_up.set()
+        self._wake_engine()
+
+    def _wake_engine(self) -> None:
+        """The handshake has come, or the client has gone."""
+        if self._engine_waiter and not self._engine_waiter.done():
+            self._engine_waiter.set_result(None)
 
     def _send_text(self, text: bytes) -> None:
         if text.startswith(OPEN):  # Engine.IO does not know the timeout that we keep
@@ -260,7 +265,7 @@ class WebSocketDriver:
             self._handshaken = True
             self.auth = envelope.data
             self._for_engine = msgspec.msgpack.encode(Envelope(packet.CONNECT, envelope.nsp))
-            self._engine_wake_up.set()
+            self._wake_engine()
 
     def _dispatch(self, envelope: Envelope) -> None:
         try:
