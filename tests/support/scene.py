@@ -9,6 +9,8 @@ from wallcade.arcade.handover import Handover
 from wallcade.arcade.line_up import LineUp
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.seating.names import Names
+from wallcade.kit.game import count_seats
+from wallcade.kit.play_area import play_area
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.kit.wall import Wall
 from wallcade.settings.model import OperatorSettings
@@ -50,7 +52,8 @@ class LobbyRace(BotRace):
 
 def loaded(game, wall):
     sounds = {name: name for name in [*STOCK_SOUNDS, *game.sounds]}
-    return LoadedGame.of(game.__name__.lower(), game, game.seats(wall.width, wall.height), sounds)
+    seats = count_seats(game, play_area(game, wall).shape)
+    return LoadedGame.of(game.__name__.lower(), game, seats, sounds)
 
 
 def arrival(visitor, station=None):

@@ -151,8 +151,8 @@ class Game:
 
     def draw_lobby(self, canvas: Canvas, seconds: float) -> None:
         """Draw the lobby, which has been open for `seconds`: the title, and who is ready."""
-        seats = type(self).seats(self.width, self.height)
-        draw_lobby(canvas, self._round_state.shape, self.title, self.players, seats, seconds)
+        shape = self._round_state.shape
+        draw_lobby(canvas, shape, self.title, self.players, count_seats(type(self), shape), seconds)
 
     def bot(self, player: Player) -> Moves:
         """Where a bot puts its controls. They stay there until its next look."""
@@ -287,3 +287,15 @@ def check_sound(game: type[Game], sound: str) -> None:
 
 def has_bot(game: type[Game]) -> bool:
     return game.bot is not Game.bot
+
+
+def has_class_hook(game: type[Game], name: str) -> bool:
+    """Whether it overrides this class method. Any other attribute of that name is its own."""
+    owner = next(base for base in game.__mro__ if name in vars(base))
+    return owner is not Game and isinstance(vars(owner)[name], classmethod | staticmethod)
+
+
+def count_seats(game: type[Game], shape: Shape) -> int:
+    if has_class_hook(game, "seats_on"):
+        return game.seats_on(shape)
+    return game.seats(shape.width, shape.height)

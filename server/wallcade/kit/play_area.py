@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wallcade.kit.game import Game
+from wallcade.kit.game import Game, has_class_hook
 from wallcade.kit.plain import plain
 from wallcade.kit.shape import Cell, Shape
-from wallcade.kit.shape_aware import checks_shape, is_shape_aware
+from wallcade.kit.shape_aware import is_shape_aware
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
@@ -68,7 +68,7 @@ def why_unplayable(game: type[Game], wall: Wall) -> str | None:
         )
     if not (wall.is_full or is_shape_aware(game) or wall.shape.largest_rectangle(width, height)):
         return f"It needs a full rectangle of at least {width}x{height} LEDs, and there is none."
-    reason = game.check_shape(wall.shape) if checks_shape(game) else None
+    reason = game.check_shape(wall.shape) if has_class_hook(game, "check_shape") else None
     if reason is not None and not isinstance(reason, str):
         raise TypeError(f"`check_shape` must return a sentence or None, not {reason!r:.80}.")
     return plain(reason) if reason else None

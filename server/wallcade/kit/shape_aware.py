@@ -7,16 +7,10 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
-from wallcade.kit.game import Game
+from wallcade.kit.game import Game, has_class_hook
 
 SHAPE_NAMES = {"blocked", "wall_shape"}
 KIT_FOLDER = Path(__file__).parent
-
-
-def checks_shape(game: type[Game]) -> bool:
-    """Whether it has a `check_shape` of its own. An ordinary method of that name is no hook."""
-    owner = next(base for base in game.__mro__ if "check_shape" in vars(base))
-    return owner is not Game and isinstance(vars(owner)["check_shape"], classmethod | staticmethod)
 
 
 @lru_cache(maxsize=256)
@@ -25,7 +19,7 @@ def is_shape_aware(game: type[Game]) -> bool:
 
     Its own code is its class, and whatever that refers to in or below the folder of its file.
     """
-    if checks_shape(game):
+    if has_class_hook(game, "check_shape"):
         return True
     classes = [base for base in game.__mro__ if base not in Game.__mro__]
     methods = [member for base in classes for member in vars(base).values()]

@@ -16,7 +16,7 @@ from types import ModuleType
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.assets import asset
 from wallcade.kit.controls import describe
-from wallcade.kit.game import Game, declared
+from wallcade.kit.game import Game, count_seats, declared
 from wallcade.kit.play_area import play_area, why_unplayable
 from wallcade.kit.saved import Saved
 from wallcade.kit.teams import Teams
@@ -45,7 +45,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
         if reason := why_unplayable(kind, wall):
             text = f"{source.name} cannot be played on this wall. {reason}"
             raise Mistake(text, code="too_large", on_page=reason)
-        seats = kind.seats_on(play_area(kind, wall).shape)
+        seats = count_seats(kind, play_area(kind, wall).shape)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
             raise ValueError(f"a game has from 1 to {MAX_SEATS:,} seats, not {seats!r}")
         game = LoadedGame.of(source.name, kind, seats, sounds.add(kind))

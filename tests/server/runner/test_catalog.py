@@ -3,7 +3,7 @@ from importlib.resources import files
 import miniaudio
 import pytest
 
-from wallcade import Canvas, Playtest
+from wallcade import Canvas, Game, Playtest
 from wallcade.kit.sounds import stock_wav
 from wallcade.kit.wall import Wall
 from wallcade.runner import catalog, loading
@@ -138,3 +138,21 @@ def test_ogg_is_served_as_the_same_sound_in_wav_which_every_phone_plays(tmp_path
 def test_a_mistake_in_a_game_is_explained(tmp_path, source, words):
     with pytest.raises(Mistake, match=words):
         load(tmp_path, HEAD + source)
+
+
+@pytest.mark.parametrize("own", ["seats_on = True", "def seats_on(self, side): return []"])
+def test_a_games_own_seats_on_is_not_taken_for_the_hook(tmp_path, own):
+    assert load(tmp_path, f"{HEAD}class G(Game):\n    max_players = 3\n    {own}").seats == 3
+
+
+def test_the_lobby_shares_its_width_among_the_seats_that_the_shape_leaves():
+    class Pair(Game):
+        lobby = True
+
+        @classmethod
+        def seats_on(cls, shape):
+            return 2
+
+    canvas = Canvas(32, 32)
+    Playtest(Pair, people=2).game.draw_lobby(canvas, 0.0)
+    assert canvas.pixels[-1].any(axis=1).sum() == 30
