@@ -1,8 +1,11 @@
-"""Kills and freezes a real server, its child, a node, Redis and players at random, on loopback.
+"""Kills and freezes the real processes of a wall at random, on loopback.
 
-Recovery is timed from the restart or the thaw, until the LEDs and a relay show the live picture and
-every player has a seat or a place. The server is left to replace its child, in which the games run,
-so that is timed from the blow. Fails unless the wall ends up playing, with no shown score lost.
+They are the server, its child, a node, Redis, two relays, the MQTT broker and the players, of whom
+some play through each relay. Recovery is timed from the restart or the thaw. It ends when the LEDs
+and both relays show the live picture, every player has a seat or a place, and a command sent
+through the broker has been reported back. The server is left to replace its child, in which the
+games run, so that is timed from the blow. Fails unless the wall ends up playing, with no shown
+score lost.
 """
 
 import argparse
@@ -13,17 +16,20 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 import socketio
 
 from bench.rig.processes import ProcessTree
-from tests.support.harness import ROOT, SLIDER, Client, Command, Server, until
+from tests.support.harness import PATIENCE_S, ROOT, SLIDER, Client, Command, Server, until
+from tests.support.mosquitto import Mosquitto, Subscriber
 from tests.support.programs import redis_server
 from tests.support.receivers import DdpReceiver
 
-PLAYERS = 5
+PLAYERS = 6
+RELAYS = 2
 RETRY_S = 0.5
 KILLED = 0.8  # of the blows; the others freeze
 
@@ -61,15 +67,31 @@ async def play(url, notes):
         await client.close()
 
 
-async def recovery_s(server, relay, leds, notes, since):
-    probe, afar = [await Client().connect(each.url) for each in (server, relay)]
+async def command_through(broker):
+    """Change the volume as Home Assistant would, until the wall reports the new one."""
+    home = Subscriber(broker)
+    await until(lambda: home.last("config") and home.last("state"))
+    topic = home.last("config")["components"]["volume"]["command_topic"]
+    volume = (home.last("state")["volume"] + 1) % 100
+    async with asyncio.timeout(PATIENCE_S):
+        while home.last("state")["volume"] != volume:
+            home.publish(topic, volume)  # again, since it is lost while the wall is reconnecting
+            await asyncio.sleep(RETRY_S / 2)
+    home.close()
+
+
+async def recovery_s(server, relays, broker, leds, notes, since):
+    probe, *afar = [await Client().connect(each.url) for each in (server, *relays)]
     leds.frames.clear()
 
     def recovered():
         live = {probe.frame(state).tobytes() for state in probe.heard["state"][-30:]}
         shown = any(frame.tobytes() in live for frame in list(leds.frames)[-5:])
         ticking = len({state["tick"] for state in probe.heard["state"]}) > 1
-        relayed = any(afar.frame(state).tobytes() in live for state in afar.heard["state"][-5:])
+        relayed = all(
+            any(each.frame(state).tobytes() in live for state in each.heard["state"][-5:])
+            for each in afar
+        )
         return (
             shown
             and relayed
@@ -77,10 +99,10 @@ async def recovery_s(server, relay, leds, notes, since):
             and all(path.exists() and path.stat().st_mtime > since for path in notes)
         )
 
-    await until(recovered)
+    await asyncio.gather(until(recovered), command_through(broker))
     seconds = time.time() - since
-    await probe.close()
-    await afar.close()
+    for client in (probe, *afar):
+        await client.close()
     return seconds
 
 
@@ -115,18 +137,23 @@ async def chaos(kills, folder, leds, running):
     (folder / "node.toml").write_text(output)
     running.append(redis := redis_server())
     flags = ["--size", "18x18", "--config", folder / "wall.toml", "--redis", redis.url]
-    running.append(server := Server(*flags, data_dir=folder))
-    running.append(relay := Server("--redis", redis.url, verb="relay", data_dir=None))
+    running.append(broker := Mosquitto(folder))
+    running.append(
+        server := Server(*flags, "--relay-players", "--mqtt", broker.url, data_dir=folder)
+    )
+    relays = [Server("--redis", redis.url, verb="relay", data_dir=None) for _ in range(RELAYS)]
     node = Command("wallcade-node", "run", "--server", server.url, "--config", folder / "node.toml")
     notes = [folder / f"player-{number}" for number in range(PLAYERS)]
     players = [
-        Command("python", "-m", "bench.chaos", "--play", server.url, n, cwd=ROOT) for n in notes
+        Command("python", "-m", "bench.chaos", "--play", host.url, path, cwd=ROOT)
+        for host, path in zip(cycle([*relays, server]), notes)
     ]
-    running += [node, *players]
-    await recovery_s(server, relay, leds, notes, time.time())
+    running += [*relays, node, *players]
+    await recovery_s(server, relays, broker, leds, notes, time.time())
     random, recoveries = Random(1), defaultdict(list)
     while kills:
-        victims = {"server": server, "node": node, "Redis": redis, "player": random.choice(players)}
+        victims = {"server": server, "node": node, "Redis": redis, "broker": broker}
+        victims |= {"relay": random.choice(relays), "player": random.choice(players)}
         if child := game_process(server):
             victims["child"] = child
         name, kill = random.choice(list(victims)), random.random() < KILLED
@@ -136,7 +163,7 @@ async def chaos(kills, folder, leds, running):
         else:
             since = await strike(victims[name], kill, random.uniform(0.2, 2 if kill else 10))
         blow = f"{name} {'killed' if kill else 'frozen'}"
-        recoveries[blow].append(await recovery_s(server, relay, leds, notes, since))
+        recoveries[blow].append(await recovery_s(server, relays, broker, leds, notes, since))
         await asyncio.sleep(random.uniform(0, 5))
     probe = await Client().connect(server.url)
     await until(lambda: probe.show.get("phase") == "play")
@@ -154,7 +181,7 @@ async def chaos(kills, folder, leds, running):
     print(f"scores shown: {shown.total()}; of those not stored: {(shown - stored).total()}")
     for row, times in (shown - stored).items():
         print(f"  not stored: {row}, {times} times")
-    tracebacks = (server.output + node.output + relay.output).count("Traceback")
+    tracebacks = sum(each.output.count("Traceback") for each in (server, node, *relays))
     print(f"tracebacks: {tracebacks}")
     return bool(shown - stored or not shown or tracebacks)
 

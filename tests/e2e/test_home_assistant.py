@@ -33,9 +33,9 @@ class Race(Game):
 
 
 @pytest.fixture
-async def broker(tmp_path):
-    yield (broker := await Mosquitto(tmp_path).start())
-    broker.stop()
+def broker(tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        yield broker
 
 
 @pytest.fixture
@@ -148,9 +148,9 @@ async def test_the_wall_plays_on_while_the_broker_hangs_or_is_gone(
     player = await (await connect(server, "player")).join()
     await player.tap("tap")
     await until(lambda: player.show["phase"] == "results")
-    broker.stop()
+    broker.kill()
     await until(lambda: "no connection to the MQTT broker" in problems(server))
-    await broker.start()
+    broker.start()
     again = subscribe()
     await until(lambda: again.last("config") and again.last("state").get("problems") == [])
 
@@ -175,7 +175,7 @@ async def test_tls_needs_a_certificate_that_the_machine_trusts(serve, tmp_path):
     stranger = serve("--https-port", 0, data_dir=folder / "data")  # for its certificate
     stranger.stop()
     pem = folder / "data" / "https.pem"
-    broker = await Mosquitto(folder, tls=pem).start()
+    broker = Mosquitto(folder, tls=pem)
     url = broker.url.replace("mqtt:", "mqtts:").replace(str(broker.port), str(broker.tls_port))
     try:
         wary = serve("--mqtt", url, "--game", "snake")
@@ -183,4 +183,4 @@ async def test_tls_needs_a_certificate_that_the_machine_trusts(serve, tmp_path):
         await until(lambda: trusting.api("GET", "/api/state")[1]["broker"] == "connected")
         await until(lambda: "a certificate that this machine trusts" in problems(wary))
     finally:
-        broker.stop()
+        broker.kill()

@@ -41,7 +41,7 @@ async def test_a_live_input_is_named_received_and_switched_off(serve, browser):
 
 async def test_a_broker_is_given_but_never_shown_again(serve, browser, tmp_path):
     page = await open_programme(browser, serve("--game", SLIDER))
-    panel, broker = page.locator("#home-assistant"), await Mosquitto(tmp_path).start()
+    panel, broker = page.locator("#home-assistant"), Mosquitto(tmp_path)
     try:
         for typed, answer in (("homeassistant", "mqtt://user:password"), (broker.url, "Connected")):
             await panel.get_by_role("textbox").fill(typed)
@@ -51,4 +51,4 @@ async def test_a_broker_is_given_but_never_shown_again(serve, browser, tmp_path)
         await confirm(panel, "Disconnect")
         await expect(panel).to_contain_text("Enter the address of Home Assistant")
     finally:
-        broker.stop()
+        broker.kill()
