@@ -72,12 +72,17 @@ async def stand_in_wled(width, height):
             leds.live_until = 0.0
         return web.json_response({"success": True})
 
+    async def ledmap(request):
+        return web.json_response(leds.ledmap, status=200 if leds.ledmap else 404)
+
     app = web.Application()
+    app.router.add_get("/ledmap.json", ledmap)
     app.router.add_get("/json/state", state)
     app.router.add_post("/json/state", set_state)
     app.router.add_get("/json/info", info)
     with DdpReceiver(DDP_PORT, host) as leds:
         leds.name, leds.matrix = "Porch", {"w": width, "h": height}
+        leds.ledmap = None
         leds.mac, leds.live_override = "", 0  # one with a MAC is searched for when it goes
         async with TestServer(app, host=host) as server:
             leds.address = f"{host}:{server.port}"
