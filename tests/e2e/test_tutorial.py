@@ -135,6 +135,7 @@ def test_the_reference_has_every_public_name_and_no_other():
         [Playtest(Crowd).game.players[0].team],
         [Button("A"), Dial("A"), Stick("A"), *Crowd.controls.values(), Pen("A"), Text("A")],
         [wallcade.Answers([])],
+        [wallcade.Shape(1, 1)],
         [Canvas(1, 1)],
         [Sprite("#")],
         [wallcade.TileMap("", {})],

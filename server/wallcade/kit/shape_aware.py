@@ -3,27 +3,34 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
+from weakref import WeakKeyDictionary
 
 from wallcade.kit.game import Game, has_class_hook
 
 SHAPE_NAMES = {"blocked", "wall_shape"}
 KIT_FOLDER = Path(__file__).parent
+DEFINITIONS = (type, FunctionType, ModuleType)
+
+_verdicts: WeakKeyDictionary[type[Game], bool] = WeakKeyDictionary()
 
 
-@lru_cache(maxsize=256)
 def is_shape_aware(game: type[Game]) -> bool:
     """Whether it defines `check_shape`, or its own code uses `blocked` or `wall_shape`.
 
     Its own code is its class, and whatever that refers to in or below the folder of its file.
     """
-    if has_class_hook(game, "check_shape"):
-        return True
+    if game not in _verdicts:
+        _verdicts[game] = has_class_hook(game, "check_shape") or _uses_shape_names(game)
+    return _verdicts[game]
+
+
+def _uses_shape_names(game: type[Game]) -> bool:
     classes = [base for base in game.__mro__ if base not in Game.__mro__]
     methods = [member for base in classes for member in vars(base).values()]
-    files = [_file_of(each) for each in (*classes, *methods) if isinstance(each, _DEFINITIONS)]
+    files = [_file_of(each) for each in (*classes, *methods) if isinstance(each, DEFINITIONS)]
     folders = {file.parent for file in files if file}
     unread: list[object] = [*classes]
     read: dict[int, object] = {}  # it holds each thing, so that no other can be given its id
@@ -31,7 +38,7 @@ def is_shape_aware(game: type[Game]) -> bool:
         if id(thing := unread.pop()) in read:
             continue
         read[id(thing)] = thing
-        if isinstance(thing, _DEFINITIONS) and thing not in classes:
+        if isinstance(thing, DEFINITIONS) and thing not in classes:
             file = _file_of(thing)
             if not file or file.is_relative_to(KIT_FOLDER) or folders.isdisjoint(file.parents):
                 unread.append(vars(thing).get("__wrapped__"))  # a library's decorator
@@ -40,9 +47,6 @@ def is_shape_aware(game: type[Game]) -> bool:
             return True
         unread += _references(thing)
     return False
-
-
-_DEFINITIONS = (type, FunctionType, ModuleType)
 
 
 def _file_of(thing: type | FunctionType | ModuleType) -> Path | None:

@@ -1,10 +1,14 @@
 """Every game that is offered on a tree, a ring, a strip, an L and a front, played by bots."""
 
+from math import inf
+
 import numpy as np
 import pytest
 
 from tests.support.shapes import SHAPES
 from wallcade import Game
+from wallcade.arcade.scoreboard import Scoreboard
+from wallcade.arcade.verdict import Verdict
 from wallcade.kit.bots import bot_name
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
@@ -13,8 +17,10 @@ from wallcade.runner.sound_library import SoundLibrary
 from wallcade_shared.mistakes import Mistake
 
 DT = 0.1
-BOTS = 4
+PLAYERS = 4
 LONGEST_ROUND_S = 300
+# Bots play Blocks for longer than that on any wall, so its time is called, as a wall would.
+CALLED_AFTER_S = {"blocks": 60}
 PIECE_LEVEL = 160  # of 255: pieces and goals are brighter than this, and the ground is dimmer
 REST_S = 1.0  # a ball may pass behind a window, but nothing may stay there for this long
 
@@ -33,7 +39,7 @@ def offered(shape):
 OFFERED = {name: offered(shape) for name, shape in SHAPES.items()}
 
 
-def play(kind, shape, players):
+def play(kind, shape, players, called_after_s=inf):
     """The finished round, and the cells without an LED on which something came to rest."""
     round_ = Round(kind, Wall.of_shape(shape), DT, seed=1)
     for seat in range(players):
@@ -43,6 +49,8 @@ def play(kind, shape, players):
     held_s, hidden = np.zeros(shape.mask.shape), set()
     while not round_.over and round_.seconds < LONGEST_ROUND_S:
         round_.tick()
+        if round_.seconds >= called_after_s:
+            round_.call_time()
         matters = round_.frame.max(axis=2) > PIECE_LEVEL
         for x, y in filter(None, (copy.mark for copy in round_.roster.copies.values())):
             matters[y, x] = True
@@ -58,10 +66,16 @@ def play(kind, shape, players):
 )
 def test_bots_win_a_round_with_nothing_resting_on_a_missing_led(shape, name):
     game = OFFERED[shape][name]
-    round_, hidden = play(game.kind, SHAPES[shape], max(min(game.seats, BOTS), game.min_players))
+    players = max(min(game.seats, PLAYERS), game.min_players)
+    round_, hidden = play(game.kind, SHAPES[shape], players, CALLED_AFTER_S.get(name, inf))
     assert hidden == set()
     assert round_.over
-    assert max(player.score for player in round_.players.values()) > 0
+    board = Scoreboard()
+    for seat in round_.players:
+        board.put(seat, round_.row(seat))
+    # A player who is alone has no rival to beat, and plays for the score.
+    winners = Verdict.of(round_, board).seats if players > 1 else [0]
+    assert max((board.rows[seat].score for seat in winners), default=0) > 0
 
 
 def test_a_goal_that_rests_on_a_missing_led_would_be_found():

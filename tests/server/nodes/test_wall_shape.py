@@ -125,7 +125,9 @@ async def test_a_wall_that_no_game_fits_runs_and_says_why(open_rig, leds):
 @pytest.mark.parametrize("size", [[1000, 1], [1, 1000]])
 async def test_a_long_strip_becomes_the_wall(open_rig, leds, size):
     async with open_rig(game=None, playlist=["snake", "sprint"]) as rig:
-        await rig.put("porch", leds.table | {"width": size[0], "height": size[1], "region": [0, 0, *size]})
+        await rig.put(
+            "porch", leds.table | {"width": size[0], "height": size[1], "region": [0, 0, *size]}
+        )
         rig.start_node("porch")
         await until(lambda: rig.wall.show and rig.wall.show.game == "sprint")
         assert shape_of(rig) == Shape(*size)

@@ -135,7 +135,7 @@ def test_going_back_asks_the_same_question_with_the_same_lights():
 @pytest.mark.parametrize(
     "answers",
     [["pink"], [None], [[]], ["red", "red", "red"]]
-    + [["red", "blue", *counts] for counts in ([0], [True], ["1"], [6, 4], [2, 2, 257])],
+    + [["red", "blue", *counts] for counts in ([0], [True], ["1"], [6, 4], [2, 2, 513])],
     ids=str,
 )
 def test_an_answer_that_was_not_offered_is_refused(answers):

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.scene import BotRace, Scene
+from tests.support.shapes import TREE
 from wallcade.arcade.events import Eject, Join, Leave, Switch
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.replays import replay_file
@@ -28,11 +29,11 @@ class Fragile(BotRace):
 
 
 class Recorded(Scene):
-    def __init__(self, game, folder, budget=1e9):
+    def __init__(self, game, folder, budget=1e9, shape=None):
         self.steps = []
         sounds = {name: name.encode() for name in STOCK_SOUNDS}
         self.recorder = Recorder(Archive(folder, budget), sounds)
-        super().__init__(game)
+        super().__init__(game, shape=shape)
 
     def step(self, *events):
         step = super().step(*events)
@@ -54,7 +55,7 @@ class Recorded(Scene):
             line_up=None,
             empty=False,
         )
-        self.recorder.take(result, SETTINGS.shape(), SETTINGS, [], 0)
+        self.recorder.take(result, self.arcade.wall, SETTINGS, [], 0)
         self.steps.append(step)
         return step
 
@@ -76,6 +77,21 @@ def test_a_replay_holds_the_frames_cues_and_sounds_of_a_round_and_demos_are_not_
     assert [frame.tobytes() for _, frame in ticks] == [s.frame.tobytes() for s in scene.steps]
     assert [cue for tick, _ in ticks for cue in tick.cues] == [("join", "mix"), ("win", "mix")]
     assert ticks[-1][0].sounds == {"win": b"win"}
+
+
+def test_a_round_on_a_tree_is_run_again_in_the_same_rectangle_and_keeps_its_shape(tmp_path):
+    scene = Recorded(BotRace, tmp_path, shape=TREE)
+    scene.join(1)
+    scene.wait(1)
+    scene.recorder.close()
+    replay = only_replay(tmp_path)
+    assert replay.wall.shape == TREE
+    *_, last = replay.rerun(BotRace)
+    assert last[TREE.mask].any()
+    assert last.tobytes() == scene.last.picture.tobytes()
+    replay.header.play_areas = False  # as in a file from an earlier release
+    *_, last = replay.rerun(BotRace)
+    assert last[:2].any()
 
 
 @pytest.mark.parametrize("visited", [True, False])

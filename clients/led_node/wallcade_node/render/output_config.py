@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from wallcade_node.outputs.interface import Output
 from wallcade_node.outputs.requirements import Problem, Requirements
+from wallcade_node.outputs.terminal import Terminal
 from wallcade_node.render.pipeline import Pipeline
 from wallcade_node.wiring.layout import Layout
 from wallcade_shared import masks
 from wallcade_shared.coverage import Coverage
 from wallcade_shared.node_reports import OutputReport
-from wallcade_shared.outputs import OutputSettings, TerminalSettings
+from wallcade_shared.outputs import OutputSettings
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class OutputConfig:
             rotation=settings.rotation,
             mirror=settings.mirror,
             canvas=self.canvas,
-            is_preview=isinstance(settings, TerminalSettings) and not settings.region,
+            is_preview=self.kind is Terminal and not settings.region,
         )
 
     def size_mismatch(self, wall_width: int, wall_height: int) -> Problem | None:
