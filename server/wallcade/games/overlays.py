@@ -1,4 +1,4 @@
-"""Where the games that fill a wall of any shape put their score bars and their countdowns."""
+"""Where the games that fill a wall of any shape put their score bars, titles and countdowns."""
 
 from functools import lru_cache
 
@@ -26,6 +26,16 @@ def bar_area(shape: Shape, thickness: int, *, at_bottom: bool = False) -> Rect:
     )
     left, length = runs[top]
     return left, top, length, thickness
+
+
+@lru_cache(maxsize=8)
+def text_area(shape: Shape, height: int, near: int, leeway: int) -> Rect:
+    """The longest lit band with its top within `leeway` rows of `near`. Its width may be 0."""
+    tops = range(near - leeway, near + leeway + 1)
+    runs = {top: _longest_run(shape, top, height) for top in tops}
+    top = max(tops, key=lambda top: (runs[top][1], -abs(top - near)))
+    left, length = runs[top]
+    return left, top, length, height
 
 
 @lru_cache(maxsize=8)

@@ -16,7 +16,7 @@ from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.starlords import StarLords, rules
 from wallcade.games.starlords.court import court_for, whole_wall
 from wallcade.games.starlords.rules import Battle, EventKind
-from wallcade.kit.colors import SEAT_COLORS
+from wallcade.kit.colors import GOLD, SEAT_COLORS
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
 
@@ -350,3 +350,13 @@ def test_nobody_is_asked_to_get_ready_once_the_countdown_has_begun():
     assert round_.note(0) == "Your castle is top left. Press Catch when ready"
     round_.wait(None)
     assert round_.note(0) == "Your castle is top left"
+
+
+def test_the_lobbys_title_loses_no_letter_in_the_gap_between_two_displays():
+    wall = Wall(52, 16, ((16, 0, 4, 16),))
+    round_ = lobby(wall)
+    for seconds in range(6):
+        round_.wait(float(seconds))
+        title = (round_.frame == GOLD).all(axis=2)
+        assert title[6:10, 20:].any()
+        assert not title[6:10, :20].any()

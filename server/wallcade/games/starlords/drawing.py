@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wallcade import Canvas, Color, Effects, Sprite, dim, mix
+from wallcade import Canvas, Color, Effects, Shape, Sprite, dim, mix
+from wallcade.games.overlays import text_area
 from wallcade.games.starlords.castle import Castle
 from wallcade.games.starlords.court import Corner
 from wallcade.games.starlords.rules import Battle, Event, EventKind
 from wallcade.kit import font
 from wallcade.kit.colors import GOLD, WHITE
 from wallcade.kit.drawing.canvas import Window
-from wallcade.kit.wall import Cell
+from wallcade.kit.wall import Cell, Rect
 
 BALL = WHITE
 FIRE = (255, 30, 0)
@@ -72,10 +73,11 @@ class Look(NamedTuple):
 
 
 class Painter:
-    def __init__(self, battle: Battle, width: int, height: int, blocked: frozenset[Cell]) -> None:
+    def __init__(self, battle: Battle, shape: Shape) -> None:
+        width, height = shape.width, shape.height
         self._battle = battle
-        self._blocked = blocked
-        self._blocked_by_row = np.bincount([y for _, y in blocked], minlength=height)
+        self._shape = shape
+        self._blocked = shape.blocked
         self._scenery = Canvas(width, height)
         self._still = Canvas(width, height)  # the scenery and the castles, which seldom change
         self._still_shows: object = None
@@ -104,8 +106,12 @@ class Painter:
         court = self._battle.court
         scale = max(1, min(court.width, court.height) // TITLE_PX)
         self._castles(canvas, looks)
-        top = self._clear_row(font.HEIGHT * scale)
-        canvas.scroll(title, seconds, top, GOLD, scale=scale)
+        x, y, width, height = self._title_area(font.HEIGHT * scale)
+        if width:
+            line, behind = Canvas(width, height), canvas.pixels[y : y + height, x : x + width]
+            line.pixels[:] = behind
+            line.scroll(title, seconds, 0, GOLD, scale=scale)
+            behind[:] = line.pixels
         self._shields(canvas, looks)
 
     def battle(self, canvas: Canvas, looks: Sequence[Look], now: float) -> None:
@@ -131,15 +137,12 @@ class Painter:
         self._effects.draw(canvas, now)
         self._shields(canvas, looks)
 
-    def _clear_row(self, height: int) -> int:
-        """The top of the band of rows between the castles that has the fewest blocked cells."""
+    def _title_area(self, height: int) -> Rect:
+        """The longest lit band between the upper and the lower castles."""
         court = self._battle.court
         middle = court.top + (court.height - height) // 2
         room = max((court.height - height) // 2 - court.plan.reach_px, 0)
-        return min(
-            range(middle - room, middle + room + 1),
-            key=lambda top: (self._blocked_by_row[top : top + height].sum(), abs(top - middle)),
-        )
+        return text_area(self._shape, height, middle, room)
 
     def _paint_scenery(self) -> list[Cell]:
         """Space, the edge of a court smaller than the wall, and the rims of blocked cells."""

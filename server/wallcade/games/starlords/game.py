@@ -65,7 +65,7 @@ class StarLords(Game):
         self.music = "idle"
         self.stats.update(longest_lull=0.0, saves=0, catches=0, bricks=0)
         self._bots = [Bot(self.battle, castle, self.random) for castle in self.battle.castles]
-        self._painter = Painter(self.battle, self.width, self.height, self.blocked)
+        self._painter = Painter(self.battle, self.wall_shape())
         self._started = False
         self._won_at: float | None = None
 
