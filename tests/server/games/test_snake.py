@@ -14,6 +14,7 @@ from wallcade.games.snake.game import REVIVE_PAUSE_S, TARGET_SCORE, TIME_LIMIT_S
 from wallcade.games.snake.grid import DIRECTIONS, Grid
 from wallcade.games.snake.rules import Board, Body
 from wallcade.games.snake.steering import Steering
+from wallcade.kit.wall import Wall
 
 RIGHT, DOWN, LEFT, UP = DIRECTIONS
 WINDOWS = [(16, 7, 10, 8), (35, 7, 10, 8), (12, 22, 10, 8), (31, 22, 10, 8)]
@@ -382,3 +383,8 @@ def test_a_person_who_heads_straight_for_new_food_usually_beats_a_bot():
         return test.winner.seat
 
     assert [winner(seed) for seed in range(7)].count(0) >= 5
+
+
+def test_a_display_that_no_snake_can_reach_adds_no_seats():
+    islands = Wall(32, 32, ((16, 0, 16, 16), (0, 16, 16, 16))).shape
+    assert Snake.seats_on(islands) == Snake.seats(16, 16) == 4

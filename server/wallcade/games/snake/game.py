@@ -7,7 +7,7 @@ from wallcade import Canvas, Game, Moves, Player, Shape, Stick
 from wallcade.games.cards import SNAKE
 from wallcade.games.snake.bot import Pilot
 from wallcade.games.snake.drawing import Painter
-from wallcade.games.snake.grid import cell_px, grid_for
+from wallcade.games.snake.grid import grid_for
 from wallcade.games.snake.rules import Board
 from wallcade.games.snake.steering import Steering
 
@@ -43,7 +43,7 @@ class Snake(Game):
 
     @classmethod
     def seats_on(cls, shape: Shape) -> int:
-        cells = int(shape.mask.sum()) // cell_px(shape.width, shape.height) ** 2
+        cells = len(grid_for(shape.width, shape.height, shape.blocked).open)
         return min(max(cells // CELLS_PER_SEAT, cls.min_players), cls.max_players)
 
     @classmethod
