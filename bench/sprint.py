@@ -17,7 +17,7 @@ from wallcade import Playtest, Shape
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.sprint import Sprint
 
-SIZES = [(30, 1), (60, 1), (144, 1), (1000, 1), (8, 8), (16, 16), (32, 8), (32, 32), (128, 128)]
+SIZES = [(30, 1), (60, 1), (144, 1), (1000, 1), (16, 8), (16, 16), (32, 8), (32, 32), (128, 128)]
 WALLS = {f"{width}x{height}": Shape(width, height) for width, height in SIZES} | SHAPES
 TARGET_MS = {"32x32": 1.5, "128x128": 5.0}
 MIN_BOT_SHARE = 0.9

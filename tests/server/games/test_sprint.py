@@ -204,6 +204,16 @@ def test_every_car_has_an_led_of_its_own_all_through_a_race_that_never_flashes(n
     assert test.game.race.cars[test.winner.seat].has_finished
 
 
+def test_eight_cars_that_finish_together_on_a_small_panel_do_not_flash():
+    test = Playtest(Sprint, size=(16, 8), people=0, bots=8, tick_ms=1000 / 30)
+    limiter = FlashLimiter(16, 8, 1 / 30)
+    for seat in range(8):
+        put(test, seat, test.game.race.track.finish - 0.5 - 0.1 * seat, speed=BEND_SPEED)
+    while not test.finished:
+        test.run()
+        assert limiter.limit(frame := test._round.frame) is frame
+
+
 @pytest.mark.parametrize("name", ["tree", "front", "camera"])
 def test_cars_stay_on_lit_cells_for_a_lap(name):
     test = Playtest(Sprint, shape=WALLS[name], people=0, bots=3, tick_ms=100)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from math import inf
+from math import ceil, inf
 
 import numpy as np
 
@@ -17,6 +17,7 @@ GO, SPARK, SMOKE = (0, 255, 80), (255, 230, 160), (120, 120, 130)
 PACE_LIGHT = (90, 90, 110)
 PACE_LAP_S = 5.0  # in the lobby, a light runs round the track to show which way it goes
 GOLD_SWEEP_S = 1.2  # the last lap's colour spreads from the line
+FULL_BURST_PX = 1024  # a smaller wall gets fewer sparks, or they would count as flashing
 WAITING = (0.35, 0.6)  # the brightness of a car whose player is not ready swells between these
 
 
@@ -53,6 +54,7 @@ class Painter(ABC):
         self._ground, self._last_lap_ground = grounds
         self._shares, self._reach = shares, reach
         self._effects = Effects(self._ground.shape[1], self._ground.shape[0], trail_s=0.16)
+        self._burst = min(shares.size / FULL_BURST_PX, 1)
         self._last_lap_at = inf
         self._lobby_s = 0.0  # effects run on one clock, through the lobby and the race
 
@@ -98,16 +100,21 @@ class Painter(ABC):
         match incident:
             case Incident.SPUN:
                 effects.flash(x, y, reach, dim(WHITE, 0.7), seconds=0.5)
-                effects.sparks(x, y, reach * 1.4, player.color, count=14, seconds=0.8)
+                self._sparks(x, y, reach * 1.4, player.color, 14, 0.8)
             case Incident.STALLED:
                 effects.flash(x, y, reach * 0.6, SMOKE, seconds=0.9)
             case Incident.CRESTED:
-                effects.sparks(x, y, reach * 0.8, dim(player.color, 0.7), count=4)
+                self._sparks(x, y, reach * 0.8, dim(player.color, 0.7), 4, 0.5)
             case Incident.FINISHED if self._race.place_of(self._race.cars[player.seat]) == 1:
                 effects.ripple(x, y, reach * 4, player.color, seconds=1.4)
-                effects.sparks(x, y, reach * 3, GOLD, count=40, seconds=1.4)
+                self._sparks(x, y, reach * 3, GOLD, 40, 1.4)
             case Incident.FINISHED:
-                effects.sparks(x, y, reach * 1.5, player.color, seconds=0.8)
+                self._sparks(x, y, reach * 1.5, player.color, 10, 0.8)
+
+    def _sparks(
+        self, x: float, y: float, radius: float, color: Color, most: int, seconds: float
+    ) -> None:
+        self._effects.sparks(x, y, radius, color, count=ceil(most * self._burst), seconds=seconds)
 
     def draw(self, canvas: Canvas, players: Sequence[Player], seconds: float) -> None:
         surface = self._surface(canvas)
