@@ -1,6 +1,6 @@
 """A tree of LEDs, from its wiring file to the games, the pages and the commands."""
 
-from tests.support.browser import expect, picture
+from tests.support.browser import picture
 from tests.support.harness import until
 from tests.support.receivers import DdpReceiver
 from tests.support.shapes import RING_FILE, TREE, TREE_FILE
@@ -30,10 +30,11 @@ async def test_a_node_with_a_trees_wiring_shapes_the_games_and_the_page(
     await phone.join()
     await until(lambda: phone.show.get("headline") == "480 of 32x32")
     page = await browser.screen(server)
-    await expect(page.locator(".panel.shaped canvas.unlit")).to_be_attached()
-    while not (shown := await picture(page)):
-        await page.evaluate("new Promise(requestAnimationFrame)")
-    assert shown.keys() == TREE.lit
+    rgba = await page.locator(".panel.shaped canvas.unlit").evaluate(
+        "canvas => [...canvas.getContext('2d').getImageData(0, 0, 32, 32).data]"
+    )
+    assert [alpha > 0 for alpha in rgba[3::4]] == TREE.mask.ravel().tolist()
+    assert (await picture(page)).keys() <= TREE.lit
 
 
 def test_the_commands_take_a_wiring_file_and_say_why_a_game_is_left_out(spawn):
