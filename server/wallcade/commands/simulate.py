@@ -88,7 +88,6 @@ def _name_and_value(option: str) -> tuple[str, object]:
 
 
 def _winner(outcome: Outcome) -> str:
-    if len(outcome.winners) > 1:
+    if outcome.winners:
         return f"{len(outcome.winners)} players"
-    seat = outcome.winners[0] if outcome.winners else outcome.winner
-    return outcome.team or ("nobody" if seat is None else f"seat {seat}")
+    return outcome.team or ("nobody" if outcome.winner is None else f"seat {outcome.winner}")

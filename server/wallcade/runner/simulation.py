@@ -8,9 +8,10 @@ from time import perf_counter
 from msgspec import Struct
 
 from wallcade.arcade.loaded_game import LoadedGame
+from wallcade.arcade.scoreboard import Scoreboard
+from wallcade.arcade.verdict import Verdict
 from wallcade.kit.bots import bot_name, demo_size
 from wallcade.kit.options import Values
-from wallcade.kit.player import Player
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
@@ -69,18 +70,28 @@ def simulate(
                 on_frame(round_.frame)
         round_.save()
         round_.check()
-        saved, team = round_.saved, round_.winning_team
-        winners = round_.winners() if isinstance(round_.winner, list) else []
+        saved, verdict = round_.saved, _verdict(round_)
+        is_shared = verdict.named and verdict.team is None and len(verdict.seats) > 1
         yield Outcome(
             seconds=round(round_.seconds, 3),
-            winner=round_.winner.seat if isinstance(round_.winner, Player) else None,
+            winner=verdict.winner,
             digest=digest.hexdigest()[:32],
             tick_us=round(spent / max(ticks, 1) * 1e6, 1),
             stats=round_.game.stats,
-            winners=winners,
-            team=None if team is None else round_.teams[team].name,
+            winners=sorted(verdict.seats) if is_shared else [],
+            team=None if verdict.team is None else round_.teams[verdict.team].name,
             headline=round_.headline,
         )
+
+
+def _verdict(round_: Round) -> Verdict:
+    """Who would have won on a wall. Nobody wins a round that did not end in time."""
+    if not round_.over:
+        return Verdict()
+    board = Scoreboard()
+    for seat in round_.players:
+        board.put(seat, round_.row(seat))
+    return Verdict.of(round_, board)
 
 
 def move_at_random(round_: Round, random: Random) -> None:

@@ -1,4 +1,4 @@
-"""A game that has no bot is simulated with random moves."""
+"""A simulated round: its random moves, for a game that has no bot, and its winner."""
 
 import pytest
 
@@ -34,3 +34,18 @@ def test_a_random_move_is_one_that_a_phone_could_send(control):
     list(simulate(loaded(Listener, wall), wall, dt=0.1, rounds=1, seed=1))
     assert len(set(values)) > 1
     assert values == [control.fit(value) for value in values]
+
+
+@pytest.mark.parametrize(
+    ("scores", "lost", "winner"), [((1, 3), False, 1), ((3, 3), False, None), ((1, 3), True, None)]
+)
+def test_a_sole_leader_wins_as_on_a_wall(scores, lost, winner):
+    class Unjudged(Game):
+        def update(self, dt):
+            for player, score in zip(self.players, scores, strict=True):
+                player.score = score
+            self.finish(lost=lost)
+
+    wall = Wall(8, 8)
+    [outcome] = simulate(loaded(Unjudged, wall), wall, dt=0.1, rounds=1, seed=1, players=2)
+    assert (outcome.winner, outcome.winners) == (winner, [])
