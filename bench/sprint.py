@@ -16,6 +16,7 @@ from tests.support.sprint_races import STYLES, finishing_times
 from wallcade import Playtest, Shape
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.games.sprint import Sprint
+from wallcade.kit.wall import Wall
 
 SIZES = [(30, 1), (60, 1), (144, 1), (1000, 1), (16, 8), (16, 16), (32, 8), (32, 32), (128, 128)]
 WALLS = {f"{width}x{height}": Shape(width, height) for width, height in SIZES} | SHAPES
@@ -27,7 +28,7 @@ CHI_SQUARED_LIMIT = 24.3  # eight equal seats exceed it once in 1,000 trials
 def play(shape: Shape, bots: int, seed: int) -> tuple[float, int]:
     """The mean CPU time of a tick in ms, and how many frames the flash limiter touched."""
     test = Playtest(Sprint, shape=shape, people=0, bots=bots, seed=seed)
-    limiter = FlashLimiter(shape.width, shape.height, 1 / 60)
+    limiter = FlashLimiter(shape.width, shape.height, 1 / 60, Wall.of_shape(shape).missing)
     ticks, touched, cpu_s = 0, 0, 0.0
     while not test.finished:
         began = time.thread_time()

@@ -73,7 +73,7 @@ def scenes(loaded: LoadedGame, wall: Wall, seed: int) -> dict[str, Iterator[Fram
 
 
 def measure(film: Iterable[Frame], wall: Wall, seconds: float) -> Tally:
-    limiter, tally = FlashLimiter(wall.width, wall.height, DT), Tally()
+    limiter, tally = FlashLimiter(wall.width, wall.height, DT, wall.missing), Tally()
     for frame in islice(film, round(seconds / DT)):
         began = time.thread_time()
         shown = limiter.limit(frame)

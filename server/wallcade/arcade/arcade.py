@@ -82,7 +82,9 @@ class Arcade:
         self.tick = 0
         self.seats = Seats()
         self.playlist = Playlist(games or [NO_GAME])
-        self._limiter = FlashLimiter(wall.width, wall.height, dt) if flash_limiter else None
+        self._limiter = (
+            FlashLimiter(wall.width, wall.height, dt, wall.missing) if flash_limiter else None
+        )
         self._seed = seed
         self._handover = handover or Handover()
         self._announce = announce

@@ -9,6 +9,9 @@ what is *shown*, at two scales, and each pixel or region may make six in a littl
 - Regions: the mean colour of the whole wall and of overlapping quarters, which can flash though no
   pixel does. A frame that would swing a spent region is replaced by the one before.
 
+Cells that have no LED count for nothing, so a thin ring is judged by its own LEDs and not by the
+grid that it lies on.
+
 Keeping a colour makes no swing, so holding back can never itself break the rule.
 """
 
@@ -20,6 +23,7 @@ from numpy.typing import NDArray
 
 from wallcade.kit import font
 from wallcade.kit.drawing.canvas import SCROLL_SPEED_PX_S
+from wallcade_shared import masks
 from wallcade_shared.frames import Frame
 
 SWINGS = 6  # three flashes
@@ -30,9 +34,9 @@ LUMINANCE_STEP = 0.09  # WCAG's 0.1, less the gap between the sRGB curve and an 
 RED_STEP = 0.06  # of R - G - B: WCAG 2.0's 20 in 320
 DIMMEST_RED = 0.005  # a turn to or from saturated red counts down to this: WCAG 2.2
 
-SPECK_SHARE = 0.04  # of the wall
+SPECK_SHARE = 0.04  # of the wall's LEDs
 SPECK_MIN_PX = 12
-LITTER_SHARE = 0.25  # of the wall
+LITTER_SHARE = 0.25  # of the wall's LEDs
 REGION_MIN_PX = 16  # a side; in less, the letters of a caption swing the mean as they pass
 TEXT_SHARE = 1 / 3  # of the wall's height: the tallest line of text
 TEXT_MIN_WIDTH_PX = 8  # in less, chance looks like scrolling
@@ -106,11 +110,14 @@ class _Counter:
 class FlashLimiter:
     """Give it every frame of a wall, in order. Each call is `dt` seconds after the last."""
 
-    def __init__(self, width: int, height: int, dt: float) -> None:
+    def __init__(self, width: int, height: int, dt: float, missing: bytes = b"") -> None:
+        lit = ~masks.decode(missing, width, height)
+        leds = int(lit.sum())
+        self._lit = lit.ravel()
         self._width = width
         self._window = ceil(WINDOW_S / dt)
-        self._speck = max(SPECK_SHARE * width * height, SPECK_MIN_PX)
-        self._litter = max(LITTER_SHARE * width * height, SPECK_MIN_PX)
+        self._speck = max(SPECK_SHARE * leds, SPECK_MIN_PX)
+        self._litter = max(LITTER_SHARE * leds, SPECK_MIN_PX)
         self._text_rows = max(int(height * TEXT_SHARE), font.HEIGHT)
         fastest = SCROLL_SPEED_PX_S * self._text_rows / font.HEIGHT
         self._strides = range(1, min(ceil(fastest * dt), width // 2) + 1)
@@ -120,6 +127,7 @@ class FlashLimiter:
         # Regions are every band of rows crossed with every band of columns.
         self._row_bands, self._column_bands = _bands(height), _bands(width).T
         self._every_region = np.arange(len(self._row_bands) * self._column_bands.shape[1])
+        self._lit_shares = self._lit_share_of_regions(lit)
         self._regions = _Counter(self._every_region.size, 2)
         self._planes = np.zeros((2, height, width))  # luminance and R - G - B as shown, in steps
 
@@ -128,7 +136,7 @@ class FlashLimiter:
         self._tick += 1
         shown = self._shown.reshape(-1, 3)
         colors = frame.reshape(-1, 3)
-        changed = _any(colors != shown).nonzero()[0]
+        changed = (_any(colors != shown) & self._lit).nonzero()[0]
         if not changed.size:
             return frame
 
@@ -138,7 +146,7 @@ class FlashLimiter:
         counted = self._not_scrolling(pixels.swings, planes)
         excess = self._pixels.excess(counted, self._tick)
         if excess.size and self._widespread(excess):
-            free = np.ones(len(colors), bool)
+            free = self._lit.copy()  # the other cells are held too, since a terminal shows them
             free[excess] = False
             frame = np.where(free.reshape(-1, self._width, 1), frame, self._shown)
             kept = free[changed]
@@ -148,7 +156,7 @@ class FlashLimiter:
             )
             counted = counted[free[counted // 3]]
 
-        means = (self._row_bands @ planes @ self._column_bands).reshape(2, -1).T
+        means = (self._row_bands @ planes @ self._column_bands / self._lit_shares).reshape(2, -1).T
         regions = self._regions.consider(self._every_region, np.maximum(means, 0.0))
         if self._regions.excess(regions.swings, self._tick).size:
             return self._shown.copy()
@@ -158,6 +166,13 @@ class FlashLimiter:
         self._shown[:] = frame
         self._planes = planes
         return frame
+
+    def _lit_share_of_regions(self, lit: masks.Mask) -> Levels:
+        """A region with few LEDs is taken to have more, or one passing dot would swing its mean."""
+        rows, columns = self._row_bands > 0, self._column_bands > 0
+        cells = np.outer(rows.sum(axis=1), columns.sum(axis=0))
+        fewest = np.minimum(cells, np.clip(lit.sum(), 1, REGION_MIN_PX**2))
+        return np.asarray(np.maximum(rows @ lit.astype(np.float64) @ columns, fewest) / cells)
 
     def _widespread(self, excess: Places) -> bool:
         in_unison = np.count_nonzero(excess[1:] != excess[:-1]) + 1  # a pixel's repeats adjoin

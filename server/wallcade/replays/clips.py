@@ -169,7 +169,7 @@ def ending_as_gif(replay: Replay, censor: Censor) -> bytes:
 
 def _played(replay: Replay, censor: Censor) -> Iterator[tuple[float, Tick, Frame]]:
     """Yield (seconds, tick, frame) up to the round's result, with flashes limited."""
-    limiter = FlashLimiter(replay.wall.width, replay.wall.height, replay.dt)
+    limiter = FlashLimiter(replay.wall.width, replay.wall.height, replay.dt, replay.wall.missing)
     last: Frame | None = None
     for number, (tick, frame) in enumerate(censored(replay, censor)):
         if last is not None and tick.show and tick.show.phase == "results":

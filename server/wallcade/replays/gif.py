@@ -31,7 +31,7 @@ class Gif:
         self._path = path
         self._wall = wall
         self._dt = dt
-        self._limiter = FlashLimiter(wall.width, wall.height, dt)
+        self._limiter = FlashLimiter(wall.width, wall.height, dt, wall.missing)
         self._frames: list[Frame] = []
         self._seconds = 0.0
 

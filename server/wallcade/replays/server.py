@@ -50,7 +50,9 @@ async def serve_replay(
     sounds = {name: sound for tick, _ in replay.ticks() for name, sound in tick.sounds.items()}
     publisher = Publisher(handler.fanout)
     publisher.restart(dt)
-    limiter = FlashLimiter(wall.width, wall.height, dt) if settings.flash_limiter else None
+    limiter = (
+        FlashLimiter(wall.width, wall.height, dt, wall.missing) if settings.flash_limiter else None
+    )
     # The owner's settings apply as on the live wall, except those that only concern play.
     operator = replace(settings.operator(), paused=False, message="")
     programme, words = Programme(wall, dt, operator, opens=None), Phrasebook(settings.language, ())

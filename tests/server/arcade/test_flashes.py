@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.ordinary_play import measure, scenes
+from tests.support.scene import Scene
+from wallcade import Game
 from wallcade.arcade.flashes import FlashLimiter
 from wallcade.arcade.screens import overlays
 from wallcade.kit.colors import SEAT_COLORS
@@ -330,3 +332,19 @@ def test_the_cup_that_drops_on_a_win_is_untouched_where_it_is_drawn_large():
     wall = Wall(32, 32)
     game = loading.load(catalog.installed()["pong"], wall, SoundLibrary())
     assert measure(scenes(game, wall, seed=0)["visitors"], wall, seconds=20).touched == 0
+
+
+def test_a_thin_outline_of_leds_on_a_large_grid_cannot_strobe():
+    outline = Wall(128, 128, ((1, 1, 126, 126),)).shape
+
+    class Strobe(Game):
+        def draw(self, canvas):
+            canvas.pixels[self.wall_shape().mask] = 255 * (round(self.time / 0.05) % 2)
+
+    scene = Scene(Strobe, shape=outline)
+    scene.join("ann")
+    scene.until("play")
+    levels = []
+    for _ in range(20):
+        levels.append(scene.step().frame[0, 0, 0] > 127)
+    assert 0 < np.count_nonzero(np.diff(levels)) <= 6

@@ -109,7 +109,7 @@ def test_the_signs_in_light_do_not_flash(name):
         lambda seconds: light_signs.comets(wall, seconds),
         lambda seconds: results.draw(black(wall), wall, "", [BLUE, GOLD], seconds),
     ):
-        limiter = FlashLimiter(wall.width, wall.height, 0.05)
+        limiter = FlashLimiter(wall.width, wall.height, 0.05, wall.missing)
         frames = [sign(tick * 0.05) for tick in range(100)]
         assert frames[-1].any()
         assert all(np.array_equal(limiter.limit(frame), frame) for frame in frames)

@@ -196,7 +196,7 @@ def test_a_bot_that_fills_an_empty_seat_starts_level_with_the_last_car():
 def test_every_car_has_an_led_of_its_own_all_through_a_race_that_never_flashes(name):
     shape = WALLS[name]
     test = Playtest(Sprint, shape=shape, people=0, bots=8, tick_ms=50)
-    limiter = FlashLimiter(shape.width, shape.height, 0.05)
+    limiter = FlashLimiter(shape.width, shape.height, 0.05, Wall.of_shape(shape).missing)
     while not test.finished:
         assert all(test.pixel(*test.mark(each.seat)) == each.color for each in test.game.players)
         assert limiter.limit(frame := test._round.frame) is frame
