@@ -47,3 +47,13 @@ def test_the_commands_take_a_wiring_file_and_say_why_a_game_is_left_out(spawn):
     refused = spawn("wallcade", "simulate", "pong", *ring)
     assert refused.wait() == 2
     assert "pong cannot be played on this wall. It needs" in refused.output
+
+
+def test_the_commands_take_one_model_of_a_show(spawn, tmp_path):
+    line = '<model name="{}" DisplayAs="Single Line" parm1="1" parm2="{}" X2="100"/>'
+    show = tmp_path / "xlights_rgbeffects.xml"
+    models = line.format("Roof", 60) + line.format("Porch", 30)
+    show.write_text(f"<xrgb><models>{models}</models></xrgb>")
+    listing = spawn("wallcade", "games", "--wiring", show, "--model", "Porch", env={"COLUMNS": 300})
+    assert listing.wait() == 0
+    assert "seats at 30x1" in listing.output

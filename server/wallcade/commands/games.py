@@ -17,13 +17,14 @@ from wallcade_shared.mistakes import Mistake
 def games(
     size: options.Size = None,
     wiring: options.Wiring = None,
+    model: options.Model = None,
     games: options.Games = None,
     data_dir: options.DataDir = None,
     config: options.Config = None,
 ) -> None:
     """List the games, with their seats and sizes, and say why any does not fit the wall."""
     given = sources.read(config, size, games=games, data_dir=data_dir)
-    wall, sounds = wall_for(given, wiring), SoundLibrary()
+    wall, sounds = wall_for(given, wiring, model), SoundLibrary()
     seats_title = f"seats at {wall.width}x{wall.height}"
     table = Table(
         "game", seats_title, "smallest wall", "how to play, or why not", box=None, pad_edge=False

@@ -14,6 +14,13 @@ Size = Annotated[
 Wiring = Annotated[
     Path | None, Option(metavar="FILE", help="A wiring file, which gives the wall its shape.")
 ]
+Model = Annotated[
+    str | None,
+    Option(
+        metavar="NAMES",
+        help="If --wiring is an xLights show, the models or groups to use, separated by commas.",
+    ),
+]
 TickMs = Annotated[
     float | None,
     Option(

@@ -24,6 +24,7 @@ def simulate(
     ],
     size: options.Size = None,
     wiring: options.Wiring = None,
+    model: options.Model = None,
     tick_ms: options.TickMs = None,
     rounds: Annotated[int, Option(metavar="N", min=1, help="How many rounds to play.")] = 1,
     bots: Annotated[
@@ -56,7 +57,7 @@ def simulate(
     """
     given = sources.read(config, size, tick_ms=tick_ms, seed=seed, games=games, data_dir=data_dir)
     chosen = given.settings
-    wall, dt = wall_for(given, wiring), chosen.dt
+    wall, dt = wall_for(given, wiring, model), chosen.dt
     loaded = loading.load(catalog.find(game, catalog.known(chosen)), wall, SoundLibrary())
     if bots and not loaded.min_players <= bots <= loaded.seats:
         least, most = loaded.min_players, loaded.seats

@@ -24,14 +24,18 @@ class _Layout(msgspec.Struct):
     leds: list[tuple[int, int] | None]
 
 
-def wall_for(given: Given, wiring: Path | None) -> Wall:
+def wall_for(given: Given, wiring: Path | None, model: str | None) -> Wall:
     """The wall of these settings. With a wiring file, it has that file's size and LEDs."""
     settings = given.settings
     if wiring is None:
+        if model is not None:
+            raise Mistake("--model needs --wiring, with the xLights show that holds the model.")
         return settings.shape()
     command = [sys.executable, *NODE_ARGUMENTS, "layout", "--json"]
     if {"wall.width", "wall.height"} <= given.locked.keys():
         command += [f"--width={settings.wall.width}", f"--height={settings.wall.height}"]
+    if model is not None:
+        command.append(f"--model={model}")
     # Only the node reads wiring files, and the server never imports it.
     run = subprocess.run([*command, "--", str(wiring)], capture_output=True, check=False)
     if run.returncode:
