@@ -68,7 +68,8 @@ class Shape:
     def largest_rectangle(self, min_width: int = 1, min_height: int = 1) -> Rect | None:
         """The lit rectangle with the most cells that is at least this wide and high, if any.
 
-        Of several that are equally large, it is the one nearest to the middle of the wall.
+        Of several that are equally large, it is the one nearest to the middle of the wall, and
+        then the widest, since most games and all text are laid out across.
         """
         found = self._widest_rectangles
         found = found[(found[:, 2] >= min_width) & (found[:, 3] >= min_height)]
@@ -77,7 +78,8 @@ class Shape:
         areas = found[:, 2] * found[:, 3]
         found = found[areas == areas.max()]
         off_centre = 2 * found[:, :2] + found[:, 2:] - (self.width, self.height)
-        x, y, width, height = found[np.square(off_centre).sum(axis=1).argmin()].tolist()
+        best = np.lexsort((-found[:, 2], np.square(off_centre).sum(axis=1)))[0]
+        x, y, width, height = found[best].tolist()
         return x, y, width, height
 
     def place(self, width: int, height: int, x: float, y: float) -> Cell | None:

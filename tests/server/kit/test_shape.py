@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from tests.support.shapes import RING, TREE, drawn
+from tests.support.shapes import RING, TREE, L, drawn
 from wallcade import Game, Playtest, Point, Shape
 from wallcade.kit.shape_aware import is_shape_aware
 from wallcade.kit.wall import Wall
@@ -76,6 +76,10 @@ class Dabs(Game):
         canvas.fill((9, 9, 9))
         for player in self.players:
             self.mark(player, *(player.point("dab") or ()))
+
+
+def test_of_two_equal_arms_the_largest_rectangle_is_the_wide_one():
+    assert L.largest_rectangle() == (0, 24, 48, 24)
 
 
 def test_a_game_that_knows_nothing_of_shapes_fills_the_largest_rectangle():
