@@ -124,7 +124,9 @@ class Server(Command):
             except urllib.error.HTTPError:
                 return
             except OSError:
-                assert time.monotonic() < deadline, self.output
+                if time.monotonic() > deadline:
+                    self.process.kill()  # no fixture knows of it yet
+                    raise TimeoutError(self.output) from None
                 time.sleep(0.03)
 
     def restart(self):

@@ -58,7 +58,7 @@ class FrameReader(asyncio.BufferedProtocol):
         is_plain = transport.get_extra_info("ssl_object") is None
         if isinstance(loop, PacedLoop) and is_plain and not transport.is_closing():
             transport.pause_reading()
-            self._fd: int = transport.get_extra_info("socket").fileno()
+            self._fd = int(transport.get_extra_info("socket").fileno())
             self._crowd = loop.crowd
             self._crowd.add(self._fd, self._read)
             return self._fd
