@@ -44,6 +44,12 @@ async def test_a_self_signed_certificate_is_made_once_and_served_beside_plain_ht
     assert hello["join_url"] == f"{server.url}/play"
 
 
+async def test_a_node_that_is_given_the_https_address_is_told_which_to_use(serve, spawn):
+    serve("--game", SLIDER, "--https-port", port := free_port())
+    node = spawn("wallcade-node", "run", "--server", f"https://127.0.0.1:{port}")
+    await until(lambda: "use the wall's http:// address" in node.output)
+
+
 def test_the_wall_outlives_phones_that_go_before_they_are_answered(serve, monkeypatch):
     server = serve("--game", SLIDER, "--https-port", port := free_port())
     monkeypatch.setattr(crowd, "LEAVE_S", 0)

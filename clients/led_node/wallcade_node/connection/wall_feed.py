@@ -108,10 +108,16 @@ class WallFeed:
             log.warning("%s", message)
 
     def _no_answer(self) -> str:
-        return (
+        message = (
             f"No answer from {self._server}. The node will keep trying. If the server is "
             "elsewhere, give its address with --server."
         )
+        if self._server.startswith("https:"):
+            message += (
+                " A node does not trust the certificate that the wall makes for itself, so unless"
+                " yours is from an authority, use the wall's http:// address."
+            )
+        return message
 
     def _on_message(self, event: str, payload: object) -> None:
         match event:
