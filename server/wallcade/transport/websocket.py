@@ -187,6 +187,7 @@ class WebSocketDriver:
             self.connection.send(wire.frame(message, wire.PONG_FRAME))
 
     def on_close(self) -> None:
+        self.connection.fd = None  # the system will soon give its number to another file
         self._gone = True
         self._end()
         self._wake_engine()
