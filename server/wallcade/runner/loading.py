@@ -43,7 +43,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
     kind = game_class(source)
     with _as_mistake(source):
         if reason := why_unplayable(kind, wall):
-            text = f"{source.name} cannot be played on this wall. {reason}"
+            text = f"The game {source.name} cannot be played on this wall. {reason}"
             raise Mistake(text, code="too_large", on_page=reason)
         seats = count_seats(kind, play_area(kind, wall).shape)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
