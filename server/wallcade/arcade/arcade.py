@@ -46,12 +46,13 @@ class Step:
     picture: Frame  # the same before the owner's settings and the flash limiter
     cues: list[Cue]
     show: Show
-    message_ran: str  # the owner's, if it was to run once and has
-    is_unseen: bool  # nobody plays and the LEDs show nothing, so only a watcher needs ticks
+    message_ran: str  # the owner's one-time message, once it has been shown in full
+    # Nobody plays and the LEDs show nothing, so ticks are needed only for spectators.
+    is_unseen: bool
     slide_wanted: tuple[str, float] | None  # to be answered with a `SlidePicture`
     yous: dict[int, You]  # those that changed, by visitor
     renamed: dict[int, Names]  # those that changed, by visitor
-    renamed_scores: list[Score]  # saved already, and now to bear these names
+    renamed_scores: list[Score]  # scores that are saved already, and whose names must be updated
     refusals: dict[int, str]  # the reasons, by the index of the event
     report: Report  # if it has scores, the caller stores them and then sends `Saved`
     line_up: LineUpChanges | None
@@ -60,9 +61,9 @@ class Step:
 class Arcade:
     """Owns the whole show: seats, names, playlist and phases. Nothing changes it but `step`.
 
-    It goes on from a `handover`, if given one. `announce` is told of each round before its game's
-    code runs, so that a crash is blamed on the right game. Without `new_round_id`, rounds are
-    numbered from 1.
+    If it is given a `handover`, it continues from the state of an earlier arcade. `announce` is
+    called for each round before the game's code runs, so that a crash is blamed on the right game.
+    Without `new_round_id`, rounds are numbered from 1.
     """
 
     def __init__(
@@ -112,7 +113,7 @@ class Arcade:
 
     def step(self, happened: Iterable[events.Event] = ()) -> Step:
         if not self.tick:  # here and not in __init__, so that a game's code only runs in a step
-            self._take_over(self._handover)
+            self._restore(self._handover)
         refusals: dict[int, str] = {}
         self._renamed, self.programme.replay_frame = {}, None
         for index, event in enumerate(happened):
@@ -162,8 +163,8 @@ class Arcade:
         has_changed = moves or had_turn is not None or playlist
         return LineUpChanges(moves, had_turn, playlist) if has_changed else None
 
-    def _take_over(self, handover: Handover) -> None:
-        """Seat the same visitors in the same order, and put on a round for them."""
+    def _restore(self, handover: Handover) -> None:
+        """Seat the same visitors in the same order, and start a round for them."""
         standing, seats = handover.standing, self.seats
         for known in handover.visitors:
             visitor = seats.connect(known.visitor, known.names, known.station)
@@ -261,7 +262,7 @@ class Arcade:
             case events.Connect():
                 self._delay(visitor, event.delay_s)
                 self._release(visitor)
-                self._name(visitor, self._vetted(visitor))
+                self._set_names(visitor, self._names_on_return(visitor))
             case events.Drop():
                 self._release(visitor)
                 self.seats.drop(visitor, self.now)
@@ -278,7 +279,7 @@ class Arcade:
             case events.Rename():
                 if self._is_taken(event.name, visitor):
                     raise BadInput("someone here has that name already")
-                self._name(visitor, self._name_rules.choose(visitor.names, event.name))
+                self._set_names(visitor, self._name_rules.choose(visitor.names, event.name))
                 self._recent.rename(visitor, self.now, visitor in self.phases.current.results)
                 if wall_text.unwritable(self.wall, event.name):
                     self._updates.notify(
@@ -299,7 +300,7 @@ class Arcade:
                 case events.Connect():
                     ballot.restore(visitor)
         self._updates.touch(visitor, forget=isinstance(event, events.Connect))
-        if not self.seats.is_crowd:  # which is settled once, at the end of the step
+        if not self.seats.is_crowd:  # a crowd is settled only once, at the end of the step
             self.phases.settle()
 
     def _move(self, number: int, move: Input) -> None:
@@ -311,7 +312,7 @@ class Arcade:
             phases.ballot.work(visitor, move)
             self._updates.touch(visitor)
         elif (seat := phases.seat_of(visitor)) is None:
-            if visitor not in self.seats.seated:  # or else a crowd is still being seated
+            if visitor not in self.seats.seated:  # a crowd takes several steps to enter a round
                 raise BadInput("only a seated player can move a control")
         elif not phases.current.lost:
             round_ = phases.current.round
@@ -357,7 +358,7 @@ class Arcade:
         current = self.phases.current
         playing = [visitor for visitor in current.visitors.values() if visitor.id == event.visitor]
         for visitor in filter(None, (self.seats.visitors.get(event.visitor), *playing)):
-            self._name(visitor, replace(visitor.names, chosen=event.chosen))
+            self._set_names(visitor, replace(visitor.names, chosen=event.chosen))
             current.retract(visitor, event.removed)
         self.programme.forget_names(self.phases)
 
@@ -366,18 +367,18 @@ class Arcade:
         # The results go on showing those who have left.
         for visitor in (*self.seats.visitors.values(), *self.phases.current.visitors.values()):
             if visitor.names.chosen:
-                self._name(visitor, self._name_rules.vet(visitor.names))
+                self._set_names(visitor, self._name_rules.vet(visitor.names))
 
     def _is_taken(self, name: str, asker: Visitor) -> bool:
         holders = filter(None, map(self._name_holders.get, looks(name)))
         return any(each.id != asker.id and each.id in self.seats.visitors for each in holders)
 
-    def _vetted(self, visitor: Visitor) -> Names:
-        """The names of one who returns. Someone else may have chosen theirs in the meantime."""
+    def _names_on_return(self, visitor: Visitor) -> Names:
+        """Check a returning visitor's name, which someone else may have chosen in the meantime."""
         names = self._name_rules.vet(visitor.names)
         return replace(names, chosen=None) if self._is_taken(names.chosen or "", visitor) else names
 
-    def _name(self, visitor: Visitor, names: Names) -> None:
+    def _set_names(self, visitor: Visitor, names: Names) -> None:
         for old in looks(visitor.names.chosen or ""):
             if self._name_holders.get(old) is visitor:
                 del self._name_holders[old]

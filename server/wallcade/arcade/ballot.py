@@ -16,7 +16,7 @@ from wallcade.languages.phrasebook import Phrasebook
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Choice, Input
 
-CARD_ROWS = 11  # the least for a title card's art
+CARD_ROWS = 11  # the fewest rows in which a title card's art is shown
 BAR_ROWS = 3  # what the art leaves for the bars, times the text's scale
 CHOOSE, CAST = Dial("Choose", wraps=True), Button("Vote")
 STATION_CONTROLS: dict[str, Dial | Button] = {"choose": CHOOSE, "vote": CAST}
@@ -26,15 +26,16 @@ class Ballot:
     """Owns the votes for the next game, and draws them on the wall."""
 
     def __init__(self, playlist: Playlist, candidates: list[LoadedGame]) -> None:
-        self.votes: dict[Visitor, str] = {}  # those that count
+        self.votes: dict[Visitor, str] = {}  # the votes that are counted
         self._counts: Counter[str] = Counter()
         self._absent: dict[Visitor, str] = {}  # the votes of those whose connection has dropped
         self._counted_absent: set[Visitor] = set()
         self._games = [game for game in playlist.offered() if game in candidates]
         self._in_turn = candidates
         self._dials: dict[Visitor, float] = {}
-        self._pointed: LoadedGame | None = None  # by the knob that was last turned
-        self._named: tuple[LoadedGame | None, float] = (None, 0.0)  # on the wall, and since when
+        self._pointed: LoadedGame | None = None  # the game that a station's knob last pointed at
+        # The game whose title is on the wall, and the time at which it appeared.
+        self._named: tuple[LoadedGame | None, float] = (None, 0.0)
 
     @property
     def turnout(self) -> int:
@@ -64,9 +65,10 @@ class Ballot:
             self._counts[game] -= 1
 
     def hold(self, visitor: Visitor, has_seat: bool) -> None:
-        """Keep the vote of one whose connection has dropped.
+        """Keep the vote of a visitor whose connection has dropped.
 
-        It counts meanwhile only if they have a seat, or closed tabs could stuff the ballot.
+        While they are away, it counts only if they have a seat. Otherwise one person could vote
+        many times by opening and closing tabs.
         """
         if visitor in self.votes and has_seat:
             self._counted_absent.add(visitor)

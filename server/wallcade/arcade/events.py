@@ -1,4 +1,4 @@
-"""All that can happen to a wall. Visitors are known by number: tokens never reach the arcade."""
+"""The events that an arcade handles. Visitors are known by number, and never by their token."""
 
 from msgspec import Struct
 
@@ -30,7 +30,7 @@ class Drop(_OfVisitor, frozen=True):
 
 
 class Delay(_OfVisitor, frozen=True):
-    """How long a visitor's input takes to get here has been measured anew."""
+    """A new measurement of how long a visitor's input takes to reach the server."""
 
     seconds: float
 
@@ -44,7 +44,7 @@ class Leave(_OfVisitor, frozen=True):
 
 
 class Eject(_OfVisitor, frozen=True):
-    """The owner takes a visitor's seat or place."""
+    """The owner removes a visitor from their seat or from the queue."""
 
 
 class Move(_OfVisitor, frozen=True, gc=False):
@@ -62,7 +62,7 @@ class Rename(_OfVisitor, frozen=True):
 
 
 class Moderate(_Event, frozen=True):
-    """The owner takes a visitor's chosen name, or gives it back. They may have left by now."""
+    """The owner hides or restores a visitor's chosen name. The visitor may have left by now."""
 
     visitor: int
     chosen: str | None
@@ -70,7 +70,7 @@ class Moderate(_Event, frozen=True):
 
 
 class ReplayFrame(_Event, frozen=True):
-    """One tick of a replay. It stands in for this step's picture, unless a round is on."""
+    """One tick of a replay. It replaces this step's picture, unless a round is being played."""
 
     size: tuple[int, int]
     seconds: float  # into the replay
@@ -101,7 +101,7 @@ class LivePicture(_Event, frozen=True):
 
 
 class Switch(_Event, frozen=True):
-    """Drop what is on, for this game or else the next."""
+    """End the current round, and start this game, or the next one if none is given."""
 
     game: str | None = None
 
@@ -113,7 +113,7 @@ class Wipe(_Event, frozen=True):
 
 
 class SetOptions(_Event, frozen=True):
-    """All that the owner has set in a game, for its next rounds."""
+    """All the options that the owner has set for a game. They apply from its next round."""
 
     game: str
     values: Values
@@ -143,7 +143,7 @@ class TimeOfDay(_Event, frozen=True):
 
 
 class Saved(_Event, frozen=True):
-    """The scores of this tick are on the disk, or cannot be put there."""
+    """The server has finished saving the scores of this tick, or has failed to."""
 
     tick: int
 

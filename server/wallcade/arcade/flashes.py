@@ -3,8 +3,9 @@
 A flash is two opposite swings of luminance or of red, as WCAG defines them. Swings are counted in
 what is *shown*, at two scales, and each pixel or region may make six in a little over a second.
 
-- Pixels. One that has made its six is spent. Play always has a few, where shots cross or a ball
-  rattles. If more than a speck of them would swing in unison, or they litter the wall, each keeps
+- Pixels. A pixel that has made six swings is "spent". Normal play always has a few spent pixels,
+  where shots cross or a ball rattles, and those are allowed. If more than SPECK_SHARE of the LEDs
+  would swing once too often together, or more than LITTER_SHARE are spent, each such pixel keeps
   its colour until it may swing again. A line of scrolling text is movement, and is not counted.
 - Regions: the mean colour of the whole wall and of overlapping quarters, which can flash though no
   pixel does. A frame that would swing a spent region is replaced by the one before.
@@ -37,9 +38,11 @@ DIMMEST_RED = 0.005  # a turn to or from saturated red counts down to this: WCAG
 SPECK_SHARE = 0.04  # of the wall's LEDs
 SPECK_MIN_PX = 12
 LITTER_SHARE = 0.25  # of the wall's LEDs
-REGION_MIN_PX = 16  # a side; in less, the letters of a caption swing the mean as they pass
+# The shortest side of a region; in a smaller one, the letters of a caption swing the mean as they
+# pass.
+REGION_MIN_PX = 16
 TEXT_SHARE = 1 / 3  # of the wall's height: the tallest line of text
-TEXT_MIN_WIDTH_PX = 8  # in less, chance looks like scrolling
+TEXT_MIN_WIDTH_PX = 8  # on a narrower wall, random changes can look like scrolling
 TEXT_MISFIT = 1 / 3  # the share of a row's changes that its scrolling may leave unexplained
 
 Levels = NDArray[np.float64]  # [place, signal], in steps: a swing is a move of more than 1
@@ -58,7 +61,7 @@ _SATURATED = 1.5  # the third signal says only whether a pixel is red, so it sto
 
 
 class _Move(NamedTuple):
-    """What new levels would do to some places' counts."""
+    """The change that new levels would make to a counter, before it is applied."""
 
     numbers: Places  # [place, signal], each of them place * signals + signal
     floors: Levels
@@ -94,7 +97,7 @@ class _Counter:
         return swings[self._expiries.take(self._oldest.take(swings)) > tick] // self.signals
 
     def spent(self, tick: int) -> int:
-        """How many places have no swing left, in one signal or more."""
+        """Count the places that have reached their limit of swings in any signal."""
         spent = self._expiries.take(self._oldest) > tick
         return int(np.count_nonzero(_any(spent.reshape(-1, self.signals))))
 
@@ -132,7 +135,7 @@ class FlashLimiter:
         self._planes = np.zeros((2, height, width))  # luminance and R - G - B as shown, in steps
 
     def limit(self, frame: Frame) -> Frame:
-        """What to show: `frame` itself, or a new array if something had to be held back."""
+        """Return `frame` itself, or a new array if something had to be held back."""
         self._tick += 1
         shown = self._shown.reshape(-1, 3)
         colors = frame.reshape(-1, 3)
@@ -175,7 +178,7 @@ class FlashLimiter:
         return np.asarray(np.maximum(rows @ lit.astype(np.float64) @ columns, fewest) / cells)
 
     def _widespread(self, excess: Places) -> bool:
-        in_unison = np.count_nonzero(excess[1:] != excess[:-1]) + 1  # a pixel's repeats adjoin
+        in_unison = np.count_nonzero(excess[1:] != excess[:-1]) + 1  # repeats are adjacent
         return bool(in_unison > self._speck or self._pixels.spent(self._tick) > self._litter)
 
     def _planes_with(self, pixels: Places, signals: Levels) -> Levels:

@@ -1,4 +1,4 @@
-"""What outlives an arcade: all that the next one needs to carry on with the same visitors."""
+"""The state that a new arcade needs to continue with the same visitors after a restart."""
 
 from msgspec import Struct
 
@@ -14,7 +14,8 @@ class Standing(Struct, frozen=True):
 
     seated: tuple[tuple[int, int], ...] = ()  # visitor and seat, the longest seated first
     queue: tuple[int, ...] = ()
-    had_turn: tuple[int, ...] = ()  # those of the seated who make way before the next round
+    # The seated visitors who give up their seats to the queue before the next round.
+    had_turn: tuple[int, ...] = ()
     playlist: PlaylistState = PlaylistState()
 
     def lined_up(self) -> list[int]:
@@ -27,7 +28,7 @@ class Handover(Struct, frozen=True):
     standing: Standing = Standing()
     visitors: tuple[Connect, ...] = ()  # all who are connected, seated or waiting
     away_s: dict[int, float] = {}  # for those with no connection, the time since they had one
-    crashed: Opening | None = None  # the round that took the last arcade down with it
+    crashed: Opening | None = None  # the round during which the last arcade crashed
     pick: str | None = None  # the game to start at once
     saved: dict[str, bytes] = {}  # what each game has saved, as JSON
     opens: str | None = None  # as in the event `Hours`

@@ -10,7 +10,7 @@ from wallcade.arcade.seating.seats import BACK, FRONT, OUT
 
 
 class LineUpChanges(Struct, frozen=True):
-    """What one step has changed. A field is None if it is as it was."""
+    """The changes of one step. A field that has not changed is None."""
 
     moves: list[tuple[int, int]] = []  # in order: a visitor, and their seat, BACK, FRONT or OUT
     had_turn: list[int] | None = None
@@ -47,6 +47,6 @@ class LineUp:
         self.playlist = changes.playlist or self.playlist
 
     def standing(self) -> Standing:
-        """All of it, for the next arcade."""
+        """Return the whole line-up, to hand over to the next arcade."""
         had_turn = tuple(visitor for visitor in self.seated if visitor in self._had_turn)
         return Standing(tuple(self.seated.items()), tuple(self.queue), had_turn, self.playlist)

@@ -6,14 +6,14 @@ from wallcade.arcade.events import LivePicture
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
-FADE_S = 0.4  # so that a game is wholly there within half a second of the first join
+FADE_S = 0.4  # short enough to show a game fully within half a second of the first join
 
 
 class LiveFeed:
     """Owns the newest picture of the stream, and the frame that is being faded from."""
 
     def __init__(self, wall: Wall, dt: float) -> None:
-        self.shown: Frame | None = None  # in this step
+        self.shown: Frame | None = None  # the live picture that this step shows, if any
         self._size = wall.width, wall.height
         self._dt = dt
         self._newest: Frame | None = None
@@ -36,7 +36,7 @@ class LiveFeed:
             self._outgoing, self._faded_s = self._last.copy(), 0.0
 
     def fade(self, frame: Frame, is_dark: bool) -> Frame:
-        """Give it every step's frame. LEDs that are blacked out or released have no fade."""
+        """Apply the fade. Call this for every frame. Blacked-out or released LEDs do not fade."""
         if is_dark:
             self._last[:], self._faded_s = 0, FADE_S
             return frame

@@ -26,14 +26,14 @@ from wallcade.arcade.usher import Usher
 from wallcade.kit.controls import BadInput
 from wallcade_shared.frames import Frame
 
-LOBBY_S = 12.0  # after which those who have not pressed play anyway
-LOBBY_GRACE_S = 2.0  # for a friend to join after the last press
-TOO_FEW_S = 20.0  # to wait for enough visitors, if another game would do
+LOBBY_S = 12.0  # after this long, the round starts even if some players are not ready
+LOBBY_GRACE_S = 2.0  # the wait after everyone is ready, so that a friend can still join
+TOO_FEW_S = 20.0  # how long a lobby waits for enough visitors before it tries another game
 COUNTDOWN_S = 3.0
 SAVING_S = 5.0  # the longest that a slow disk may hold up the results
-VOTE_S = 5.0  # after the results, during which phones can already vote
-VOTE_MIN_S = 1.5  # to see what has won
-JUST_BEGUN_S = 15.0  # a round this young starts again if a bot is keeping a friend out
+VOTE_S = 5.0  # how long the vote lasts after the results; phones can also vote during the results
+VOTE_MIN_S = 1.5  # the shortest vote, so that everyone can see which game has won
+JUST_BEGUN_S = 15.0  # a solo round restarts within this time if a newcomer wants a bot's seat
 CROWD = 16  # if this many newcomers have no seat, the wall changes to a game that seats them
 
 
@@ -52,7 +52,7 @@ DECIDED = (Phase.RESULTS, Phase.VOTE)
 
 
 class Phases:
-    """Owns the phase, the ballot, and when one round gives way to the next."""
+    """Owns the phase and the ballot, and decides when the next round begins."""
 
     def __init__(self, rounds: RoundKeeper, seats: Seats, attract: Attract) -> None:
         self.wall = rounds.wall
@@ -62,7 +62,7 @@ class Phases:
         self.rounds = rounds
         self.ballot: Ballot | None = None
         self._ticks = 0  # in this phase
-        self._ready_s = 0.0  # for which everyone in the lobby has been ready
+        self._ready_s = 0.0  # how long everyone in the lobby has been ready
         self._counted = 0  # the number of the countdown that was last sounded
         self._attract = attract
         self._recovering = False
@@ -79,7 +79,7 @@ class Phases:
         }
 
     def begin(self, at_once: bool, after_crash: bool) -> None:
-        """Put on the first round, for those who are seated and waiting already.
+        """Start the first round, for the visitors who are already seated or waiting.
 
         After a crash no game's code runs until `recover`, so that the events which were lost with
         the crash cannot bring it about again.
@@ -91,7 +91,7 @@ class Phases:
             self._begin_demo(titled=False)
 
     def recover(self) -> None:
-        """End the round that stands in for a lost one, as a game's fault would have."""
+        """End the placeholder for a crashed round, as if its game had raised an exception."""
         if self._recovering and self.phase is not Phase.ATTRACT:
             self.current.close()
             self._show_results()
@@ -114,7 +114,7 @@ class Phases:
 
     @property
     def is_outgrown(self) -> bool:
-        """Whether a crowd has come since this game was chosen, which another game would seat."""
+        """Whether a crowd has arrived since this game was chosen, and another game can seat it."""
         left_out = self.playlist.left_out(self.current.game, self.seats.present)
         return left_out > 2 * self._left_out_by_choice + CROWD
 
@@ -129,7 +129,7 @@ class Phases:
         return self.phase is Phase.RESULTS and (self._ticks + 1) * self.dt >= self._results.lasts_s
 
     def first_picture(self) -> Frame:
-        """The first frame of a round that has been put on while the show is paused."""
+        """Draw the first frame of a round that was started while the show is paused."""
         self._outgoing = None
         if self.phase is Phase.ATTRACT:
             return self.tick()
@@ -145,7 +145,7 @@ class Phases:
         return frame
 
     def settle(self) -> None:
-        """Bring the phase and the round into line with who is here."""
+        """Update the phase and the round's players to match the visitors who are present."""
         if not self.seats.wanted:
             self.seats.pass_over_all()
             if self.phase is not Phase.ATTRACT:
@@ -159,14 +159,18 @@ class Phases:
             self.switch(None)
         elif self.phase in SEATING:
             self.usher.seat(playing=self.phase is Phase.PLAY)
-            if self.phase is Phase.PLAY and self._bot_keeps_a_friend_out():
+            if self.phase is Phase.PLAY and self._should_restart_for_newcomer():
                 self._begin_afresh(Phase.COUNTDOWN)
-                self._is_second_start = True
+                self._has_restarted = True
 
     def switch(
         self, game: str | None, first: Phase = Phase.COUNTDOWN, voters: set[Visitor] | None = None
     ) -> None:
-        """Drop what is on, for this game or else the next. A vote cannot leave a crowd waiting."""
+        """End the current round, and start this game, or the next one if none is given.
+
+        A game that was chosen by `voters` starts only if it is still one of the candidates, so that
+        a vote cannot leave a crowd waiting.
+        """
         self.rounds.abandon()
         if game is None or voters is not None:
             games = self.candidates()
@@ -181,14 +185,21 @@ class Phases:
         self._outgoing = self._shown
 
     def candidates(self) -> list[LoadedGame]:
-        """Stations that have the wall to themselves are offered only what they can work."""
+        """Return the games that may come next.
+
+        If only stations have joined, games that need a phone are left out, unless all do.
+        """
         games = self.playlist.candidates(self.usher.unserved(), self.seats.present)
         if len(self.seats.joined_stations) >= self.seats.present > 0:
             return [game for game in games if not game.needs_phone] or games
         return games
 
     def admit_station(self) -> None:
-        """Before a station joins: end a demo that it cannot work, or refuse it such a round."""
+        """Prepare for a station to join while the current game may need a phone.
+
+        A demo of such a game is replaced by another. Raises BadInput if people are playing it, or
+        if every game needs a phone.
+        """
         if self.current.game.needs_phone:
             others = [game for game in self.playlist.upcoming() if not game.needs_phone]
             if not others or self.phase in SEATING:
@@ -332,17 +343,17 @@ class Phases:
         self.usher = Usher(self.seats, self.current)
         self.ballot = None
         self._left_out_by_choice = self.playlist.left_out(self.current.game, self.seats.present)
-        self._is_second_start = False
+        self._has_restarted = False
         self._enter(phase)
 
     def _begin_demo(self, titled: bool) -> None:
         self._build_round(Phase.ATTRACT)
         self._attract_frames = self._attract.frames(self.current.game, self.current.round, titled)
 
-    def _bot_keeps_a_friend_out(self) -> bool:
-        """A round starts again only once, so that coming and going cannot hold the wall up."""
+    def _should_restart_for_newcomer(self) -> bool:
+        """A round restarts only once, so that joining and leaving cannot delay play for ever."""
         round_, is_solo = self.current.round, self.current.arrivals == 1
-        is_new = round_.seconds <= JUST_BEGUN_S and not self._is_second_start
+        is_new = round_.seconds <= JUST_BEGUN_S and not self._has_restarted
         return is_solo and is_new and bool(round_.bots and self.seats.waiting)
 
     def _begin_afresh(self, first: Phase) -> None:
@@ -367,7 +378,7 @@ class Phases:
     def _close_round(self) -> None:
         current = self.current
         current.close(self._attract.bests.get(current.game.name))
-        if current.round.failure is None and current.has_enough:  # or it was nobody's whole round
+        if current.round.failure is None and current.has_enough:  # only then is it a full turn
             self.seats.end_turn(current.from_start)
             if not self.is_outgrown:
                 self.playlist.timed(current.game, current.round.seconds)

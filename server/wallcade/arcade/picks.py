@@ -5,7 +5,8 @@ from wallcade.arcade.seating.seats import Visitor
 from wallcade_shared.allowance import Allowance
 from wallcade_shared.protocol import Choice
 
-# Each pick builds a round and starts a replay. Beyond these, only the newest waits its turn.
+# Picks are limited to a burst of PICKS, and then PICKS_PER_S, because each one builds a round and
+# starts a recording. Of the picks beyond the limit, only the newest is kept for later.
 PICKS, PICKS_PER_S = 3, 0.5
 
 
@@ -18,7 +19,7 @@ class Picks:
         self._allowance = Allowance(PICKS, PICKS_PER_S)
 
     def offered(self, visitor: Visitor) -> tuple[Choice, ...]:
-        """None while there is a ballot, which offers the same games."""
+        """Return the games that this visitor may pick. There are none during a vote."""
         phases = self._phases
         if phases.ballot or visitor.station is not None or not phases.seats.is_alone(visitor):
             return ()

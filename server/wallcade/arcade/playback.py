@@ -1,4 +1,4 @@
-"""Shows a replay on the wall between rounds, while all else stands still."""
+"""Shows a replay on the wall between rounds, while the phases are paused."""
 
 from msgspec.structs import replace
 
@@ -11,8 +11,8 @@ from wallcade_shared import frames
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Show
 
-OWN_RESULTS_S = 3.0  # for the players of the last round to see how it ended
-OF_THE_ROUND = (
+OWN_RESULTS_S = 3.0  # how long a round's results are shown before a replay may replace them
+ROUND_FIELDS = (
     *("game", "title", "instructions", "sounds", "loop", "seats", "playing", "players", "teams"),
     *("winner", "winners", "winning_team", "headline"),
 )
@@ -31,12 +31,12 @@ def picture(frame: ReplayFrame, wall: Wall, words: Phrasebook) -> Frame:
 
 
 def show(frame: ReplayFrame, live: Show) -> Show:
-    """The replay's game and players, under the owner's settings of now."""
+    """Combine the replay's game and players with the owner's current settings."""
     then = frame.show
     return replace(
         live,
         phase="replay",
         countdown=None,
         ballot=(),
-        **{field: getattr(then, field) for field in OF_THE_ROUND},
+        **{field: getattr(then, field) for field in ROUND_FIELDS},
     )

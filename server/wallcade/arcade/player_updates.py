@@ -13,14 +13,18 @@ from wallcade.arcade.seating.seats import Visitor
 from wallcade.kit.controls import describe
 from wallcade_shared.protocol import MAX_INPUT_HZ, MAX_LISTED_PLAYERS, Cue, You
 
-QUEUE_UPDATE_S = 0.25  # however fast a queue moves, so that traffic grows only with its length
-SWEEP_SLICE = 100  # visitors looked at in a step, so that a long queue makes no tick late
+# The least time between updates to the queue, so that traffic depends on its length and not on how
+# fast it moves.
+QUEUE_UPDATE_S = 0.25
+SWEEP_SLICE = 100  # how many visitors are checked in a step, so that a long queue delays no tick
 NOTICE_S = 8.0
-# Of a seated crowd, so many a second are looked at: those for whom the game has changed something,
-# and all in turn, since anyone's points may change their rank.
+# These limit how many players of a crowd are checked each second. The first is for players whose
+# state the game has changed. The second is for a rotation through all players, because anyone's
+# points can change another player's rank.
 CHANGED_PER_S, IN_TURN_PER_S = 1500, 600
-INPUTS_PER_S = 5000  # from all the seated together, to which their phones are asked to keep
-INPUT_RATES_HZ = (MAX_INPUT_HZ, 20, 15, 10, 5)  # few, so that one more player seldom changes it
+INPUTS_PER_S = 5000  # the total for all players; each phone is asked to send at most its share
+# There are few rates, so that one more player seldom changes the rate.
+INPUT_RATES_HZ = (MAX_INPUT_HZ, 20, 15, 10, 5)
 BALLOT_CONTROLS = describe(STATION_CONTROLS)
 
 
@@ -32,17 +36,17 @@ class PlayerUpdates:
         self._phases = phases
         self._told: dict[Visitor, You] = {}
         self._touched: set[Visitor] = set()
-        self._notices: dict[Visitor, tuple[str, float]] = {}  # each with its end
+        self._notices: dict[Visitor, tuple[str, float]] = {}  # each text, and when it expires
         self._buzzed: WeakKeyDictionary[Visitor, int] = WeakKeyDictionary()  # in which tick
         self._cues: WeakKeyDictionary[Visitor, tuple[Cue, ...]] = WeakKeyDictionary()
         self._state_told: object = None
         self._next_sweep = 0.0
         self._unswept: list[Visitor] = []
-        self._changed: dict[Visitor, None] = {}  # of a crowd, the longest unseen first
+        self._changed: dict[Visitor, None] = {}  # players to check, the longest waiting first
         self._in_turn: list[Visitor] = []
 
     def touch(self, visitor: Visitor, forget: bool = False) -> None:
-        """Look at this visitor in the next step. With `forget`, tell them even what they knew."""
+        """Check this visitor in the next step. With `forget`, send even an unchanged `you`."""
         self._touched.add(visitor)
         if forget:
             self._told.pop(visitor, None)
@@ -91,11 +95,11 @@ class PlayerUpdates:
             self._changed[visitor] = None
 
     def _seated_due(self) -> list[Visitor]:
-        """Those of the seated to look at in this step."""
+        """Return the seated visitors to check in this step."""
         seated, dt = self._phases.seats.seated, self._phases.dt
         changed = self._phases.current.take_changed()
         if len(seated) <= MAX_LISTED_PLAYERS:
-            self._touched.update(seated)  # so that one who loses a seat hears at once
+            self._touched.update(seated)  # a player who loses a seat is then told at once
             self._changed, self._in_turn = {}, []
             return list(seated)
         self._changed.update(dict.fromkeys(changed))
@@ -108,19 +112,23 @@ class PlayerUpdates:
         return due
 
     def _is_being_seated(self, visitor: Visitor) -> bool:
-        """One who has just come is told their place all the same, so as to hear something."""
+        """Whether to hold back a visitor's update until a crowd has been seated.
+
+        A visitor who has been sent nothing yet is told their place in the queue at once.
+        """
         seats = self._phases.seats
         is_called = self._phases.phase in SEATING and visitor in seats.queue
         is_coming = visitor in seats.seated or (is_called and visitor in self._told)
         return is_coming and self._phases.seat_of(visitor) is None
 
     def _queued(self, visitors: list[Visitor]) -> dict[Visitor, tuple[int, waits.Wait]]:
-        """The place and the likely wait of each of these, who are in the queue."""
+        """Return the place and the estimated wait of each of these queued visitors."""
         if not visitors:
             return {}
         phases, seats = self._phases, self._phases.seats
         places = {visitor: seats.queue.place(visitor) for visitor in visitors}
-        owed, missed = phases.usher.owed(), len(seats.missed)  # who are at the front, and away
+        # Visitors who missed their turn are at the front, but delay nobody while they are away.
+        owed, missed = phases.usher.owed(), len(seats.missed)
         forecast = waits.Forecast(phases.playlist, phases.expected_games(), phases.next_round_s)
         return {v: (at, forecast.wait(owed + max(at - 1 - missed, 0))) for v, at in places.items()}
 

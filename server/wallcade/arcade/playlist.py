@@ -8,9 +8,9 @@ from msgspec import Struct
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.options import Values
 
-MAX_STRIKES = 3  # failed rounds in a row, at which a game is benched
-LONG_QUEUE = 8  # a queue of more than so many is long
-USUAL_ROUND_S = 75.0  # until a game has been played
+MAX_STRIKES = 3  # a game is benched (taken out of the rotation) after this many failures in a row
+LONG_QUEUE = 8  # a queue with more visitors than this counts as long
+USUAL_ROUND_S = 75.0  # the assumed length of a round, until a game has been played
 
 
 class PlaylistState(Struct, frozen=True):
@@ -32,7 +32,8 @@ class Playlist:
         # Demos are counted apart, so that a good demo does not clear the count of failed rounds.
         self._strikes: Counter[tuple[str, bool]] = Counter()
         self._usual_s: dict[str, float] = {}
-        self._passed_over: LoadedGame | None = None  # for a larger game, and still next in turn
+        # A game that was skipped for one with more seats, and is still next in turn.
+        self._passed_over: LoadedGame | None = None
         self._played: dict[LoadedGame, None] = {}  # the longest ago first
 
     def state(self) -> PlaylistState:
@@ -60,19 +61,20 @@ class Playlist:
         return max(min(present, max(other.seats for other in self.offered())) - game.seats, 0)
 
     def suits(self, game: LoadedGame, present: int) -> bool:
-        """Whether it seats enough of those present to come without being asked for."""
+        """Whether a game seats enough of those present to be played without a vote."""
         return self.left_out(game, present) <= LONG_QUEUE
 
     def candidates(self, unserved: int, present: int) -> list[LoadedGame]:
-        """The games that may come next, the likeliest first, and last those that need a vote.
+        """Return the games that may come next: the likeliest first, those that need a vote last.
 
-        As long as some game could seat all who are present, the next must seat all the unserved.
+        `unserved` is the number of seats that it takes to reach the end of the queue. If some game
+        could seat everyone who is present, only games with that many seats are returned.
         """
         games = in_turn = self.upcoming()
         if any(game.seats >= max(present, unserved) for game in games):
             games = [game for game in games if game.seats >= unserved]
         likely = [game for game in games if self.suits(game, present)]
-        if likely != in_turn:  # or the game that follows a small one would always be the same
+        if likely != in_turn:  # prefer the least recently played, so that the order varies
             played = [game for game in self._played if game in likely]
             likely = [game for game in likely if game not in played] + played
         return likely + [game for game in games if game not in likely]
@@ -86,7 +88,7 @@ class Playlist:
         self.pick(self.upcoming()[0].name)
 
     def follow_with(self, game: LoadedGame, unserved: int) -> None:
-        """Go on to one of the candidates. A game that is only too small for now keeps its turn."""
+        """Make a candidate current. A game that is skipped for having too few seats stays next."""
         due = self.upcoming()[0]
         self.pick(game.name)
         if due.seats < unserved <= game.seats:
@@ -118,6 +120,6 @@ class Playlist:
             self._bench(name)
 
     def _bench(self, name: str) -> None:
-        """Take a game off, unless it is the only one."""
+        """Take a game out of the rotation, unless it is the only one."""
         if name in self.games and len(self.offered()) > 1:
             self.benched.add(name)

@@ -23,7 +23,7 @@ from wallcade.settings.model import OperatorSettings
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import CueMode, Show
 
-FINISHING = (Phase.PLAY, Phase.SAVING, Phase.RESULTS)  # what closing time waits for
+FINISHING = (Phase.PLAY, Phase.SAVING, Phase.RESULTS)  # the wall does not close during these
 # The last picture fades for this long before shared LEDs are handed back. It also keeps a visitor
 # who joins and leaves over and over from making them flash.
 HAND_BACK_S = 1.0
@@ -45,19 +45,19 @@ class Programme:
         self.has_games = True  # false if none fits the wall
         self.slideshow = Slideshow(wall, dt)
         self.live = LiveFeed(wall, dt)
-        self.replay_frame: ReplayFrame | None = None  # of a replay, for this step alone
-        self.picture: Frame = np.zeros((wall.height, wall.width, 3), np.uint8)  # the phases' own
+        self.replay_frame: ReplayFrame | None = None  # it is used for one step only
+        self.picture: Frame = np.zeros((wall.height, wall.width, 3), np.uint8)  # without overlays
         self._wall = wall
         self._dt = dt
         self._overtime_s = 0.0
-        self._message_s = 0.0  # for which it has been over the picture
-        self._pictured: SeatedRound | None = None
-        self._occasion: object = None  # of the interlude
+        self._message_s = 0.0  # how long the owner's message has been shown
+        self._round_in_picture: SeatedRound | None = None
+        self._interlude_key: object = None  # identifies the interlude that is playing
         self._interlude: Iterator[Frame] = iter(())
         self._slide: Frame | None = None  # the interlude's frame, while one is on
         self._in_attract = False
-        self._unused_s = HAND_BACK_S  # since the wall last had a use for shared LEDs
-        self._last_used = self.picture  # the frame that it showed then
+        self._unused_s = HAND_BACK_S  # the time since the wall last needed shared LEDs
+        self._last_used = self.picture  # the last frame that it showed while it needed them
 
     @property
     def is_silent(self) -> bool:
@@ -91,7 +91,7 @@ class Programme:
 
     @property
     def _is_in_use(self) -> bool:
-        """Whether people play or wait, or a replay, a message for once or the live input is on."""
+        """Whether anyone plays or waits, or a replay, a one-time message or live input is on."""
         settings = self.settings
         announces = settings.message_once and settings.message and not self.is_silent
         return not self._in_attract or bool(self.replay_frame or announces or self.live.is_on)
@@ -120,7 +120,7 @@ class Programme:
     def configure(self, settings: OperatorSettings) -> None:
         old, self.settings = self.settings, settings
         if (old.message, old.message_once) != (settings.message, settings.message_once):
-            self._message_s, self._occasion = 0.0, None
+            self._message_s, self._interlude_key = 0.0, None
 
     def check_open(self) -> None:
         """Raise BadInput if nobody may begin to play."""
@@ -132,7 +132,7 @@ class Programme:
             raise BadInput("the wall is showing something else just now")
 
     def keep_hours(self, phases: Phases) -> None:
-        """Outside the hours, let the last round finish, and then send everyone home."""
+        """Outside the opening hours, let the last round finish, and then empty seats and queue."""
         self._overtime_s = self._overtime_s + self._dt if self.opens else 0.0
         is_held = self.settings.paused or self.settings.blackout
         self.closed = bool(self.opens) and (is_held or phases.phase not in FINISHING)
@@ -146,7 +146,7 @@ class Programme:
                 phases.current.round.call_time()
 
     def advance(self, phases: Phases) -> None:
-        """Tick the phases, unless something of the owner's holds them."""
+        """Tick the phases, unless a pause, blackout, replay, slide or live input holds them."""
         settings = self.settings
         self.slideshow.begin_step()
         if self.is_silent or not playback.may_show(self.replay_frame, phases):
@@ -162,18 +162,18 @@ class Programme:
         elif self._shows_only_slides:
             self._play("slides", self.slideshow.without_end(lambda: True))
         elif not phases.results_are_over:
-            self._occasion = self._slide = None
+            self._interlude_key = self._slide = None
         elif not is_held:
             self._play(phases.current, self._between_rounds())
         if not is_held and self._slide is None:
-            self.picture, self._pictured = phases.tick(), phases.current
-        elif phases.current is not self._pictured and not self.is_silent:
-            self.picture, self._pictured = phases.first_picture(), phases.current
+            self.picture, self._round_in_picture = phases.tick(), phases.current
+        elif phases.current is not self._round_in_picture and not self.is_silent:
+            self.picture, self._round_in_picture = phases.first_picture(), phases.current
         else:
             phases.current.round.pause()
 
     def forget_names(self, phases: Phases) -> None:
-        """A picture that stands still may spell out a name that has just been taken away."""
+        """Clear any frozen picture, since it may show a name that has just been hidden."""
         self._last_used = np.zeros_like(self.picture)
         if phases.phase not in SEATING or phases.current.round.roster.names_read:
             self.picture = np.zeros_like(self.picture)
@@ -186,7 +186,7 @@ class Programme:
     def _unfaded(self, words: Phrasebook) -> Frame:
         if self._is_in_use:
             frame = self._compose(words)
-            self._last_used = frame.copy()  # a game draws over its own
+            self._last_used = frame.copy()  # a game may draw on the same array again
             return frame
         if self.is_shared and not self.is_released and not self.settings.blackout:
             return overlays.backdrop(self._last_used, 1 - self._unused_s / HAND_BACK_S).pixels
@@ -248,8 +248,8 @@ class Programme:
         if self.settings.slides_between_rounds and not self.opens:
             yield from self.slideshow.next_slide(BETWEEN_ROUNDS_S)
 
-    def _play(self, occasion: object, interlude: Iterator[Frame]) -> None:
-        """Show the next frame of this occasion's interlude."""
-        if occasion != self._occasion:
-            self._occasion, self._interlude = occasion, interlude
+    def _play(self, key: object, interlude: Iterator[Frame]) -> None:
+        """Show the next frame of an interlude, which starts again whenever `key` changes."""
+        if key != self._interlude_key:
+            self._interlude_key, self._interlude = key, interlude
         self._slide = next(self._interlude, None)

@@ -1,4 +1,4 @@
-"""The wall's last word on a round: the game's headline, or who has won."""
+"""The results screen, which shows the game's headline or who has won."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,8 @@ from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Seated
 
 RESULTS_S = 5.0
-LONGEST_RESULTS_S = 10.0  # for a headline to scroll to its end
-LAST_WORD_S = 0.5  # to read it, once it has scrolled in
+LONGEST_RESULTS_S = 10.0  # the results can last this long, so that a headline scrolls to its end
+READ_END_S = 0.5  # the time to read the end of a headline after it has scrolled in
 TIE = "It\u2019s a tie!"
 
 
@@ -27,7 +27,7 @@ class Results:
         self._colors = list(dict.fromkeys(row.color for row in rows if row))
         headline = closed.verdict.headline
         self._headline = _writable(wall, (words.translate(headline), headline))
-        needs_s = _scroll_s(wall, self._headline) + LAST_WORD_S if self._headline else 0
+        needs_s = _scroll_s(wall, self._headline) + READ_END_S if self._headline else 0
         self.lasts_s = min(max(needs_s, RESULTS_S), LONGEST_RESULTS_S)
 
     def announcement(self, words: Phrasebook) -> tuple[str, Sequence[Color]]:
@@ -38,7 +38,7 @@ class Results:
             name = _writable(wall, (words.say(team.name), team.name)) or verdict.team + 1
             return self._headline or wall_text.say(wall, words, "{} wins", name), [team.color]
         if verdict.winner is not None:
-            text = acclaim(wall, words, closed.board.rows[verdict.winner])
+            text = winner_text(wall, words, closed.board.rows[verdict.winner])
         else:
             text = wall_text.say(wall, words, TIE if verdict.seats else "Game over")
         return self._headline or text, self._colors
@@ -60,11 +60,11 @@ def draw(frame: Frame, wall: Wall, text: str, colors: Sequence[Color], seconds: 
     return canvas.pixels
 
 
-def acclaim(wall: Wall, words: Phrasebook, winner: Seated) -> str:
-    """The most that can be said of the winner, and scroll to its end while the results last."""
+def winner_text(wall: Wall, words: Phrasebook, winner: Seated) -> str:
+    """Return the longest text about the winner that scrolls past before the results end."""
     name = _writable(wall, [words.name(winner.name)]) or winner.name
     for text in (wall_text.say(wall, words, "{} wins", name), name):
-        if _writable(wall, [text]) and _scroll_s(wall, text) <= RESULTS_S - LAST_WORD_S:
+        if _writable(wall, [text]) and _scroll_s(wall, text) <= RESULTS_S - READ_END_S:
             return text
     return wall_text.say(wall, words, "Player {} wins", winner.seat + 1)
 

@@ -34,7 +34,7 @@ class RoundKeeper:
         self._new_round_id = new_round_id
 
     def open(self, demo: bool, lost: bool) -> None:
-        """Build a round of the playlist's game. A `lost` one stands in for one that crashed."""
+        """Build a round of the current game. With `lost`, it is a placeholder for a crashed one."""
         if self.playlist.current.name in self.playlist.benched and not lost:
             self.playlist.advance()
         game = self.playlist.current

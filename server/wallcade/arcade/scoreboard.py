@@ -13,7 +13,7 @@ class Scoreboard:
         self._order: list[tuple[int, int]] = []  # minus the score, and the seat
 
     def put(self, seat: int, row: Seated | None) -> None:
-        """With no row, the seat is empty."""
+        """Set a seat's row, or remove it if `row` is None."""
         if old := self.rows.pop(seat, None):
             del self._order[bisect_left(self._order, (-old.score, seat))]
         if row:
@@ -32,7 +32,7 @@ class Scoreboard:
         return next((-minus for minus, seat in self._order if not self.rows[seat].bot), 0)
 
     def listed(self, winner: int | None = None) -> tuple[Seated, ...]:
-        """Everyone in order of seat, or of a crowd, the leaders in order, and the winner."""
+        """Return all rows in seat order. For a crowd, return only the leaders and the winner."""
         if len(self.rows) <= MAX_LISTED_PLAYERS:
             seats = sorted(self.rows)
         else:

@@ -1,4 +1,4 @@
-"""A round with the visitors in it: keeps its players in line with the seats, and reports on it."""
+"""Connects visitors to the players of a round, and reports what happens in it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass, field
@@ -22,8 +22,8 @@ from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
 from wallcade_shared.protocol import CueMode
 
-WHOLE_WITHIN_S = 3.0  # of the start: one who sits down later has only part of a round
-SCORED_PER_S = 9000  # when a round ends, so that saving a crowd's scores makes no tick late
+FULL_TURN_WITHIN_S = 3.0  # a visitor who sits down later than this has had only part of a round
+SCORED_PER_S = 9000  # the rate at which final scores are reported, so that a crowd delays no tick
 
 
 class Score(Struct, frozen=True):
@@ -53,7 +53,7 @@ class RoundReport(Struct):
     seconds: float  # of play, in all
     calls: list[StoredCall]
     opening: Opening | None  # if it has just begun
-    has_ended: bool  # its result is on show, or it was cut short; this is said once
+    has_ended: bool  # its results are showing or it was cut short; true in one report only
     seated: list[tuple[int, int]] = []  # each visitor who has sat down in it, and the seat
 
 
@@ -66,7 +66,7 @@ class Fault:
 
 @dataclass
 class Report:
-    """What has come of one step's rounds, besides the picture."""
+    """Everything that the rounds produced in one step, other than the picture."""
 
     cues: list[tuple[str, CueMode]] = field(default_factory=list)  # by their served names
     scores: list[Score] = field(default_factory=list)
@@ -75,7 +75,7 @@ class Report:
     rounds: list[RoundReport] = field(default_factory=list)  # in the order of events
     complaints: list[str] = field(default_factory=list)  # of an author's mistakes, for the log
     named: bool = False  # the round that is on has read a player's name
-    # These have only what has changed. The points are to be kept if the round goes no further.
+    # These hold only what has changed. The server saves the points if the round crashes.
     points: dict[int, Score | None] = field(default_factory=dict)  # by visitor
     saved: dict[str, bytes] = field(default_factory=dict)  # by game
 
@@ -83,8 +83,8 @@ class Report:
 class SeatedRound:
     """Owns a `Round`, and which visitor is which of its players. `Phases` drives it.
 
-    A `lost` one stands in for a round that crashed its process. It runs none of the game's code,
-    and leaves no score and no replay.
+    A `lost` round is a placeholder for one that crashed its process. It runs none of the game's
+    code, and leaves no score and no replay.
     """
 
     def __init__(
@@ -103,12 +103,12 @@ class SeatedRound:
         self.keeps_saved = not (self.demo or lost)  # whether the game's changes to it count
         self.closed = False
         self.verdict = Verdict()
-        self.from_start: set[Visitor] = set()  # those of them for whom it is a whole round
-        self.results: dict[Visitor, Score] = {}  # they come over several steps, once it is closed
+        self.from_start: set[Visitor] = set()  # the visitors who have played from the start
+        self.results: dict[Visitor, Score] = {}  # filled over several steps after it closes
         self.new_bests: dict[Visitor, str] = {}  # "today" or "all"
         self._seats: dict[Visitor, int] = {}
         self._newcomers: list[tuple[int, int]] = []  # visitor and seat, since the last report
-        self._untold: list[Visitor] = []  # newcomers, who have yet to hear of their seat
+        self._unannounced: list[Visitor] = []  # newcomers, who have yet to hear of their seat
         self._unscored: list[int] = []  # seats, once the round is closed
         self._record: tuple[int, str] | None = None  # the points of a new best, and its period
         self._changed: set[int] = set()  # seats whose players have something new to be told
@@ -132,7 +132,7 @@ class SeatedRound:
 
     @property
     def open_seats(self) -> Collection[int]:
-        """Those that a newcomer may take during play, if no visitor has them."""
+        """The seats that a newcomer may take during play, if no visitor has them."""
         seats, opened = range(self.game.seats), self.round.open_seats
         if opened is None:
             return () if self.game.lobby else seats
@@ -144,7 +144,7 @@ class SeatedRound:
         return bool(self._unscored)
 
     def seat(self, holders: Mapping[int, Visitor | None], more: bool) -> None:
-        """Give these seats to these visitors, or to nobody. Bots then make up the number.
+        """Give these seats to these visitors, or empty them. Then add any bots that are needed.
 
         With `more`, other seats are still to follow.
         """
@@ -152,24 +152,24 @@ class SeatedRound:
         changed = {seat: new for seat, new in holders.items() if self.visitors.get(seat) is not new}
         for seat, visitor in changed.items():
             if seat in self.visitors:
-                self._see_off(seat)
+                self._remove_visitor(seat)
                 if visitor is None:
                     self.round.unseat(seat)
         for seat, visitor in changed.items():
             if visitor:
-                self._welcome(seat, visitor)
+                self._add_visitor(seat, visitor)
         if self.arrivals and not more:
             self.round.fill_with_bots(self.game.min_players)
 
     def rename(self, visitor: Visitor) -> None:
         if (seat := self._seats.get(visitor)) is not None:
             self.round.rename(seat, visitor.name)
-            self._follow()
+            self._sync_scores()
             if row := self.board.rows.get(seat):  # a round that has failed takes no new name
                 self.board.put(seat, replace(row, name=visitor.name))
 
     def retract(self, visitor: Visitor, removed: bool) -> None:
-        """Take from the results what may show a visitor's name, and if `removed`, their row."""
+        """Remove a headline that may show a visitor's name, and if `removed`, their row too."""
         if self.closed and (seat := self._seats.get(visitor)) is not None:
             seats, named, team, headline = astuple(self.verdict)
             if removed:
@@ -178,7 +178,7 @@ class SeatedRound:
             self.verdict = Verdict(seats - {seat} if removed else seats, named, team, kept)
 
     def close(self, best: Best | None = None) -> None:
-        """End the round, with results for all to see. `best` is what there was to beat."""
+        """End the round and decide its results. `best` holds the records from before it."""
         self._end()
         self.verdict = Verdict.of(self.round, self.board)
         self._unscored = list(reversed(self.visitors))
@@ -199,12 +199,12 @@ class SeatedRound:
         self._is_over = True
 
     def take_changed(self) -> list[Visitor]:
-        """Those for whom something in the round has changed."""
+        """Return the visitors whose state in the round has changed since the last call."""
         changed, self._changed = self._changed, set()
         return [self.visitors[seat] for seat in changed if seat in self.visitors]
 
     def take_newcomers(self) -> list[Visitor]:
-        untold, self._untold = self._untold, []
+        untold, self._unannounced = self._unannounced, []
         return untold
 
     def cue(self, sound: str) -> None:
@@ -215,7 +215,7 @@ class SeatedRound:
         for sound, mode in (*self._cues, *self.round.take_cues()):
             if (cue := (self.game.sounds.get(sound, ""), mode)) not in report.cues and cue[0]:
                 report.cues.append(cue)
-        self._follow()
+        self._sync_scores()
         calls = self.round.take_journal()
         report.named = self.round.roster.names_read
         saved = self.round.saved if self.round.failure is None else self._saved_before
@@ -224,7 +224,7 @@ class SeatedRound:
         if (complaint := self.round.roster.complaint) and not self._complained:
             self._complained = True
             report.complaints.append(f"{self.game.name}: {complaint}")
-        results = self._score_some() if self._unscored else {}
+        results = self._next_results() if self._unscored else {}
         if not self.lost:
             report.results |= results
             report.scores += self._scores
@@ -243,33 +243,33 @@ class SeatedRound:
     def _end(self) -> None:
         if self.keeps_saved and self.round.can_save:
             self.round.save()
-        if self.round.failure is None:  # and no later fault can undo it
+        if self.round.failure is None:  # a later fault must not undo what was saved
             self._saved_before = self.round.saved
         self.closed = True
-        self._follow()
+        self._sync_scores()
 
-    def _welcome(self, seat: int, visitor: Visitor) -> None:
+    def _add_visitor(self, seat: int, visitor: Visitor) -> None:
         self.round.seat(seat, visitor.name, False)
         if visitor.delay_s:
             self.round.delay(seat, visitor.delay_s)
         self.visitors[seat], self._seats[visitor] = visitor, seat
-        if self.round.seconds <= WHOLE_WITHIN_S:
+        if self.round.seconds <= FULL_TURN_WITHIN_S:
             self.from_start.add(visitor)
         self._newcomers.append((visitor.id, seat))
-        self._untold.append(visitor)
+        self._unannounced.append(visitor)
         self.arrivals += 1
         self.cue("join")
 
-    def _see_off(self, seat: int) -> None:
+    def _remove_visitor(self, seat: int) -> None:
         self._scores += self._score_of(seat, at_least=1)
         visitor = self.visitors.pop(seat)
         self._note_points(visitor)
-        if self._seats.get(visitor) == seat:  # or else they have moved to another already
+        if self._seats.get(visitor) == seat:  # they may have moved to another seat already
             del self._seats[visitor]
             self.from_start.discard(visitor)
 
-    def _score_some(self) -> dict[Visitor, Score]:
-        """The next of the results, or all the rest if the round must make way.
+    def _next_results(self) -> dict[Visitor, Score]:
+        """Return the next batch of results, or all the rest if the next round is starting.
 
         Until a visitor's result is reported, their points stand in for it, in case of a crash.
         """
@@ -286,8 +286,8 @@ class SeatedRound:
         self._scores += results.values()
         return results
 
-    def _follow(self) -> None:
-        """Bring the scoreboard and the points into line with what has changed in the round."""
+    def _sync_scores(self) -> None:
+        """Copy the round's changes to the scoreboard and to the visitors' points."""
         changed = self.round.roster.take_changed()
         self._changed |= changed
         for seat in changed:

@@ -16,7 +16,8 @@ from wallcade_shared import frames
 from wallcade_shared.frames import Frame
 
 FADE_S = 0.6
-BETWEEN_ROUNDS_S = 10.0  # the longest that players wait for one, unless it is still being read
+# The longest that a slide delays the next round, unless its text needs longer.
+BETWEEN_ROUNDS_S = 10.0
 
 
 class Slideshow:
@@ -36,7 +37,7 @@ class Slideshow:
         self._wall = wall
         self._dt = dt
         self._last = ""  # the id of the slide that was begun last
-        self._place = 0  # that it had then
+        self._place = 0  # the index that this slide had when it began
 
     def begin_step(self) -> None:
         self.wanted, self.is_on = None, False

@@ -21,7 +21,7 @@ class TypedLines:
         self._allowances: WeakKeyDictionary[Visitor, Allowance] = WeakKeyDictionary()
 
     def vet(self, visitor: Visitor, move: Input, round_: Round, seat: int, now: float) -> None:
-        """Raises BadInput, whose reason never quotes the line."""
+        """Raise BadInput if a line is rude or comes too soon. The reason never quotes it."""
         allowance = self._allowances.setdefault(visitor, Allowance(LINES_AT_ONCE, LINES_PER_S))
         if not allowance.take(now):
             raise BadInput("not so fast: try again in a moment")

@@ -7,16 +7,16 @@ from wallcade.arcade.seated_round import SeatedRound
 from wallcade.arcade.seating.seats import Seats
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
-SEATED_PER_S = 3600  # in a game for a crowd: no tick is late, and 10,000 sit down in a countdown
+SEATED_PER_S = 3600  # this rate delays no tick, and still seats 10,000 players within a countdown
 
 
 class Usher:
-    """Keeps one round's visitors in line with the seats, and looks only at those that change."""
+    """Keeps a round's visitors in step with `Seats`, and handles only the seats that change."""
 
     def __init__(self, seats: Seats, current: SeatedRound) -> None:
         self._seats = seats
         self._current = current
-        self._pending: dict[int, None] = {}  # seats that have changed, and the round does not know
+        self._pending: dict[int, None] = {}  # changed seats that the round has not been told of
         self._settled: object = None  # how things stood when there was last nothing to do
 
     def seat(self, playing: bool) -> None:
@@ -43,7 +43,7 @@ class Usher:
         return self._seats.waiting and self._seats.waiting + self.owed()
 
     def owed(self) -> int:
-        """How many of the seated are ahead of the queue, as their whole round is still to come."""
+        """Count the seated visitors who are ahead of the queue, as they are owed a whole round."""
         seats, current = self._seats, self._current
         if current.closed:
             return len(seats.seated) - len(seats.had_turn)

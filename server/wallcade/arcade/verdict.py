@@ -10,7 +10,7 @@ from wallcade.kit.round import Round
 class Verdict:
     """The empty verdict is that of a round that is not over, or has failed."""
 
-    seats: frozenset[int] = frozenset()  # of all who have won, or else tie for the lead
+    seats: frozenset[int] = frozenset()  # the winners, or those who tie for the lead
     named: bool = False  # they have won, and do not just tie for the lead
     team: int | None = None
     headline: str = ""

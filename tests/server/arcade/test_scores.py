@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.scene import BotRace, Race, Scene
 from wallcade.arcade.events import Bests, Rename, Saved
-from wallcade.arcade.recent_scores import SIGN_WITHIN_S
+from wallcade.arcade.recent_scores import RENAME_WITHIN_S
 from wallcade.arcade.screens.attract import Best
 from wallcade.arcade.seated_round import Score
 from wallcade.arcade.seating.names import Names
@@ -72,7 +72,13 @@ def test_those_who_tie_for_the_lead_are_all_winners(taps, winners):
 
 @pytest.mark.parametrize(
     ("earlier", "after_s", "signs"),
-    [("", 0, True), ("Bo", 0, True), ("", 30, True), ("Bo", 30, False), ("", SIGN_WITHIN_S, False)],
+    [
+        ("", 0, True),
+        ("Bo", 0, True),
+        ("", 30, True),
+        ("Bo", 30, False),
+        ("", RENAME_WITHIN_S, False),
+    ],
 )
 def test_a_late_name_reaches_only_a_recent_score_that_had_none(earlier, after_s, signs):
     scene = Scene(Race, dt=0.5)

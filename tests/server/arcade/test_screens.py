@@ -47,7 +47,7 @@ def test_the_rings_round_a_player_are_seen_beside_the_digit_and_do_not_break_it(
 @pytest.mark.parametrize("name", ["Al", "Nimble Crab", "Wilhelmina Mumms", "W" * 16, "ليلى"])
 def test_the_last_letter_about_the_winner_is_seen_before_the_results_end(size, name):
     wall = Wall(*size)
-    text = results.acclaim(wall, Phrasebook(), winner(name))
+    text = results.winner_text(wall, Phrasebook(), winner(name))
 
     def film(words):
         for seconds in np.arange(0, RESULTS_S, 0.1):
@@ -61,7 +61,7 @@ def test_the_last_letter_about_the_winner_is_seen_before_the_results_end(size, n
 
 def test_a_long_name_is_kept_at_the_cost_of_the_verb():
     said = [
-        results.acclaim(Wall(18, 18), Phrasebook(), winner(name))
+        results.winner_text(Wall(18, 18), Phrasebook(), winner(name))
         for name in ("Nimble Crab", "Alexandra Petrov", "W" * 16)
     ]
     assert said == ["Nimble Crab wins", "Alexandra Petrov", "Player 1 wins"]

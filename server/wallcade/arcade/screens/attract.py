@@ -51,7 +51,7 @@ class Attract:
         self.banner: str | None = None  # the owner's words, in place of the invitation
         self._wall = wall
         self._dt = dt
-        self._slide = slide  # gives the owner's next, which ends each turn
+        self._slide = slide  # gives the frames of the owner's next slide, which ends each turn
         self.invite_to(join_url)
 
     def invite_to(self, join_url: str) -> None:
@@ -60,7 +60,7 @@ class Attract:
         self._address = join_url.removeprefix("http://").removesuffix("/play")
 
     def frames(self, game: LoadedGame, demo: Round, titled: bool) -> Iterator[Frame]:
-        """A frame a tick, for one game's turn."""
+        """Yield a frame for each tick of one game's turn on the idle wall."""
         if game is NO_GAME:  # there is nothing to invite anyone to
             yield from self._card(self._banner() if self.banner else "", WHITE)
             yield from self._slide()
@@ -76,7 +76,7 @@ class Attract:
                 if into < banner_s or not demo.frame.any():
                     overlays.caption(canvas, self._wall, banner, into, WHITE, at=1)
             yield canvas.pixels
-        if best := self.bests.get(game.name):  # until the owner takes it off the boards
+        if best := self.bests.get(game.name):  # the card ends early if the owner removes the score
             yield from takewhile(lambda _: self.bests.get(game.name) == best, self._bests(best))
         if banner := self._banner():
             yield from takewhile(lambda _: self._banner() == banner, self._card(banner, WHITE))

@@ -15,7 +15,7 @@ from wallcade.kit.wall import Wall
 from wallcade.languages.phrasebook import Phrasebook
 from wallcade_shared.frames import Frame
 
-# The gap is for the day of the month.
+# The placeholder is for the day of the month.
 DATES = ("Mon {}", "Tue {}", "Wed {}", "Thu {}", "Fri {}", "Sat {}", "Sun {}")
 COLON = np.array([[row in (1, 2, 4, 5)] * 2 for row in range(lettering.LARGE_HEIGHT)])
 DATE_COLOR = dim(WHITE, 0.65)
@@ -70,7 +70,7 @@ def _draw(
 def _face(
     wall: Wall, hours: str, minutes: str, second: int, date: str, color: Color
 ) -> Frame | None:
-    """None if the wall is too small for the time to stand still."""
+    """Draw the clock's face, or return None if the time does not fit without scrolling."""
     canvas, gap = Canvas(wall.width, wall.height), wall_text.text_scale(wall)
     day = wall_text.line(wall, date)
     under_rows = len(day) + 3 * gap

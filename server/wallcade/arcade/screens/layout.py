@@ -44,7 +44,7 @@ def text_room(wall: Wall) -> TextRoom:
 def band(wall: Wall, height: int, near: int) -> Rect:
     """The widest lit rectangle of this height, with its top as `near` to that row as can be.
 
-    If there is none, it is a lower one.
+    If no rectangle is that high, the tallest one that can hold text is returned.
     """
     if wall.is_full or not holds_text(wall):
         return 0, min(max(near, 0), max(wall.height - height, 0)), wall.width, height
@@ -94,7 +94,7 @@ def part_of(frame: Frame, rectangle: Rect) -> Frame:
 
 @lru_cache(maxsize=8)
 def _full_wall(width: int, height: int) -> Wall:
-    """It is kept, so that its shape is worked out only once."""
+    """Return a cached wall of this size, so that its shape is worked out only once."""
     return Wall(width, height)
 
 

@@ -1,4 +1,4 @@
-"""What a wall says in light alone, when it is a strip or a ring on which no text fits.
+"""Light patterns that replace text on a strip or a ring, where no text fits.
 
 Each sign draws along the wall's LEDs, taken as one line.
 """
@@ -72,7 +72,7 @@ def votes(wall: Wall, counts: Sequence[int], leader: int) -> Frame:
 
 
 def ends(canvas: Canvas, wall: Wall, seconds: float, color: Color = GOLD) -> None:
-    """Both ends of the line breathe, to say that what it shows is not live play."""
+    """Pulse both ends of the line, to show that the picture is not live play."""
     rows, columns = lit_line(wall.shape).cells
     count = max(int(len(rows) * END_SHARE), 1)
     for end in slice(count), slice(-count, None):

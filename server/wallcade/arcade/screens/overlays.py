@@ -14,7 +14,7 @@ BACKDROP_BRIGHTNESS = 0.4
 def notice(
     frame: Frame, wall: Wall, words: Phrasebook, message: str, paused: bool, seconds: float
 ) -> Frame:
-    """The frame under the owner's message, or word of their pause, if there is either."""
+    """Return the frame with the owner's message or a pause notice on it, if there is one."""
     if not (message or paused):
         return frame
     canvas = backdrop(frame, BACKDROP_BRIGHTNESS if paused else 1)

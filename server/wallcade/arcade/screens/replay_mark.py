@@ -1,4 +1,4 @@
-"""Tells a replay from play: a word at its start, and a sign in the corner throughout."""
+"""Marks a replay with the word "Replay" at intervals, and with a sign in the corner throughout."""
 
 from functools import lru_cache
 

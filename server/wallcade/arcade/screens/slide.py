@@ -33,7 +33,7 @@ Words = Annotated[str, Meta(max_length=MAX_MESSAGE_CHARS)]
 
 
 class Slide(Struct, frozen=True):
-    """Also the form in which a slide is stored."""
+    """One of the owner's slides. Slides are also stored in this form."""
 
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{8}\Z")]
     kind: Literal["picture", "text", "background", "clock"]
@@ -56,7 +56,7 @@ def least_s(slide: Slide, wall: Wall) -> float:
 def draw(
     slide: Slide, wall: Wall, seconds: float, now: LocalTime | None, words: Phrasebook
 ) -> Frame:
-    """Any but a picture, which comes from the server, since that has fitted it."""
+    """Draw a text, clock or background slide. Picture slides are drawn by the server."""
     if slide.kind == "clock":
         return clock.draw(wall, now, words, slide.color, slide.twelve_hour, seconds)
     if slide.kind == "background":

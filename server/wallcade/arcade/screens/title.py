@@ -7,7 +7,7 @@ from wallcade.kit.drawing.sprite import Sprite
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
-LEAST_ART_ROWS = 8  # in fewer, art that has to be shrunk shows nothing
+LEAST_ART_ROWS = 8  # art that is shrunk to fewer rows than this cannot be recognised
 NAME_SHARE = 0.3  # of the wall's height, at the most
 
 

@@ -24,7 +24,7 @@ def text_scale(wall: Wall) -> int:
 
 
 def say(wall: Wall, words: Phrasebook, english: str, *values: object) -> str:
-    """In English, if the wall is too low for the language's script."""
+    """Translate a phrase, or leave it in English if the wall is too low for the script."""
     if unwritable(wall, words.say(english)):
         return fill(english, *values)
     return words.say(english, *values)
@@ -96,7 +96,10 @@ def _suits(wall: Wall, mask: Mask, scale: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _font_for(height: int, text: str) -> tuple[LargeFont | None, str]:
-    """The smallest font that lacks the least of the text, and what it lacks. None is our own."""
+    """Return the smallest font that lacks the fewest of these characters, and those it lacks.
+
+    The font is None for the built-in pixel font.
+    """
     characters = dict.fromkeys(_tidy(text))
     choices: list[tuple[LargeFont | None, str]] = [
         (None, "".join(c for c in characters if not font.can_write(c)))

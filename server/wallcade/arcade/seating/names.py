@@ -1,4 +1,4 @@
-"""What visitors are called, and the owner's say in it."""
+"""Visitors' names, and the owner's rules for them."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -34,7 +34,7 @@ class NameRules:
         return names.shown(self.allowed)
 
     def choose(self, names: Names, name: str) -> Names:
-        """An empty name goes back to the given one."""
+        """Apply a visitor's choice, or raise BadInput. An empty name restores the given one."""
         if not self.allowed:
             raise BadInput("names are turned off on this wall")
         if is_rude(name, self.banned_words):
@@ -42,7 +42,7 @@ class NameRules:
         return replace(names, chosen=name or None)
 
     def vet(self, names: Names) -> Names:
-        """The same names, less a choice that has a banned word."""
+        """Return the names, without the chosen one if it contains a banned word."""
         if names.chosen and is_rude(names.chosen, self.banned_words):
             return replace(names, chosen=None)
         return names

@@ -25,7 +25,7 @@ class Queue(Collection[T], Generic[T]):
         return member in self._tickets
 
     def place(self, member: T) -> int:
-        """Counted from 1."""
+        """Return a member's position in the queue, counted from 1."""
         return bisect_left(self._issued, self._tickets[member]) + 1
 
     def append(self, newcomer: T) -> None:

@@ -11,14 +11,15 @@ from wallcade_shared.allowance import Allowance
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
 HOLD_S = 20.0  # how long a dropped visitor keeps their seat, unless the game asks for longer
-FRONT_S = 120.0  # how long one who was away when their turn came is kept at the front
-MAX_AWAY = 10_000  # places held; beyond this, the one away the longest loses theirs
-EXPIRIES_PER_STEP = 50  # when a crowd has dropped at once, so that letting it go makes no tick late
+FRONT_S = 120.0  # how long a visitor who was away at their turn stays at the front of the queue
+# The most places that are held for absent visitors; beyond this, the longest absent loses theirs.
+MAX_AWAY = 10_000
+EXPIRIES_PER_STEP = 50  # limits removals, so that a crowd that drops at once delays no tick
 BACK, FRONT, OUT = -1, -2, -3  # where a visitor moves to, if not to a seat
 
-# Sitting down and getting up both run a game's code, and may build a round and start a replay. So
-# only a few may get up straight after joining or sitting down, and none in the same step. The
-# others get up MIN_STAY_S later.
+# Joining and leaving both run a game's code, and may build a round and start a recording. So
+# leaving within MIN_STAY_S of joining or sitting down is rate limited, and never takes effect in
+# the same step. A visitor who is over the limit keeps their seat until MIN_STAY_S has passed.
 MIN_STAY_S = 2.0
 QUICK_LEAVES, QUICK_LEAVES_PER_S = 3, 0.1  # for the whole wall
 
@@ -29,13 +30,13 @@ class Visitor:
     names: Names
     name: str = ""  # the one that is shown
     station: int | None = None
-    delay_s: float = 0.0  # that their input takes to get here
+    delay_s: float = 0.0  # how long their input takes to reach the server
     joined_at: float = -MIN_STAY_S
     dropped_at: float | None = None
-    idle_s: float = 0.0  # of play, since they last did anything
+    idle_s: float = 0.0  # the seconds of play since their last input
     note: str = ""  # why they have no seat, if it was taken
-    gave_way: bool = False  # to a voter, and has had no turn since
-    went_ahead: bool = False  # by a vote, and has not been seated in order since
+    gave_way: bool = False  # was overtaken by a voter, and has had no turn since
+    went_ahead: bool = False  # overtook someone by voting, and has not been seated in order since
 
 
 class Seats:
@@ -47,10 +48,10 @@ class Seats:
         self.seated: dict[Visitor, int] = {}  # to their seat, the longest seated first
         self.holders: dict[int, Visitor] = {}  # by seat
         self.queue: Queue[Visitor] = Queue()
-        self.had_turn: set[Visitor] = set()  # the seated who make way before the next round
-        self.missed: dict[Visitor, float] = {}  # were away when their turn came, and when that was
-        self.leaving: dict[int, Visitor] = {}  # have asked to, and must wait out MIN_STAY_S
-        self.changes = 0  # counted, so that nobody need read the whole queue to see if it has moved
+        self.had_turn: set[Visitor] = set()  # players who give up their seats to the queue
+        self.missed: dict[Visitor, float] = {}  # visitors who were away at their turn, and when
+        self.leaving: dict[int, Visitor] = {}  # visitors who leave once MIN_STAY_S has passed
+        self.changes = 0  # counts changes, so that callers need not compare the whole queue
         self._vacant: list[int] = []  # in order
         self._stations: dict[Visitor, int] = {}  # to the seat at which each is mounted
         self._moves: list[tuple[int, int]] = []
@@ -100,7 +101,7 @@ class Seats:
         return moves
 
     def take_turns(self) -> list[int] | None:
-        """Who has had a turn, if a round has ended or begun."""
+        """Return who has had a turn, or None if no round has ended or begun since the last call."""
         changed, self._turns_changed = self._turns_changed, False
         return [visitor.id for visitor in self.had_turn] if changed else None
 
@@ -109,7 +110,7 @@ class Seats:
         return changed
 
     def restore(self, seated: Iterable[tuple[int, int]], queue: Iterable[int]) -> None:
-        """Line up these visitors as another arcade had them, which is no news to anyone."""
+        """Restore the seats and queue of an earlier arcade, without reporting them as moves."""
         for number, seat in seated:
             self._sit(self.visitors[number], seat)
         for number in queue:
@@ -130,7 +131,7 @@ class Seats:
         return visitor
 
     def drop(self, visitor: Visitor, at: float) -> None:
-        """Call it in order of time."""
+        """Note that a visitor's connection has dropped. Calls must come in order of time."""
         visitor.dropped_at = at
         if not self.has_joined(visitor):
             self._forget(visitor)
@@ -142,7 +143,7 @@ class Seats:
             self.remove(next(iter(self._away_queued)))
 
     def advance(self, now: float, seat_hold_s: float) -> None:
-        """Let go of those who have not come back in time, or are waiting to leave."""
+        """Remove the visitors who have not come back in time, and those whose leave is due."""
         self.now = now
         for held, hold_s in (self._away_seated, seat_hold_s), (self.missed, FRONT_S):
             for visitor in list(_expired(held, now, hold_s)) if held else ():
@@ -192,12 +193,13 @@ class Seats:
             is_free = (seat for seat in seats if seat in open_seats and seat not in self.holders)
             return list(islice(is_free, min(most + 1, len(self.queue)) + len(stations)))
 
-        # A station has its own seat. A phone leaves those for last, and relieves a bot.
+        # A station gets the seat at which it is mounted. A phone takes a bot's seat if it can, and
+        # a station's seat only if no other is free.
         order = sorted(
             {*free(sorted(bots)), *free(stations), *free(self._vacant)},
             key=lambda seat: (seat in stations, seat not in bots, seat),
         )
-        for visitor in self._call(min(len(order), most)):
+        for visitor in self._next_present(min(len(order), most)):
             is_home = visitor.station is not None and visitor.station in order
             seat = order.pop(order.index(visitor.station or 0) if is_home else 0)
             del self._vacant[bisect_left(self._vacant, seat)]
@@ -207,11 +209,11 @@ class Seats:
         return bool(order and self.waiting)
 
     def pass_over_all(self) -> None:
-        """With nobody here to play, the turn has come for all who are away."""
-        self._call(1)
+        """Mark every absent visitor as having missed their turn. Call it when nobody is present."""
+        self._next_present(1)
 
     def end_turn(self, visitors: Iterable[Visitor]) -> None:
-        """These have played a whole round."""
+        """Record that these visitors have played a whole round."""
         self.changes += 1
         self.had_turn, self._turns_changed = self.seated.keys() & visitors, True
         for visitor in self.had_turn:
@@ -220,7 +222,7 @@ class Seats:
     def rotate(self, count: int, voters: Collection[Visitor]) -> None:
         """Between rounds, choose who has the next `count` seats, which `fill` then gives them."""
         if len(self.seated) + len(self.queue) > count:
-            self._make_way(count, voters)
+            self._reorder_for_next_round(count, voters)
         else:
             for visitor in self.visitors.values():
                 visitor.went_ahead = False
@@ -248,15 +250,16 @@ class Seats:
                 self._vacant.remove(home)
                 insort(self._vacant, seat)
 
-    def _make_way(self, count: int, voters: Collection[Visitor]) -> None:
+    def _reorder_for_next_round(self, count: int, voters: Collection[Visitor]) -> None:
         """Send the seated who are not chosen to the queue, and bring the chosen to its front.
 
-        First in line are the seated whose turn is still to come, and last are those who have just
-        had one. Of those, the longest seated are the first to get up.
+        Players who have not had a whole turn yet come first, then the queue, and last the players
+        who have just had a turn. Among the last, the longest seated are the first to lose their
+        seats.
         """
         owed = [visitor for visitor in self.seated if visitor not in self.had_turn]
         done = [visitor for visitor in self.seated if visitor in self.had_turn]
-        self._call(count - len(owed))
+        self._next_present(count - len(owed))
         present = [visitor for visitor in self.queue if visitor.dropped_at is None]
         chosen = _choose([*owed, *present], done, count, voters, self.first_in_line)
         self.seated = {visitor: seat for visitor, seat in self.seated.items() if visitor in chosen}
@@ -282,8 +285,8 @@ class Seats:
         if visitor.id not in self.leaving:
             self._moves.append((visitor.id, to))
 
-    def _call(self, count: int) -> list[Visitor]:
-        """The first `count` in the queue who are here. Those passed over keep their places."""
+    def _next_present(self, count: int) -> list[Visitor]:
+        """Return the first `count` queued visitors who are present. Others keep their places."""
         called: list[Visitor] = []
         for visitor in self.queue if len(self.missed) < len(self.queue) else ():
             if len(called) >= count:
@@ -318,9 +321,9 @@ def _choose(
 ) -> set[Visitor]:
     """The first `count` in line, except that those who voted for the game go ahead of the others.
 
-    A vote passes nobody who was `promised` that they are next, and takes none who are `done` past
-    those who are waiting. So that nobody starves, one who has given way is next whatever the votes,
-    and one who has gone ahead must be seated in order before doing so again.
+    A voter never overtakes the visitor who was `promised` the next seat, and a voter who is `done`
+    with a turn never overtakes one who is waiting. A waiting visitor can be overtaken only once. A
+    voter who has overtaken someone must be seated in order before doing so again.
     """
     line = [*waiting, *reversed(done)]
     in_order, had_turn = set(line[:count]), set(done)

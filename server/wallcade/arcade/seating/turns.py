@@ -8,15 +8,16 @@ from wallcade.arcade.seating.seats import Seats, Visitor
 from wallcade.kit.round import Round
 from wallcade_shared.protocol import MAX_LISTED_PLAYERS
 
-MAX_ROUND_S = 300.0  # when visitors wait
-CROWDED_ROUND_S = 120.0  # when the queue is long
-OUTGROWN_ROUND_S = 30.0  # when a crowd has come that another game would seat
-CROWD_REVIEW_S = 1.0  # between looks for the idle, when a crowd is seated
-REVIEWED_PER_S = 3000  # of a crowd, so that a larger one is looked at less often
-WARNING_S = 10.0  # before time is called or a seat is taken
-IDLE_S = 30.0  # when visitors wait
-STATION_IDLE_S = 15.0  # whoever walks away from a knob cannot tap Leave
-IDLE_ALONE_S = 180.0  # after which a phone left in a pocket no longer keeps the demos off
+MAX_ROUND_S = 300.0  # the limit on a round while visitors wait
+CROWDED_ROUND_S = 120.0  # the limit while the queue is long
+OUTGROWN_ROUND_S = 30.0  # the limit when a crowd has arrived that another game would seat
+CROWD_REVIEW_S = 1.0  # the time between checks for idle players, when a crowd is seated
+REVIEWED_PER_S = 3000  # players checked each second, so a larger crowd is checked less often
+WARNING_S = 10.0  # how long players are warned before the round ends or they lose their seat
+IDLE_S = 30.0  # how long a player may be idle while visitors wait
+STATION_IDLE_S = 15.0  # shorter, because a station has no Leave button
+# The limit when nobody waits, so that a forgotten phone cannot block the demos.
+IDLE_ALONE_S = 180.0
 
 
 class Turns:
@@ -29,13 +30,13 @@ class Turns:
         self._unreviewed_s = 0.0
         self._to_review: list[Visitor] = []  # the longest idle last
         self._review_s = 0.0  # the play that this review covers
-        self._unmet = 0  # of those who wait, for whom this review has found no seat yet
+        self._seats_needed = 0  # how many waiting visitors this review has not yet found a seat for
         self._warned: set[Visitor] = set()
         self._in_demand: set[Visitor] = set()  # those whose seat someone has waited for
 
     @property
     def left_s(self) -> float:
-        """Until time is called, which is never while nobody waits."""
+        """The seconds until the round is ended. It is infinite while nobody waits."""
         return self._ends_at - self._round.seconds
 
     def tick(self, outgrown: bool = False) -> None:
@@ -66,17 +67,17 @@ class Turns:
         return f"Others are waiting: {ceil(left_s)} s left" if left_s <= WARNING_S else ""
 
     def _begin_review(self, waiting: int) -> None:
-        """Only as many make way as are waiting, the longest idle first."""
+        """Start a check for idle players, longest idle first, to free a seat for each who waits."""
         self._to_review = list(reversed(self._seats.seated))
         if waiting:
             self._to_review.sort(key=attrgetter("idle_s"))
-        self._review_s, self._unreviewed_s, self._unmet = self._unreviewed_s, 0.0, waiting
+        self._review_s, self._unreviewed_s, self._seats_needed = self._unreviewed_s, 0.0, waiting
 
     def _review(self, visitor: Visitor) -> None:
         self._warned.discard(visitor)
         if visitor not in self._seats.seated or not self._can_act(visitor):
             return
-        is_wanted = self._unmet > 0
+        is_wanted = self._seats_needed > 0
         if is_wanted and visitor not in self._in_demand and visitor.station is None:
             self._in_demand.add(visitor)
             visitor.idle_s = min(visitor.idle_s, IDLE_S - WARNING_S)  # time to read the warning
@@ -86,10 +87,10 @@ class Turns:
             self._seats.remove(visitor, "You were away, so your seat went free")
         elif left_s <= WARNING_S:
             self._warned.add(visitor)
-        self._unmet -= left_s <= WARNING_S
+        self._seats_needed -= left_s <= WARNING_S
 
     def _can_act(self, visitor: Visitor) -> bool:
-        """Only one who could have done something is taken for idle."""
+        """Whether this player has anything to do. A player who has not is never counted as idle."""
         seat = self._seats.seated[visitor]
         has_controls = bool(self._round.controls(seat))
         return has_controls and not self._round.players[seat].out and visitor.dropped_at is None

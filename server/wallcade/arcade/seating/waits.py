@@ -7,7 +7,7 @@ from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.arcade.playlist import Playlist
 
 BETWEEN_ROUNDS_S = 13.0  # the results, the vote and the countdown
-LEAST_LEFT_S = 10.0  # of a round that has outlasted the usual
+LEAST_LEFT_S = 10.0  # the time assumed to be left in a round that has run longer than usual
 STEP_S = 5  # a wait is told in steps of this, so that it seldom has to be sent
 
 
@@ -26,7 +26,7 @@ class Forecast:
         self._seats = list(accumulate(game.seats for game in games))
 
     def wait(self, ahead: int) -> Wait:
-        """For a visitor with so many to be seated before them."""
+        """Estimate the wait of a visitor who has `ahead` others to be seated before them."""
         laps, rest = divmod(ahead, self._seats[-1])
         game = next(index for index, seats in enumerate(self._seats) if seats > rest)
         seconds = self._next_round_s + laps * self._starts[-1] + self._starts[game]

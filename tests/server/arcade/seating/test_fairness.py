@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.scene import Race, Scene, arrival
 from wallcade.arcade.events import Drop, Join, Leave, Move, Vote
-from wallcade.arcade.seated_round import WHOLE_WITHIN_S
+from wallcade.arcade.seated_round import FULL_TURN_WITHIN_S
 from wallcade.arcade.seating.seats import FRONT_S, HOLD_S
 from wallcade.games.blocks import Blocks
 from wallcade.games.pong import Pong
@@ -115,7 +115,7 @@ class Crowd:
         waited = self.rounds_waited = {v: waited[v] for v in waited.keys() & wanting - left}
         waited |= {visitor: Counter() for visitor in wanting - waited.keys()}
         if self.scene.show.phase == "results" != before.show.phase:
-            whole = {visitor for visitor, at in self.sat_at.items() if at <= WHOLE_WITHIN_S}
+            whole = {visitor for visitor, at in self.sat_at.items() if at <= FULL_TURN_WITHIN_S}
             self.turns.update(whole)
             for visitor, others in waited.items():
                 if visitor in whole:
