@@ -1,7 +1,7 @@
 """Plays a well through its buttons, with two thumbs that each tap about six times a second.
 
-It weighs only the places that it can reach in time, so speed beats it in the end, as it does a
-person. A place costs more for each edge, hole and shaft that it leaves in the stack.
+It considers only the places that it can reach in time, so it loses at high speed, as a person does.
+A place costs more for each edge, hole and shaft that it leaves in the stack.
 """
 
 from collections.abc import Iterator
@@ -15,10 +15,10 @@ from wallcade.games.blocks.buttons import CONTROLS, SHIFTS, TURNS
 from wallcade.games.blocks.pieces import COLUMNS, INSIDE, ROW_BITS, WALLS, Piece, bit_index, bits_of
 from wallcade.games.blocks.rules import Well
 
-LOOK_S = 0.075  # a thumb goes down at one look and comes up at the next
+LOOK_S = 0.075  # a button is pressed on one call of `bot`, and released on the next
 TAP_S = 0.18  # what a plan allows for each tap, with a little to spare
-ROUTES_PER_S = 600  # between all the bots, which keeps every tick short
-LEISURE = 0.3  # of the time that a piece takes to fall a row, spent looking before it acts
+ROUTES_PER_S = 600  # routes tried each second by all bots together, to keep every tick short
+WAIT_SHARE = 0.3  # the wait before it moves, as a share of the time to fall one row
 PIECE_S = 0.7  # it drops no piece sooner than this
 SPINS = ((), ("turn",), ("back",), ("turn", "turn"))
 
@@ -30,7 +30,7 @@ HOLE_COST = 7.9
 SHAFT_COST = 3.4
 TAP_COST = 0.3
 HOLD_COST = 3.0
-WHIM_COST = 3.0  # at most; two bots are dealt the same pieces, and would play the same game
+RANDOM_COST = 3.0  # the most random cost; without it, bots with the same pieces play alike
 LINE_COSTS = (0, -3.4, -6.8, -10.2, -13.6)
 
 # While it is safe, the bot keeps the last column open to clear several lines at once.
@@ -55,16 +55,16 @@ class Pilot:
         self._random = random
         self._entered = 0
         self._spent_s = 0.0  # on this piece
-        self._thoughts: Iterator[None] = iter(())
+        self._search: Iterator[None] = iter(())
         self._plan: list[Step] | None = None
 
     def think(self, dt: float, bots: int) -> None:
-        """One tick's share of choosing a place."""
+        """Do one tick's share of the search for a place for the current piece."""
         if self._entered != self._well.entered:
             self._start_again()
         self._spent_s += dt
         for _ in range(ceil(ROUTES_PER_S * dt / bots)):
-            next(self._thoughts, None)
+            next(self._search, None)
 
     def moves(self, player: Player) -> Moves:
         lifted = dict.fromkeys(CONTROLS, False)
@@ -72,7 +72,7 @@ class Pilot:
         ready = self._entered == self._well.entered and not any(map(player.held, CONTROLS))
         if piece is None or self._plan is None or not ready:
             return lifted
-        if self._spent_s < (LEISURE * self._well.row_s if self._plan else PIECE_S):
+        if self._spent_s < (WAIT_SHARE * self._well.row_s if self._plan else PIECE_S):
             return lifted
         start, buttons = self._plan.pop(0) if self._plan else Step(piece, ("drop",))
         if (piece.x, piece.facing) != (start.x, start.facing):
@@ -84,7 +84,7 @@ class Pilot:
         self._entered = self._well.entered
         self._spent_s = 0.0
         self._plan = None
-        self._thoughts = self._choose()
+        self._search = self._choose()
 
     def _choose(self) -> Iterator[None]:
         """Set the plan, pausing after each route."""
@@ -101,7 +101,7 @@ class Pilot:
         for start in filter(None, (piece, spare)):
             for steps, end in _routes(start, well.solid, TAP_S / well.row_s):
                 cost = _cost(end, well.solid, bold) + TAP_COST * len(steps)
-                cost += WHIM_COST * self._random.random()
+                cost += RANDOM_COST * self._random.random()
                 if start is spare:
                     cost, steps = cost + HOLD_COST, [Step(piece, ("hold",))]
                 if cost < least:

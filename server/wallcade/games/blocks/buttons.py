@@ -19,9 +19,9 @@ CONTROLS = {
 SHIFTS = {"left": -1, "right": 1}
 TURNS = {"turn": 1, "back": -1}
 
-REPEAT_DELAY_S = 0.2  # longer than a thumb's tap on glass
+REPEAT_DELAY_S = 0.2  # longer than a tap on a touch screen
 REPEAT_S = 0.045
-CHORD_S = 0.08  # left and right pressed this close together are "hold", for five buttons
+CHORD_S = 0.08  # left and right pressed within this time mean "hold", for five-button stations
 MAX_EARLY_PRESSES = 8  # kept for the next piece while lines clear
 
 # A drop cannot be taken back, so it is ignored when it is likely to be an accident.
@@ -33,7 +33,7 @@ LATE_PRESS_S = 0.2  # after a piece locked by itself: the press was meant for th
 class Buttons:
     def __init__(self, well: Well) -> None:
         self._well = well
-        self._sideways: dict[str, float] = {}  # when each went down, while it is; newest last
+        self._sideways: dict[str, float] = {}  # when each held direction was pressed, newest last
         self._repeat_at = inf
         self._no_drop_until = -inf
         self._early: deque[str] = deque(maxlen=MAX_EARLY_PRESSES)
@@ -47,15 +47,16 @@ class Buttons:
             if name == "drop":
                 self._drop(bool(down), now, dt)
             elif name in SHIFTS:
-                self._lean(name, bool(down), now)
+                self._press_sideways(name, bool(down), now)
             elif down:
                 self._act(name)
         self._repeat(now)
         locked = len(well.locked)
-        # The tick of a press has had its row, so that a tap is one row however long a tick is.
+        # A press has already lowered the piece by a row, so the soft drop begins on the next tick.
+        # A tap is then one row at any tick rate.
         well.advance(dt, soft=player.held("down") and not player.pressed("down"))
         if len(well.locked) > locked:
-            self._bar_drops(now + LATE_PRESS_S)
+            self._ignore_drops(now + LATE_PRESS_S)
 
     def _act(self, name: str) -> None:
         well = self._well
@@ -72,16 +73,16 @@ class Buttons:
 
     def _drop(self, down: bool, now: float, dt: float) -> None:
         if not down:
-            self._bar_drops(now + BOUNCE_S)
+            self._ignore_drops(now + BOUNCE_S)
         elif now >= self._no_drop_until and self._well.piece:
             self._well.drop()
             # However long a tick is, a bounce can straddle two.
-            self._bar_drops(now + max(DOUBLE_PRESS_S, 1.5 * dt))
+            self._ignore_drops(now + max(DOUBLE_PRESS_S, 1.5 * dt))
 
-    def _bar_drops(self, until: float) -> None:
+    def _ignore_drops(self, until: float) -> None:
         self._no_drop_until = max(self._no_drop_until, until)
 
-    def _lean(self, name: str, down: bool, now: float) -> None:
+    def _press_sideways(self, name: str, down: bool, now: float) -> None:
         leading = next(reversed(self._sideways), None)
         self._sideways.pop(name, None)
         if down or name == leading:

@@ -37,7 +37,7 @@ EDGE_BRIGHTNESS = 0.62  # of the shaded sides of a cell
 STREAK_BRIGHTNESS = 0.35
 STACK_BRIGHTNESS = 0.75
 GHOST_BRIGHTNESS = 0.33
-SPENT_BRIGHTNESS = 0.4  # of a held piece that cannot be had yet, and of an empty booth
+SPENT_BRIGHTNESS = 0.4  # of a held piece that cannot be swapped yet, and of an empty booth
 LATER_BRIGHTNESS = 0.6  # of the previews after the first
 LOCK_WHITENESS = 0.5
 PETRIFY_S = 0.8
@@ -53,7 +53,8 @@ class Painter:
         self._well = well
         self._score = 0
         self._scored_at = -inf
-        self._stack: tuple[dict[Cell, str], int] = ({}, 0)  # in `_settled`, and its rows of stone
+        # The stack that `_settled` shows, and how many of its rows are stone.
+        self._stack: tuple[dict[Cell, str], int] = ({}, 0)
         tiles = {kind: _tile(dim(c, STACK_BRIGHTNESS), booth.cell) for kind, c in COLORS.items()}
         self._settled = TileMap("\n".join(["." * COLUMNS] * booth.rows), tiles)
         self._falling = well.piece  # at the last drawing
@@ -84,8 +85,8 @@ class Painter:
         inside.pixels = _lanes(width, height, color).pixels
         if not booth.header and ended_s is None:
             self._score_inside(inside, now - self._scored_at)
-        self._answer_lock()
-        self._settle(ended_s)
+        self._start_lock_effects()
+        self._update_stack(ended_s)
         inside.sprite(self._settled, 0, 0)
         self._sweep(inside)
         self._effects.draw(inside, now)
@@ -96,11 +97,11 @@ class Painter:
             self._headline(canvas, color)
 
     def _middle(self, cell: Cell) -> tuple[float, float]:
-        """Of a cell, in the well's own pixels."""
+        """Return the middle of a cell, in the well's own pixels."""
         booth = self._booth
         return (cell[0] + 0.5) * booth.cell, (booth.rows - cell[1] - 0.5) * booth.cell
 
-    def _answer_lock(self) -> None:
+    def _start_lock_effects(self) -> None:
         """A streak behind a dropped piece, dust where it lands, and sparks from full lines."""
         well, effects, px = self._well, self._effects, self._booth.cell
         before, _ = self._stack
@@ -114,7 +115,7 @@ class Painter:
             streak = dim(color, STREAK_BRIGHTNESS)
             effects.trail.rect(x - px / 2, top - px / 2, px, bottom - top, streak)
         x, y = self._middle(min(landed.cells, key=lambda cell: cell[1]))
-        if px > 1:  # or else a spark looks like a cell, and must be gone before play goes on
+        if px > 1:  # on 1-pixel cells, a spark would look like a cell
             effects.sparks(x, y, 2.5 * px, mix(color, WHITE, 0.4), count=4, seconds=0.3)
         spark_s = CLEAR_S if px == 1 else 2 * CLEAR_S
         for row in well.clearing:
@@ -126,7 +127,7 @@ class Painter:
         if garbage_rose or well.topped_out or well.clearing[3:]:
             effects.shake((px + 1) // 2)
 
-    def _settle(self, ended_s: float | None) -> None:
+    def _update_stack(self, ended_s: float | None) -> None:
         well = self._well
         stone = min(floor((ended_s or 0) / PETRIFY_S * well.rows), well.rows) * well.topped_out
         if well.stack is not self._stack[0] or stone != self._stack[1]:
@@ -272,7 +273,7 @@ def _shape(kind: str, brightness: float, px: int) -> Sprite:
 
 
 def _shortened(canvas: Canvas, score: int, width: int, scale: int) -> str:
-    """The most of a score that fits: 3420, or else 3.4K, or else 3K."""
+    """Return the longest form of a score that fits: 3420, 3.4K or 3K."""
     millions = f"{score // 100_000 / 10}M".lstrip("0")
     forms = str(score), f"{score // 100 / 10}K", f"{score // 1000}K", millions
     fitting = (form for form in forms if canvas.text_width(form, scale=scale) <= width)

@@ -87,7 +87,11 @@ class Booth:
 
 
 def cell_and_wells(width: int, height: int) -> tuple[int, int]:
-    """The largest cell that lets two play, unless that is one pixel on a wall that is not wide."""
+    """Return the size of a cell in pixels, and the number of wells that fit.
+
+    The cell is the largest that lets two play. If that is one pixel and the wall is not wider than
+    it is high, a single well with larger cells is preferred.
+    """
     tall = (cell for cell in range(height, 1, -1) if Booth(cell, GOOD_ROWS).height <= height)
     alone = max(1, min(next(tall, 1), width // BOOTH_CELLS))
     versus = min(alone, width // (2 * BOOTH_CELLS))

@@ -1,7 +1,8 @@
 """The seven pieces, and how they move by the Super Rotation System. As in its tables, y is up.
 
-What a piece may not enter is one integer, `solid`, with a bit for each cell of the stack, the walls
-and the floor. Trying a place is then a single AND, which lets the bot try many in a tick.
+The cells that a piece cannot enter are kept in one integer, `solid`, with a bit for each cell of
+the stack, the walls and the floor. Testing a position is then a single AND, which lets the bot test
+many in a tick.
 """
 
 from collections.abc import Iterable, Iterator

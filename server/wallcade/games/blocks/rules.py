@@ -27,7 +27,7 @@ RUSH_FACTOR = 0.85  # of the lock delay, at each level
 
 class Well:
     def __init__(self, rows: int, seed: int) -> None:
-        """Wells with one seed get the same pieces."""
+        """Wells with the same seed get the same pieces."""
         self.rows = rows
         self.stack: dict[Cell, str] = {}  # row 0 is the lowest
         self.solid = WALLS
@@ -40,7 +40,7 @@ class Well:
         self.topped_out = False
         self.score = 0
         self.lines = 0
-        self.entered = 0  # how many pieces have, from the bag or the hold
+        self.entered = 0  # how many pieces have entered, from the bag or the hold
         self.locked: list[int] = []  # the lines that each piece cleared, until the game takes them
         self.outgoing = 0  # rows of garbage, which the game takes too
         self._bags = bags(Random(seed))
@@ -71,7 +71,7 @@ class Well:
         self.solid = WALLS | bits_of(stack)
 
     def entrance(self, kind: str) -> Piece | None:
-        """Where a piece would enter: in full view if it can, to waste none of a short well."""
+        """Return where a piece would enter: fully in view if there is room, or else higher."""
         piece = Piece.entering(kind, self.rows - 1)
         tries = (piece.shifted(self.solid, 0, lift) for lift in range(HEADROOM_ROWS + 1))
         return next(filter(None, tries), None)
@@ -81,7 +81,7 @@ class Well:
         self.topped_out = self.piece is None
         self.entered += 1
         self.rested_s = 0.0
-        self._fall = 0.0  # the part of a row that gravity has in hand
+        self._fall = 0.0  # the fraction of a row that the piece has fallen so far
         self._resets = LOCK_RESETS
         self._lowest = self.piece.bottom if self.piece else 0
 

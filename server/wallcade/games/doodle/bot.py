@@ -7,7 +7,7 @@ from math import ceil, dist
 from wallcade import Moves
 
 GRID = 12
-STEP = 2.0  # of the grid, between one look and the next
+STEP = 2.0  # how far the pen moves on each call of `bot`, in cells of the grid
 # Each stroke is an index of the inks, and then its corners on the grid as two hexadecimal digits.
 SKETCHES = {
     "house": "0 25 2b ab a5|1 05 60 c5 05|2 5b 57 77 7b",
@@ -24,7 +24,7 @@ SKETCHES = {
 
 
 def sketch(word: str, width: int, height: int) -> Iterator[Moves]:
-    """One move for each look, for a picture in the middle of the wall."""
+    """Yield the moves that draw a word in the middle of the wall, one for each call of `bot`."""
     scale = (min(width, height) - 1) * 0.85 / GRID
 
     def on_wall(x: float, y: float) -> tuple[int, int]:

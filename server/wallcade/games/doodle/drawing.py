@@ -45,7 +45,7 @@ class Paper:
         self.picture.fill(ERASER)
 
     def draw(self, canvas: Canvas, color: Color, seconds: float) -> None:
-        """`color` is the artist's."""
+        """Draw the picture, and the pen in the artist's `color`. Blank paper shows a "?"."""
         if self.is_used:
             canvas.pixels = self.picture.pixels
         else:

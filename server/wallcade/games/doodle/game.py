@@ -32,7 +32,8 @@ ANSWER_S = 5.0
 LEAST_POINTS, MOST_POINTS = 5, 10  # for a right guess, in the last second and in the first
 ARTIST_POINTS = 10  # if everybody guesses it
 REMEMBERED_WORDS = 300
-BOT_LOOKS_S, BOT_THINKS_S = 8.0, 10.0  # before it can guess, and then on average
+# A bot's wait before it may guess, and its mean wait after that.
+BOT_LOOKS_S, BOT_THINKS_S = 8.0, 10.0
 EASEL: Controls = {"pen": Pen("Draw here"), "ink": Choice("Colour", INKS), "clear": Button("Clear")}
 
 
@@ -135,7 +136,7 @@ class Doodle(Game):
             self._prompt_all(turn)
 
     def _guess(self, player: Player, guess: str, turn: Turn) -> None:
-        """A guess is never shown to anyone else."""
+        """Mark a guess. It is never shown to anyone else."""
         if turn.word.is_right(guess):
             share_left = 1 - (self.time - turn.began) / self.seconds
             player.score += LEAST_POINTS + round((MOST_POINTS - LEAST_POINTS) * share_left)
@@ -168,7 +169,7 @@ class Doodle(Game):
         self._prompt_all(self.turn)
 
     def _new_word(self, artist: Player) -> Word:
-        """One that has not been drawn lately, or if all have, the one drawn longest ago."""
+        """Choose a word that has not been drawn lately, or else the one drawn longest ago."""
         rows = [{"word": word, "also": ""} for word in SKETCHES] if artist.bot else self.words
         drawn: list[str] = self.saved.get("drawn", [])
         ages = {word: age for age, word in enumerate(reversed(drawn))}

@@ -8,7 +8,9 @@ from wallcade import Answers
 from wallcade.languages.rude_names import is_rude
 
 MAX_CHARS = 40  # of a word, as of a guess
-CLOSE = 0.75  # of the letters in common. A slip is not forgiven, or "horse" would pass for "house".
+# A guess with this share of the word's letters is "close". A typing slip never counts as right, or
+# "horse" would pass for "house".
+CLOSE = 0.75
 HINTS_AT = (0.5, 0.75)  # shares of the time, at each of which one more letter is shown
 LETTERS_PER_HINT = 3  # so that hints never spell out a short word
 

@@ -23,11 +23,11 @@ DESIGN_SIZE = (64, 32)  # a wall with twice as much each way is drawn twice as l
 ROOM_FOR_WORDS = (48, 24)
 HURRY_S = 5
 GROW_S, VERDICT_S = 0.8, 0.4
-SPLIT_S, SOLUTION_S = 2.0, 3.0  # which take turns on a wall that has no room for both
+SPLIT_S, SOLUTION_S = 2.0, 3.0  # a small wall shows the bars and the answer in turn
 MAX_LEADERS = 5
 RANK_PITCH = 9
 PODIUM = ((1, 1.0), (0, 0.7), (2, 0.45))  # each step's place from the left, and its height
-NAME_S = 1.2  # the least for which a leader is named
+NAME_S = 1.2  # the shortest time for which a leader's name is shown
 
 
 def blank(width: int, height: int) -> Canvas:

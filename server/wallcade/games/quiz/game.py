@@ -33,15 +33,16 @@ from wallcade.games.quiz.questions import (
     parse,
 )
 
-# Phones are told in turn, a little more slowly than the arcade can pass it on. So the moment at
-# which a question leaves for a phone is known, and that player's time counts from then.
+# Phones are updated a few at a time, a little more slowly than the arcade can send updates. The
+# moment at which a question leaves for each phone is then known, and that player's time counts from
+# it.
 TOLD_PER_S = 1200
-SLOWEST_TRIP_S = 1.0  # there and back, for which a question stays open after the clock runs out
+SLOWEST_TRIP_S = 1.0  # a question stays open this long after the clock ends, for answers in transit
 SOLUTION_S, LEADERS_S = 5.0, 3.5
 DOUBLE_TAP_S = 0.7
-MAX_ANNOUNCED_CHARS = 200  # the kit's limit
-HOST_PATIENCE_S = 600.0  # after which the quiz goes on without a host who has gone home
-HOSTED_HOLD_S = 1800.0  # for which a locked phone keeps its seat and score, as in an interval
+MAX_ANNOUNCED_CHARS = 200  # the most that `Game.announce` accepts
+HOST_PATIENCE_S = 600.0  # after this long, the quiz continues without the host
+HOSTED_HOLD_S = 1800.0  # how long a locked phone keeps its seat and score, as in an interval
 BOT_SKILL, BOT_THINKS_S = 0.6, (1.5, 6.0)
 
 
@@ -88,10 +89,10 @@ class Quiz(Game):
         self._deck = Deck(self.questions, self.saved.get("asked", []), shuffler)
         self._in_table = marking.right_answers([parse(row) for row in self.questions])
         self._count = min(self.length, len(self._deck))
-        self._began = 0.0  # this stage
-        self._is_called = False  # the host has pressed Next in this stage
+        self._began = 0.0  # when this stage began
+        self._next_was_pressed = False  # the host has pressed Next in this stage
         self._people = 0
-        self._untold: dict[Player, None] = {}  # whose phones are behind, the longest first
+        self._to_update: dict[Player, None] = {}  # phones to update, the longest waiting first
         self._offered: dict[Player, Controls] = {}
         self._asked_at: dict[Player, float] = {}
         self._answers: dict[Player, Answer] = {}
@@ -104,11 +105,11 @@ class Quiz(Game):
 
     def on_join(self, player: Player) -> None:
         self._people += not player.bot
-        self._untold[player] = None
+        self._to_update[player] = None
 
     def on_leave(self, player: Player) -> None:
         self._people -= not player.bot
-        for by_player in self._untold, self._offered, self._asked_at, self._answers:
+        for by_player in self._to_update, self._offered, self._asked_at, self._answers:
             by_player.pop(player, None)
         if player in self._leaders:
             self._leaders.remove(player)
@@ -119,12 +120,12 @@ class Quiz(Game):
                 self._mark(player, value)
         # A press just after a stage has begun was meant for the one before it.
         is_settled = self.stage is Stage.WELCOME or self.time - self._began >= DOUBLE_TAP_S
-        self._is_called |= self.next and is_settled
+        self._next_was_pressed |= self.next and is_settled
         if self._is_stage_over():
-            self._go_on()
-        for player in list(islice(self._untold, ceil(TOLD_PER_S * dt))):
-            del self._untold[player]
-            self._tell(player)
+            self._next_stage()
+        for player in list(islice(self._to_update, ceil(TOLD_PER_S * dt))):
+            del self._to_update[player]
+            self._update_phone(player)
         self.announce(_shortened(self._public_words()))
 
     def draw(self, canvas: Canvas) -> None:
@@ -169,16 +170,17 @@ class Quiz(Game):
     def _is_stage_over(self) -> bool:
         if self.stage is Stage.QUESTION:
             all_in = len(self._answers) >= len(self.players) > 0
-            return all_in or self._is_called or self.time >= self._closes + SLOWEST_TRIP_S
-        if self.stage is Stage.SOLUTION and self._untold:  # who have yet to get their points
+            return all_in or self._next_was_pressed or self.time >= self._closes + SLOWEST_TRIP_S
+        # Some players have not got their points yet.
+        if self.stage is Stage.SOLUTION and self._to_update:
             return False
         if self.hosted and self._people:
-            return self._is_called or self.time - self._began >= HOST_PATIENCE_S
+            return self._next_was_pressed or self.time - self._began >= HOST_PATIENCE_S
         lasts_s = {Stage.WELCOME: 0, Stage.SOLUTION: SOLUTION_S, Stage.LEADERS: LEADERS_S}
-        return self._is_called or self.time - self._began >= lasts_s[self.stage]
+        return self._next_was_pressed or self.time - self._began >= lasts_s[self.stage]
 
-    def _go_on(self) -> None:
-        self._began, self._is_called = self.time, False
+    def _next_stage(self) -> None:
+        self._began, self._next_was_pressed = self.time, False
         if self.stage is Stage.QUESTION:
             self._show_solution()
         elif self.number == self._count:
@@ -204,11 +206,11 @@ class Quiz(Game):
         if not question.is_typed:
             self._controls = {f"answer{self.number}": Choice("Your answer", question.options)}
         # In a crowd, it is not always the same phones that hear first.
-        self._untold = dict.fromkeys(self.players[:: 1 if self.number % 2 else -1])
+        self._to_update = dict.fromkeys(self.players[:: 1 if self.number % 2 else -1])
         self.play("blip")
 
     def _mark(self, player: Player, value: object) -> None:
-        """The time that the question and the answer spent on their way does not count."""
+        """Mark an answer. Network delay in both directions is not counted against the player."""
         sent = self.time - 2 * self.link_delay(player)
         if player in self._answers or player not in self._asked_at or sent > self._closes:
             return
@@ -220,7 +222,7 @@ class Quiz(Game):
             vote = 0 if is_right else 1
         points = marking.points(sent - self._asked_at[player], self._limit_s)
         self._answers[player] = Answer(text, points if is_right else 0)
-        self._untold[player] = None
+        self._to_update[player] = None
         self.votes[vote] += 1
         self.stats["answers"] += 1
         self.stats["right"] += is_right
@@ -228,16 +230,16 @@ class Quiz(Game):
     def _show_solution(self) -> None:
         self.stage = Stage.SOLUTION
         self._solution = "\n".join(self.question.solutions)
-        self._untold = dict.fromkeys(self._asked_at) | self._untold
+        self._to_update = dict.fromkeys(self._asked_at) | self._to_update
         self.play("clear")
 
     def _find_leaders(self) -> bool:
-        """Whether there are any to show."""
+        """Update the leaders, and return whether there are any to show."""
         best = nlargest(drawing.MAX_LEADERS, self.players, key=lambda player: player.score)
         self._leaders = [player for player in best if player.score]
         return len(self.players) > 1 and bool(self._leaders)
 
-    def _tell(self, player: Player) -> None:
+    def _update_phone(self, player: Player) -> None:
         """Bring one phone up to date. Points wait for the solution, or they would give it away."""
         self._offered.pop(player, None)
         answer = self._answers.get(player)
@@ -250,13 +252,13 @@ class Quiz(Game):
             self.card(player, self.question.text, self._heading())
             self.buzz(player)
         elif self.stage is Stage.SOLUTION and player in self._asked_at:
-            self._tell_result(player, answer)
+            self._show_result(player, answer)
         elif self.hosted and self.stage is Stage.WELCOME:
             self.card(player, "The host will begin in a moment", self.title)
         else:
             self.card(player, "The next question is on its way", self.title)
 
-    def _tell_result(self, player: Player, answer: Answer | None) -> None:
+    def _show_result(self, player: Player, answer: Answer | None) -> None:
         if answer is None:
             verdict = "Time is up. The answer was"
         elif answer.points:

@@ -11,12 +11,16 @@ def points(seconds: float, limit_s: float) -> int:
 
 
 def right_answers(questions: list[Question]) -> Answers:
-    """Of all these questions. There is no need of them if none is typed."""
+    """Return the right answers to all these questions, or none if no question is typed."""
     if not any(question.is_typed for question in questions):
         return Answers([])
     return Answers(text for question in questions for text in question.right_answers)
 
 
 def counts(typed: str, accepted: Answers, in_table: Answers) -> bool:
-    """A slip is forgiven, unless it makes another question's answer, as Iceland for Ireland."""
+    """Whether a typed answer is right.
+
+    A typing slip is forgiven, unless it spells another question's answer, as Iceland does for
+    Ireland.
+    """
     return typed in accepted or (accepted.is_slip(typed) and typed not in in_table)

@@ -22,8 +22,8 @@ Row = dict[str, str]
 @dataclass(frozen=True)
 class Question:
     text: str
-    answers: tuple[str, ...]  # to choose from, or if it is typed, all that count
-    right: frozenset[int] = frozenset()  # of the answers to choose from
+    answers: tuple[str, ...]  # the choices, or for a typed question, every accepted answer
+    right: frozenset[int] = frozenset()  # the indexes of the right choices
     seconds: int | None = None
     may_shuffle: bool = False  # numbered answers keep their order, for "All of these"
 
@@ -33,7 +33,7 @@ class Question:
 
     @property
     def options(self) -> list[str]:
-        """Each with the letter by which the wall shows it."""
+        """The choices, each with the letter by which the wall shows it."""
         return [f"{letter} · {text}" for letter, text in zip(LETTERS, self.answers, strict=False)]
 
     @property
@@ -53,7 +53,10 @@ class Question:
 
 
 def check_row(row: Row) -> bool:
-    """Raises ValueError. Kahoot's sheet may have rows with nothing but a time limit."""
+    """Raise ValueError for a bad row, or return False for one that is to be skipped.
+
+    A Kahoot sheet may have rows with nothing but a time limit, and those are skipped.
+    """
     if not any(cell for name, cell in row.items() if name != "time"):
         return False
     question = parse(row)
@@ -93,13 +96,18 @@ def parse(row: Row) -> Question:
 
 
 def _right_numbers(row: Row, numbered: dict[int, str]) -> set[int]:
-    """From numbers such as 1,3, which a spreadsheet may have made 1.3; from letters; or in full."""
+    """Return the numbers of the right answers.
+
+    The cell may give numbers such as 1,3 (which a spreadsheet may have turned into 1.3), letters,
+    or the full text of an answer.
+    """
     given = row["correct"] or row["answer"]
     in_full = {number for number, text in numbered.items() if text.casefold() == given.casefold()}
     marks = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", given).upper().removesuffix(".0"))
     by_mark = {mark: number for number in numbered for mark in (str(number), LETTERS[number - 1])}
     marked = {by_mark[mark] for mark in marks} if by_mark.keys() >= set(marks) else set()
-    is_kahoots = row["correct"] and all(map(str.isdigit, marks))  # even among 2, 4, 6 and 8
+    # In Kahoot's form, digits give an answer's position even if the answers are numbers.
+    is_kahoots = row["correct"] and all(map(str.isdigit, marks))
     if right := (marked or in_full) if is_kahoots else (in_full or marked):
         return right
     listed = ", ".join(map(str, numbered))
@@ -119,7 +127,7 @@ class Deck:
     """Deals rows so that none comes again until all have been asked, from round to round."""
 
     def __init__(self, rows: list[Row], asked: list[int], random: Random | None) -> None:
-        """With no `random`, they come in the table's order."""
+        """Without `random`, rows are dealt in the table's order."""
         self._rows = {zlib.crc32("\n".join(row.values()).encode()): row for row in rows}
         self._random = random
         self._in_round: set[int] = set()
@@ -129,7 +137,7 @@ class Deck:
         return len(self._rows)
 
     def deal(self) -> Row:
-        """A round must not ask for more rows than there are, since it gets none twice."""
+        """Return the next row. A round gets no row twice, so it must not deal more than exist."""
         if len(self.asked) >= len(self._rows):
             self.asked = []
         used = self._in_round.union(self.asked)
