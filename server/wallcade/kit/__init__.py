@@ -1,1 +1,1 @@
-"""All that a game may use."""
+"""Everything that a game may use."""

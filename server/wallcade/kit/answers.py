@@ -45,15 +45,15 @@ NUMERAL = re.compile(r"(?<= )[ivx]+(?!\S)|\b(?:hundred|thousand|[mb]illion|trill
 
 
 class Form(NamedTuple):
-    """What matters of a text. Two texts say the same if they have a form in common."""
+    """A text reduced to what is compared. Two texts match if they have a form in common."""
 
     letters: str
     numbers: tuple[str, ...]
 
 
 class Reading(NamedTuple):
-    as_spelled: Form  # by which "formulaone" is "Formula One"
-    in_digits: Form  # by which "Formula 1" is
+    as_spelled: Form  # makes "formulaone" match "Formula One"
+    in_digits: Form  # makes "Formula 1" match "Formula One"
     numerals: tuple[str, ...]
     last_letter: str  # if it stands alone
 

@@ -1,4 +1,4 @@
-"""Bots' names, and when each next looks at the game."""
+"""Names the bots, and schedules each one's next look, which is a call of the game's `bot`."""
 
 from heapq import heappop, heappush
 from itertools import count
@@ -30,7 +30,7 @@ class Bots:
         heappush(self._looks, (now + self._reaction_s, next(self._numbers), bot))
 
     def take_due(self, now: float) -> list[Player]:
-        """Those that look now, in the order in which they sat down."""
+        """Return the bots whose look is due, in the order in which they sat down."""
         due = []
         while self._looks and self._looks[0][0] <= now:
             _, number, bot = heappop(self._looks)

@@ -33,7 +33,7 @@ SEAT_COLORS: tuple[Color, ...] = (
 def mix(start: Color, end: Color, amount: float) -> Color:
     """The colour that lies `amount` (0 to 1) of the way from `start` to `end`."""
     amount = min(max(amount, 0.0), 1.0)
-    rest = 1.0 - amount  # weighed, not subtracted, which would wrap round in a canvas's bytes
+    rest = 1.0 - amount  # a weighted sum, since subtracting a canvas's bytes would wrap round
     return (
         round(start[0] * rest + end[0] * amount),
         round(start[1] * rest + end[1] * amount),

@@ -12,7 +12,10 @@ from wallcade.kit import glyphs
 
 HEIGHT = 5
 ACCENT_ROWS = 3  # over a letter, or under it: an accent, and a gap
-UNSEEN = ("Mn", "Cf")  # Unicode's categories for accents, and for marks such as a soft hyphen
+INVISIBLE_CATEGORIES = (
+    "Mn",
+    "Cf",
+)  # Unicode's categories for accents, and for marks such as a soft hyphen
 
 Mask = NDArray[np.bool_]
 
@@ -50,7 +53,7 @@ def letters_of(text: str) -> list[Letter]:
     capitals = capitals.replace("T\u0327", "T\u0326")  # a cedilla would only lengthen its stem
     letters: list[Letter] = []
     for character in capitals:
-        if unicodedata.category(character) not in UNSEEN:
+        if unicodedata.category(character) not in INVISIBLE_CATEGORIES:
             letters.append(Letter(character))
         elif letters and character in glyphs.ACCENTS_ABOVE:
             letters[-1] = letters[-1]._replace(above=letters[-1].above + character)

@@ -33,7 +33,7 @@ Winner = Player | Team | Sequence[Player] | None
 
 @dataclass
 class Alerts:
-    """What a game has asked of single phones, by seat."""
+    """The buzzes and sounds that a game has sent to single phones, by seat."""
 
     buzzes: set[int] = field(default_factory=set)
     cues: dict[int, list[tuple[str, CueMode]]] = field(default_factory=dict)
@@ -65,7 +65,8 @@ class Game:
 
     title: ClassVar[str] = ""
     controls: ClassVar[Controls] = {}
-    min_players: ClassVar[int] = 1  # bots make up the number; with no `bot`, visitors are awaited
+    # Bots fill the missing seats; a game with no `bot` waits for visitors.
+    min_players: ClassVar[int] = 1
     max_players: ClassVar[int] = 4
     min_size: ClassVar[tuple[int, int]] = (1, 1)
     lobby: ClassVar[bool] = False  # players get ready first; see also `open_seats`
@@ -221,7 +222,7 @@ class Game:
         return self._round_state.delays.get(player, 0.0)
 
     def mark(self, player: Player, x: float | None = None, y: float | None = None) -> None:
-        """Say where this player's piece is, for their phone to ring. With no place, it has none."""
+        """Ring the cell (x, y) on this player's phone. Without a position, remove the ring."""
         _check_player("mark", player)
         state, cell = self._round_state, None if x is None or y is None else (floor(x), floor(y))
         if state.marks.get(player) != cell:

@@ -83,7 +83,8 @@ LOOKALIKES = {
     "Ð": "Đ",
 }
 
-# A letter under an accent keeps only its top, middle and bottom rows. These would be misread so.
+# A letter under an accent keeps only its top, middle and bottom rows. These letters would then be
+# misread, so they have short shapes of their own.
 SHORT = {
     "MNWZИ": """
         ##.## ####. #...# ##. #..##

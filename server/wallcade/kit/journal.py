@@ -45,7 +45,7 @@ def repeat(call: StoredCall, round_: Round) -> None:
 
 
 def _storable(argument: object) -> object:
-    """A game's own class of control may give any value. If msgpack lacks it, name its type."""
+    """Make an argument storable. A value that msgpack cannot hold becomes its type's name."""
     value = without_numpy(argument)
     if isinstance(value, tuple | list):
         return tuple(map(_storable, value))

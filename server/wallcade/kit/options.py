@@ -38,7 +38,7 @@ Values = dict[str, bytes]  # of one game's options, as JSON, by the attribute's 
 
 
 class OptionInfo(Struct, frozen=True):
-    """A plain copy of what a game has declared, for those who do not run its code."""
+    """A plain copy of a declared option, for processes that do not run the game's code."""
 
     kind: Literal["number", "switch", "table", "action"]
     label: str
@@ -71,7 +71,7 @@ class DeclaredOptions(NamedTuple):
 
 
 class Option(Generic[T]):
-    """A round puts the value on the game's instance, where it hides this declaration."""
+    """The base of all options. A round sets the value on the game, which hides the declaration."""
 
     info: OptionInfo
 
@@ -88,12 +88,12 @@ class Option(Generic[T]):
         return msgspec.json.encode(self.info.default)
 
     def encode(self, given: Any) -> bytes:
-        """A value that an author gives, in a test or a simulation. Raises Mistake."""
+        """Encode a value that an author gives in a test or a simulation. Raises Mistake."""
         return msgspec.json.encode(self.info.fit(given))
 
 
 class Number(Option[N]):
-    """It is whole if the default and both limits are."""
+    """A number that the owner can set. It is an int if the default and both limits are."""
 
     def __init__(self, label: str, default: N, *, low: N, high: N) -> None:
         numbers = default, low, high
@@ -153,7 +153,7 @@ class Table(Option[list[Row]]):
         return b"[]" if self._file is None else self.encode(self._file)
 
     def encode(self, given: str | Path | Sequence[Mapping[str, object]]) -> bytes:
-        """The path of a file, or the rows themselves."""
+        """Encode a table that is given as the path of a file, or as its rows."""
         if isinstance(given, list | tuple):
             empty = dict.fromkeys(self.info.columns + self.info.optional, "")
             rows = [empty | {name: str(cell) for name, cell in row.items()} for row in given]
@@ -198,13 +198,13 @@ class Table(Option[list[Row]]):
 
 
 def options_of(game: type) -> dict[str, Option[Any]]:
-    """In the order in which they are declared."""
+    """Return a game's options by name, in the order in which they are declared."""
     attributes = {name: value for base in game.__mro__[::-1] for name, value in vars(base).items()}
     return {name: value for name, value in attributes.items() if isinstance(value, Option)}
 
 
 def declared_options(game: type) -> DeclaredOptions:
-    """Raises Mistake if the file of one of its tables cannot be read."""
+    """Copy a game's options. Raises Mistake if the file of a table cannot be read."""
     options = options_of(game).items()
     return DeclaredOptions(
         {name: option.info for name, option in options},
@@ -238,5 +238,5 @@ def decode(game: type, values: Mapping[str, bytes]) -> dict[str, object]:
 
 
 def _is_number(value: object) -> TypeGuard[int | float]:
-    """One that a browser holds exactly, which leaves out the infinite ones."""
+    """Whether this is a finite number that a browser can hold exactly."""
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**53

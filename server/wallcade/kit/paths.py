@@ -23,12 +23,12 @@ from wallcade.kit.tracing.outlines import (
 )
 from wallcade_shared.masks import Mask
 
-SOLID_SHARE = 0.5  # of the LEDs lie in a block of 3x3 or more, if they fill an area
-CIRCUIT_SHARE = 0.6  # of the LEDs must lie on or within a circuit
-LINE_SHARE = 0.45  # of the LEDs must lie on a line; with fewer, they are taken as scattered
-SEAMS = (1, 2, 4)  # half of the gaps that a road may cross: a dead LED, or a seam between panels
-MAX_BAND_WIDTH = 3  # LEDs that lie more abreast than this are no line
-MAX_LINE_POINTS = 2500  # more are thinned out first
+SOLID_SHARE = 0.5  # LEDs fill an area if this share of them lie in blocks of 3x3 or more
+CIRCUIT_SHARE = 0.6  # the share of the LEDs that must lie on or within a circuit
+LINE_SHARE = 0.45  # if a smaller share of the LEDs lie on a line, they count as scattered
+SEAMS = (1, 2, 4)  # half the widths of gaps that a road may cross, such as seams between panels
+MAX_BAND_WIDTH = 3  # a band of LEDs that is wider than this does not count as a line
+MAX_LINE_POINTS = 2500  # a larger set of points is thinned out first
 
 
 @dataclass(frozen=True)

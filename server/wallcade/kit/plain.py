@@ -15,7 +15,7 @@ def without_numpy(value: object) -> object:
 
 
 def plain_value(value: object) -> object:
-    """For an encoder that meets a value of a game's: numpy's as Python's own, any other as text."""
+    """An encoder's fallback: convert numpy values to Python's, and any other value to text."""
     simple = without_numpy(value)
     return plain(value) if simple is value else simple
 

@@ -14,7 +14,7 @@ from wallcade_shared.frames import Frame
 
 @dataclass(frozen=True)
 class PlayArea:
-    """The part of a wall that a game takes for the whole. Its top left corner is at (x, y)."""
+    """The part of a wall that a game sees as its whole wall. Its top left corner is (x, y)."""
 
     wall: Wall
     shape: Shape
@@ -47,7 +47,7 @@ class PlayArea:
 
 
 def play_area(game: type[Game], wall: Wall) -> PlayArea:
-    """The largest lit rectangle for a game that knows nothing of shapes, and otherwise all."""
+    """Return the whole wall if the game handles shapes, or else the largest lit rectangle."""
     needs_rectangle = not wall.is_full and not is_shape_aware(game)
     if needs_rectangle and (rectangle := wall.shape.largest_rectangle(*game.min_size)):
         x, y, width, height = rectangle

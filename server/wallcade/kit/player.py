@@ -8,7 +8,7 @@ from wallcade_shared.mistakes import suggest
 from wallcade_shared.protocol import Value
 
 RESERVED = {"seat", "name", "bot", "events", "pressed", "held", "dial", "stick", "_positions"}
-FLAGS = {"out", "ready"}  # the arcade reads these where a game's fault would not be caught
+FLAGS = {"out", "ready"}  # stored as bools, since the arcade reads them outside the round's guard
 
 
 class Event(NamedTuple):

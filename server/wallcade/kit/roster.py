@@ -18,7 +18,7 @@ from wallcade_shared.protocol import (
     Seated,
 )
 
-SWEEP_SLICE = 24  # players of a crowd who are read in each tick, changed or not
+SWEEP_SLICE = 24  # how many players of a crowd are read in each tick, changed or not
 
 
 @dataclass(slots=True)
@@ -38,18 +38,19 @@ class PlayerCopy:
 class Roster:
     """Owns the players and their copies. Only `Round` changes it, and inside its guard.
 
-    A few players are all read each time. Of a crowd, only those on whom something was set are read,
-    and a slice of the others in turn, since `controls_for` may depend on anything.
+    With few players, all are read every time. In a crowd, only those on whom something was set are
+    read, along with a rotating slice of the others, since `controls_for` may depend on anything.
     """
 
     def __init__(self) -> None:
         self.players: dict[int, Player] = {}
         self.copies: dict[int, PlayerCopy] = {}
-        self.in_order: list[Player] = []  # of seat
+        self.in_order: list[Player] = []  # sorted by seat
         self.touched: set[int] = set()  # seats whose players are to be read
         self.changed: set[int] = set()  # seats whose copies have changed
-        self.complaint = ""  # about the first text that had to be cut
-        self.names_read = False  # by the game, or it lets people type or draw, and so spell one
+        self.complaint = ""  # a warning about the first text that had to be cut
+        # Whether the picture may show a name: the game has read one, or lets people type or draw.
+        self.names_read = False
         self._swept = 0
         self._last_offer: tuple[Controls, tuple[ControlInfo, ...]] = {}, ()
 
@@ -116,7 +117,7 @@ class Roster:
         return self._cut(what, text, MAX_NOTE_CHARS, f": {text[:40]!r}…")
 
     def _fit_card(self, card: Card) -> Card:
-        """The complaint goes to the log, so it quotes nothing of the card."""
+        """Cut a card to its limits. The warning is logged, so it never quotes the card."""
         title = self._cut("card's title", card.title, MAX_NOTE_CHARS)
         text = self._cut("card", card.text, MAX_CARD_CHARS)
         return card if (title, text) == (card.title, card.text) else Card(title, text, card.secret)

@@ -75,12 +75,12 @@ class Round:
         self.roster = Roster()
         self.players = self.roster.players
         self.failure: BaseException | None = None
-        self.has_typed_text = False  # from a person, so the failure's message may quote it
+        self.has_typed_text = False  # a person has typed, so a failure's message may quote them
         self.game = Game()  # stands in if the game's own constructor fails
         self.frame: Frame = Canvas(wall.width, wall.height).pixels
         self.music: str | None = None
-        self.open_seats: frozenset[int] | None = None  # to newcomers, if the game has said
-        self.hold_s = 0.0  # for which the game wants the seat of a phone that is away kept
+        self.open_seats: frozenset[int] | None = None  # set by the game's `open_seats`
+        self.hold_s = 0.0  # set by the game's `hold_seats`
         self.teams: tuple[TeamInfo, ...] = ()
         self.announcement = ""
         self.headline = ""
@@ -255,7 +255,7 @@ class Round:
     def act(self, action: str) -> None:
         """The owner presses one of the game's actions."""
         self._actions.append(action)
-        self._give(**{action: True})
+        self._set_on_game(**{action: True})
 
     @guarded
     def ready(self, seat: int) -> None:
@@ -272,9 +272,10 @@ class Round:
     def tick(self) -> None:
         """One tick of play: bots, update and draw."""
         for bot in self._bots.take_due(self.seconds):
-            self._look(bot)
+            self._move_bot(bot)
         self._ticks += 1
-        if self.game.time is self._time:  # or else the game keeps a clock of its own by that name
+        # Leave `time` alone if the game has replaced it with its own.
+        if self.game.time is self._time:
             self._time = self.game.time = self.seconds
         self.game.update(self.dt)
         self._draw(self.game.draw)
@@ -314,19 +315,19 @@ class Round:
         self.bots = self._bots.seated
         self.game = self.kind()
         shape = self.area.shape
-        self._give(width=shape.width, height=shape.height, blocked=shape.blocked)
-        self._give(random=Random(seed), time=self._time, stats={}, _round_state=self._state)
+        self._set_on_game(width=shape.width, height=shape.height, blocked=shape.blocked)
+        self._set_on_game(random=Random(seed), time=self._time, stats={}, _round_state=self._state)
         for name, teams in declared(self.kind, Teams).items():
             self._lineup = Lineup(Teams(*(team.name for team in teams)))
-            self._give(**{name: self._lineup.teams})
+            self._set_on_game(**{name: self._lineup.teams})
         for name in declared(self.kind, Saved):
             self._saving = saving.load(self.saved)
-            self._give(**{name: self._saving})
-        self._give(**owners_options.decode(self.kind, options))
+            self._set_on_game(**{name: self._saving})
+        self._set_on_game(**owners_options.decode(self.kind, options))
         self.game.setup()
 
-    def _give(self, **values: object) -> None:
-        """Set what the game itself may only read."""
+    def _set_on_game(self, **values: object) -> None:
+        """Set attributes on the game directly, without the checks of `Game.__setattr__`."""
         vars(self.game).update(values)
 
     def _renew_players(self) -> None:
@@ -359,12 +360,12 @@ class Round:
 
     def _forget_inputs(self) -> None:
         while self._actions:
-            self._give(**{self._actions.pop(): False})
+            self._set_on_game(**{self._actions.pop(): False})
         for player, _ in self._state.inputs:
             player.events.clear()
         self._state.inputs.clear()
 
-    def _look(self, bot: Player) -> None:
+    def _move_bot(self, bot: Player) -> None:
         offered, wanted = self.roster.copies[bot.seat].offered, self.game.bot(bot) or {}
         for name, value in moves.bot_positions(bot, offered, wanted, self.area.nearest):
             self._move(bot, name, value)

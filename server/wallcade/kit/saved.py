@@ -45,7 +45,7 @@ def _check(value: object, depth: int) -> None:
     if isinstance(value, list | tuple):
         if depth >= MAX_DEPTH:
             raise ValueError(f"Saved holds lists and dicts at most {MAX_DEPTH} deep.")
-        if not _SIMPLE.issuperset(map(type, value)):  # which passes a picture's row at C's speed
+        if not _SIMPLE.issuperset(map(type, value)):  # a fast path for lists of plain values
             for item in value:
                 _check(item, depth + 1)
     elif not (type(value) in _SIMPLE or (isinstance(value, float) and isfinite(value))):

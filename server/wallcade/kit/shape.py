@@ -51,7 +51,7 @@ class Shape:
 
     @cached_property
     def lit(self) -> frozenset[Cell]:
-        """All the other cells."""
+        """The cells that have an LED that can be seen."""
         return _cells_of(self.mask)
 
     def is_lit(self, x: float, y: float, width: int = 1, height: int = 1) -> bool:

@@ -33,7 +33,7 @@ def _uses_shape_names(game: type[Game]) -> bool:
     files = [_file_of(each) for each in (*classes, *methods) if isinstance(each, DEFINITIONS)]
     folders = {file.parent for file in files if file}
     unread: list[object] = [*classes]
-    read: dict[int, object] = {}  # it holds each thing, so that no other can be given its id
+    read: dict[int, object] = {}  # keeps each object alive, so that its id cannot be reused
     while unread:
         if id(thing := unread.pop()) in read:
             continue
@@ -68,7 +68,7 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _references(thing: object) -> Iterator[object]:
-    """What may be called by way of this."""
+    """Yield the objects that may be called through this one."""
     match thing:
         case FunctionType():
             for name in _names(thing.__code__):  # a name may be that of a module imported inside it

@@ -16,7 +16,7 @@ SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # for a plain list, whose entries may have commas in them
 HEADER_ROWS = 30  # a title and notes may come first
 HOW_TO_SHRINK = "Copy only the table's cells into a new file, and save that as xlsx or CSV."
-UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
+INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\ufeff]")
 
 Cells = list[str]
 Row = dict[str, str]
@@ -57,7 +57,7 @@ def read_rows(
 
 
 def _workbook(content: bytes, columns: Sequence[str]) -> tuple[Header, Iterable[Cells]]:
-    """Of the first visible sheet that has the most of the columns."""
+    """Return the header and rows of the first visible sheet that has the most of the columns."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -95,7 +95,7 @@ def _text(value: object) -> str:
 
 
 def _csv(content: bytes, columns: Sequence[str]) -> tuple[Header, Iterable[Cells]]:
-    """The separator is the one that makes the best header."""
+    """Return the header and rows of a CSV file, split by the separator with the best header."""
     import chardet
 
     usual = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
@@ -185,4 +185,4 @@ def _words(name: str) -> str:
 def _clean(cell: str) -> str:
     if cell.isascii() and cell.isprintable():
         return cell.strip()
-    return unicodedata.normalize("NFC", UNSEEN.sub("", cell)).replace("\u00a0", " ").strip()
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).replace("\u00a0", " ").strip()

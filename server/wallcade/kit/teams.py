@@ -44,7 +44,7 @@ class Lineup:
         return team.index if (team := self._team_of.get(seat)) else None
 
     def add(self, player: Player) -> None:
-        """To the smallest team, and of equals, to that with the fewest people."""
+        """Add a player to the smallest team. A tie goes to the team with the fewest people."""
         if self.teams:
             team = min(self.teams, key=lambda team: (len(team.players), self._people[team]))
             self._team_of[player.seat] = vars(player)["team"] = team

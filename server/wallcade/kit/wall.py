@@ -40,7 +40,3 @@ class Wall:
         for x, y, width, height in self.blocked:
             lit[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = False
         return Shape.from_mask(lit)
-
-    @property
-    def blocked_cells(self) -> frozenset[Cell]:
-        return self.shape.blocked

@@ -29,7 +29,7 @@ def named(wall):
 
 def arena_on(wall, seed):
     seats = Ricochet.seats(wall.width, wall.height)
-    return Arena(wall.width, wall.height, wall.blocked_cells, seats, Random(seed))
+    return Arena(wall.width, wall.height, wall.shape.blocked, seats, Random(seed))
 
 
 def reachable(arena):

@@ -101,7 +101,7 @@ def test_at_every_size_the_ball_fits_between_two_castles():
 
 @pytest.mark.parametrize("blocked", [WINDOWS, ((0, 0, 9, 6), (43, 0, 9, 6)), ((0, 24, 7, 10),)])
 def test_castles_stand_clear_of_blocked_cells(blocked):
-    solid = Wall(52, 34, blocked).blocked_cells
+    solid = Wall(52, 34, blocked).shape.blocked
     court = court_for(Shape(52, 34, solid))
     px = court.plan.reach_px
     for corner in map(court.corner, range(4)):

@@ -16,7 +16,7 @@ def test_flags_beat_the_file(tmp_path):
     chosen = load(tmp_path, "port = 9000\nseed = 3\n" + WALL, size="60X40", port=0, seed=None)
     assert (chosen.port, chosen.seed) == (0, 3)
     assert (chosen.wall.width, chosen.wall.height) == (60, 40)
-    assert len(chosen.shape().blocked_cells) == 80
+    assert len(chosen.shape().shape.blocked) == 80
 
 
 def test_a_file_saved_by_notepad_reads_the_same(tmp_path):

@@ -1,4 +1,4 @@
-// Turns a picture's RGB bytes into light.
+// Converts a picture's RGB bytes to a canvas's RGBA pixels.
 
 /** The numbers of the pixels whose bits are set, with the first pixel in the highest bit. */
 export function pixelsIn(bits: Uint8Array): Uint32Array {

@@ -1,4 +1,4 @@
-// Render before track: draws the newest state first, and fits other work between states.
+// Draws the newest state first, and fits other work, such as AR tracking, between states.
 //
 // A page has one thread. Whatever runs when a state arrives delays the picture, and whatever runs
 // when a finger lands may make it miss a tick. So other work comes in short stages, one to a task,
@@ -12,9 +12,9 @@ const LATE_SHARE = 0.25;
 const RECOVERY_SHARE = 0.25;
 /** A stage that fits no gap is timed afresh this often, so one slow run cannot block it for ever. */
 const RETRY_MS = 1000;
-/** It is tried only with this share of the period still ahead, where it can do least harm. */
+/** Such a stage is retried only while this share of the period is left, to do the least harm. */
 const RETRY_ROOM_SHARE = 0.25;
-/** A state heard this soon after a stage was waiting for it to end. */
+/** A state that is handled this soon after a stage is assumed to have been delayed by it. */
 const HELD_UP_MS = 1;
 
 interface Stage {
@@ -42,7 +42,7 @@ export class Scheduler<State> {
     private readonly clock: Clock,
   ) {}
 
-  /** Takes a state that has just arrived. One that was still waiting is never drawn. */
+  /** Takes a state that has just arrived. An older one that was still waiting is dropped. */
   present(state: State): void {
     this.undrawn = state;
     // A state handled just after a stage arrived during it. Assume that it came at the start, or
@@ -98,7 +98,7 @@ export class Scheduler<State> {
     if (this.stages.size) this.wake(nextGapMs);
   }
 
-  /** The time until a state is due, and until the gap after it opens should none come. */
+  /** The time until the next state is due, and the time until the next gap if no state comes. */
   private gap(): { roomMs: number; nextGapMs: number } {
     if (this.arrivedAt === undefined) return { roomMs: Number.POSITIVE_INFINITY, nextGapMs: 0 };
     const elapsed = this.clock.now() - this.arrivedAt;

@@ -2,7 +2,7 @@
 
 import type { Cue, Show } from "../connection/protocol";
 
-/** A cue that cannot start within this, behind a download or a queue, no longer fits the picture. */
+/** A cue that a download or the queue delays by more than this is dropped as out of date. */
 const MAX_DELAY_S = 5;
 /** Two sounds can play at once without clipping. The limiter is for when there are more. */
 const LIMITER = { threshold: -3, knee: 0, ratio: 20, attack: 0, release: 0.15 };
@@ -64,7 +64,7 @@ export class Speaker {
     void this.audio.close();
   }
 
-  /** It is refused during a call, and asked again afterwards. */
+  /** Resumes the audio. The browser refuses during a phone call, so later events try again. */
   private resume(): void {
     if (this.audio.state !== "running" && !document.hidden) this.audio.resume().catch(() => {});
   }

@@ -24,7 +24,7 @@ const LEAST_STRIP_PX = 16;
 /** An LED that is off, as in wall.css. */
 const UNLIT = "#15161f";
 
-/** Keeps the wall drawn in `frame`, as large as fits. Give the page's other work to the result. */
+/** Keeps the wall drawn in `frame`, as large as fits. Returns the scheduler for other work. */
 export function showWall(
   frame: HTMLElement,
   connection: Connection,

@@ -34,7 +34,10 @@ def lit_line(shape: Shape) -> Line:
 
 
 def line_of(mask: Mask, is_round: bool = False) -> Line:
-    """From the left of a strip, from the bottom of an upright one, or clockwise from the top.
+    """Put the cells of a mask in order.
+
+    A wide strip runs from the left, an upright one from the bottom, and any other shape clockwise
+    from the top.
 
     With `is_round`, it is clockwise however long the shape is.
     """

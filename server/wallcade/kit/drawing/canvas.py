@@ -23,7 +23,7 @@ SCROLL_SPEED_PX_S = 14  # at scale 1
 SMALL_GLOW_PX = 16  # up to this radius, glows are kept to be used again
 SMALL_DISC_PX2 = 50  # up to this area, a loop is quicker than numpy
 GLOW_STEPS = 8  # a few flat bands compress far better than a smooth slope
-MAX_POSES = 64  # kept of each sprite
+MAX_POSES = 64  # the most tinted or turned copies that are cached for each sprite
 
 Window = tuple[slice, slice]
 
@@ -329,7 +329,7 @@ def _whole(scale: float) -> int:
 
 
 def clamp(color: Color) -> Color:
-    """Take the fractions and overshoots that arithmetic on a colour gives."""
+    """Return a colour as whole numbers from 0 to 255, whatever arithmetic has made of it."""
     try:
         red, green, blue = color
         return (

@@ -1,4 +1,4 @@
-"""Curves that give a motion or a fade some weight."""
+"""Easing curves for motions and fades."""
 
 from collections.abc import Callable
 from math import cos, pi, tau

@@ -1,4 +1,4 @@
-"""What answers a hit: sparks, ripples, flashes and a shake, and the trails of things that move."""
+"""Visual effects: sparks, ripples, flashes, screen shake and trails."""
 
 from functools import lru_cache
 from math import exp, inf, tau
@@ -11,9 +11,9 @@ from wallcade.kit.colors import Color, dim
 from wallcade.kit.drawing.canvas import Canvas, clamp
 from wallcade.kit.drawing.easing import ease
 
-MAX_SPARKS = 600  # beyond these the oldest go, so that a crowd cannot cost the wall its tick
+MAX_SPARKS = 600  # beyond this the oldest are dropped, so that a crowd cannot delay a tick
 MAX_LIGHTS = 24
-SPARK_WALL_PX = 48  # of the wall's shorter side, for each pixel of a spark's
+SPARK_WALL_PX = 48  # a spark is 1 pixel wide for every this many of the wall's shorter side
 SHAKE_STEP_S = 0.07
 SHAKE_REST_S = 1.5  # shakes any closer together would count as flashing
 

@@ -1,4 +1,4 @@
-"""The large face, and the fitting of text to a box."""
+"""The large font, and the fitting of text into a box."""
 
 import re
 from bisect import bisect_left
@@ -76,7 +76,7 @@ def fitted(text: str, width: int, height: int, align: Align) -> Mask | None:
 
 
 def page_at(text: str, width: int, height: int, align: Align, seconds: float) -> Mask | None:
-    """For text that is too long for its box. None if the box is too small for pages."""
+    """Return the current page of a text too long for its box, or None if no page fits."""
     if not (pages := _pages(text, width, height, align)):
         return None
     ends = [end for _, end in pages]
@@ -85,7 +85,7 @@ def page_at(text: str, width: int, height: int, align: Align, seconds: float) ->
 
 @lru_cache(maxsize=16)
 def _pages(text: str, width: int, height: int, align: Align) -> list[tuple[Mask, float]]:
-    """Each with the time at which it is turned. They are as nearly equal in length as can be."""
+    """Split a text into pages of about equal length, each with the time at which it ends."""
     most = (height + 1) // (font.HEIGHT + 1)
     has_long_word = any(_width(word) > width for word in text.split())
     if most < 2 or (has_long_word and (width < MIN_PAGE_WIDTH or len(text.split()) == 1)):

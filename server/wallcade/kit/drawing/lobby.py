@@ -47,7 +47,7 @@ def _room(shape: Shape) -> Rect:
 def _draw_stretches(
     canvas: Canvas, shape: Shape, players: Sequence[Player], count: int, seconds: float
 ) -> None:
-    """Each seat has a stretch of the LEDs."""
+    """Give each seat a stretch of the LEDs, on a wall where no text fits."""
     low, high = FREE_SEAT_BRIGHTNESS
     colors = np.full(
         (count, 3), dim(WHITE, low + (high - low) * pulse(seconds, BREATH_S)), np.uint8

@@ -17,7 +17,7 @@ STILL = (0.0, 0.0)
 
 
 class Mover(Protocol):
-    """All that a body asks of whatever moves it: the time, and to hear of a change of course."""
+    """What a body needs from its world: the time, and a way to report a change of course."""
 
     now: float  # within the step
 
@@ -25,11 +25,11 @@ class Mover(Protocol):
 
 
 class Body:
-    """What all shapes have. Only a `Ball` can be pushed; the others go where they are sent."""
+    """The base of all shapes. Only a `Ball` is pushed by collisions; others keep their course."""
 
     __slots__ = (
         *("_axis_x", "_axis_y", "_half_height", "_half_width", "_radius", "_reach_x", "_reach_y"),
-        *("_lightness", "_mover", "_plan", "_since", "_vx", "_vy", "_x", "_y"),
+        *("_inverse_mass", "_mover", "_plan", "_since", "_vx", "_vy", "_x", "_y"),
         *("data", "ignore", "material"),
     )
 
@@ -39,10 +39,10 @@ class Body:
         self.ignore: Ignore | None = None  # says which bodies this one passes through
         self._x, self._y = finite("center", center)
         self._vx, self._vy = finite("velocity", velocity)
-        self._lightness = 0.0  # 1 / mass
+        self._inverse_mass = 0.0  # 1 / mass
         self._mover: Mover | None = None  # set while the body is in a world
         self._since = 0.0  # the time in the step at which the body was at (_x, _y)
-        self._plan = 0  # changes with its course, which voids the meetings foreseen for it
+        self._plan = 0  # changes with its course, which cancels its predicted collisions
 
     def __repr__(self) -> str:
         x, y = self.center
@@ -118,11 +118,11 @@ class Ball(Circle):
         super().__init__(center, radius, velocity=velocity, material=material, data=data)
         if not 0 < mass < inf:
             raise ValueError(f"A mass is above 0, not {mass}. A Circle cannot be pushed at all.")
-        self._lightness = 1 / mass
+        self._inverse_mass = 1 / mass
 
     @property
     def mass(self) -> float:
-        return 1 / self._lightness
+        return 1 / self._inverse_mass
 
 
 class Box(Body):
@@ -191,12 +191,12 @@ class Segment(Body):
 
 
 class Hit(NamedTuple):
-    """A meeting with `body`. The normal has length 1 and points away from the body."""
+    """A collision with `body`. The normal has length 1 and points away from the body."""
 
     body: Body
     point: Point  # on the body's surface
     normal: Point
-    ball: Ball | None = None  # what met it, in a step
+    ball: Ball | None = None  # the ball that hit it, if this comes from `World.step`
 
 
 def finite(name: str, point: Point) -> Point:

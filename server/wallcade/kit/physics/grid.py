@@ -13,8 +13,8 @@ Item = TypeVar("Item", bound=Hashable)
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 
 FINEST_TIER = 3  # cells of 2 ** 3 px: finer ones cost more to visit than they save
-COLUMN_STRIDE = 100_000_007  # makes one int of a cell; cells that share one only share a crowd
-FEW_ITEMS = 12  # a tier with no more is quicker to read through than to look up
+COLUMN_STRIDE = 100_000_007  # packs a cell into one int; a clash only makes a search slower
+FEW_ITEMS = 12  # a tier this small is quicker to scan than to look up by cell
 
 
 class Tier(Generic[Item]):
@@ -65,7 +65,7 @@ class SpatialHash(Generic[Item]):
     def search(self, bounds: Bounds) -> list[Item]:
         """Exactly the items whose bounds touch these."""
         left, top, right, bottom = bounds
-        crowds = []
+        buckets = []
         for tier in self._tiers.values():
             count = len(tier.items)
             if count > FEW_ITEMS:
@@ -77,12 +77,12 @@ class SpatialHash(Generic[Item]):
                     for column in range(x1 * COLUMN_STRIDE, x2 * COLUMN_STRIDE, COLUMN_STRIDE):
                         for cell in range(column + y1, column + y2):
                             if cell in cells:
-                                crowds.append(cells[cell])
+                                buckets.append(cells[cell])
                     continue
-            crowds.append(tier.items)
+            buckets.append(tier.items)
         return [
             item
-            for crowd in crowds
-            for item, (x1, y1, x2, y2) in crowd.items()
+            for bucket in buckets
+            for item, (x1, y1, x2, y2) in bucket.items()
             if x1 <= right and x2 >= left and y1 <= bottom and y2 >= top
         ]

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from math import atan2, cos, hypot, inf, pi, sin
 from random import Random
 
-LEAST_PARTING = 1e-9  # of the speed: a slide leaves the surface, so rounding cannot meet it again
+# The least share of the speed that points away from the surface, so that rounding cannot cause a
+# second collision.
+LEAST_PARTING = 1e-9
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

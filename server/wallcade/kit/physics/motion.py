@@ -1,8 +1,8 @@
-"""Moves bodies through a step, from one meeting to the next, in order of time.
+"""Moves bodies through a step, from one collision to the next, in order of time.
 
-Each moving body is filed in the hash under all the ground that it will cover in the rest of the
-step, and its meetings on that course go on a heap. A bounce changes two courses, so only those two
-are planned again. A body's position is brought up to date only when its course changes.
+Each moving body is entered in the spatial hash with the bounds of its path for the rest of the
+step, and its predicted collisions go on a heap. A bounce changes two courses, so only those two are
+planned again. A body's position is brought up to date only when its course changes.
 
 A squeezed ball would bounce without end. After `MAX_BOUNCES` in a step it is jammed: it stands for
 the rest of the step, and so does any wall that runs into it. Thus nothing is ever pushed through.
@@ -26,7 +26,7 @@ STRIP_PX = 64  # bodies are planned strip by strip, to find their neighbours in 
 LEAST_CLOSING = 1e-12  # of two bodies' speeds: closing more slowly than this is only rounding
 
 # When, a tie-break, the ball and its plan, the other body and its plan, and the normal.
-Meeting = tuple[float, int, Body, int, Body, int, float, float]
+Collision = tuple[float, int, Body, int, Body, int, float, float]
 
 
 class Motion:
@@ -41,7 +41,7 @@ class Motion:
         self._serial = count(1)
         self._moving: dict[Body, None] = {}  # dicts, because a set's order differs by process
         self._unplanned: dict[Body, None] = {}
-        self._meetings: list[Meeting] = []
+        self._collisions: list[Collision] = []
         self._bounces: dict[Body, tuple[int, float]] = {}  # and the speed before the first
         self._jammed: dict[Body, Point] = {}  # with the velocity to go on with
 
@@ -57,7 +57,7 @@ class Motion:
             self._moving[body] = None
         else:
             self._moving.pop(body, None)
-        self.hash.put(body, self._ground(body))
+        self.hash.put(body, self._swept_bounds(body))
         if self._stepping:
             self._unplanned[body] = None
 
@@ -77,11 +77,11 @@ class Motion:
         hits = []
         try:
             self._plan_all()
-            while self._meetings:
-                when, _, ball, plan, body, body_plan, nx, ny = heappop(self._meetings)
+            while self._collisions:
+                when, _, ball, plan, body, body_plan, nx, ny = heappop(self._collisions)
                 if ball._plan == plan and body._plan == body_plan:
                     self.now = when
-                    if hit := self._meet(ball, body, nx, ny):
+                    if hit := self._collide(ball, body, nx, ny):
                         hits.append(hit)
                         if on_hit:
                             on_hit(hit)
@@ -91,8 +91,8 @@ class Motion:
             self._settle()
         return hits
 
-    def _ground(self, body: Body) -> Bounds:
-        """All that the body covers from now to the end of the step."""
+    def _swept_bounds(self, body: Body) -> Bounds:
+        """Return the bounding box of the body's path from now to the end of the step."""
         left = right = body._x
         top = bottom = body._y
         rest = self._end - self.now
@@ -109,27 +109,27 @@ class Motion:
         return left - reach_x, top - reach_y, right + reach_x, bottom + reach_y
 
     def _plan_all(self) -> None:
-        """Each moving body looks for still ones and those planned before it: each pair once."""
+        """Check each moving body against still ones and those already planned: each pair once."""
         waiting = set(self._moving)
         for body in sorted(self._moving, key=lambda body: (body._x // STRIP_PX, body._y)):
-            ground = self._ground(body)
+            ground = self._swept_bounds(body)
             self.hash.put(body, ground)
             for other in self.hash.search(ground):
                 if other not in waiting:
-                    self._foresee(body, other)
+                    self._predict_collision(body, other)
             waiting.remove(body)
 
     def _plan_changed(self) -> None:
         while self._unplanned:
             body, _ = self._unplanned.popitem()
             moving = body in self._moving
-            for other in self.hash.search(self._ground(body)):
+            for other in self.hash.search(self._swept_bounds(body)):
                 if other is not body and (moving or other in self._moving):
-                    self._foresee(body, other)
+                    self._predict_collision(body, other)
 
-    def _foresee(self, ball: Body, body: Body) -> None:
-        if not ball._lightness:
-            if not body._lightness:
+    def _predict_collision(self, ball: Body, body: Body) -> None:
+        if not ball._inverse_mass:
+            if not body._inverse_mass:
                 return
             ball, body = body, ball
         now = self.now
@@ -145,13 +145,13 @@ class Motion:
         wait, nx, ny = touch
         if -(vx * nx + vy * ny) > LEAST_CLOSING * hypot(body._vx, body._vy):
             when = min(now + wait, self._end)
-            meeting = when, next(self._serial), ball, ball._plan, body, body._plan, nx, ny
-            heappush(self._meetings, meeting)
+            collision = when, next(self._serial), ball, ball._plan, body, body._plan, nx, ny
+            heappush(self._collisions, collision)
 
-    def _meet(self, ball: Body, body: Body, nx: float, ny: float) -> Hit | None:
+    def _collide(self, ball: Body, body: Body, nx: float, ny: float) -> Hit | None:
         spent = [each for each in (ball, body) if self._spend_bounce(each)]
-        ours = 0.0 if ball in self._jammed else ball._lightness
-        theirs = 0.0 if body in self._jammed else body._lightness
+        ours = 0.0 if ball in self._jammed else ball._inverse_mass
+        theirs = 0.0 if body in self._jammed else body._inverse_mass
         if spent or not (ours or theirs):
             for each in spent or (ball, body):
                 self._jam(each)
@@ -176,7 +176,7 @@ class Motion:
 
     def _spend_bounce(self, body: Body) -> bool:
         """Count a bounce, and say whether it is one too many."""
-        if not body._lightness or body in self._jammed:
+        if not body._inverse_mass or body in self._jammed:
             return False
         bounces, speed = self._bounces.get(body) or (0, hypot(body._vx, body._vy))
         self._bounces[body] = bounces + 1, speed
@@ -187,7 +187,8 @@ class Motion:
             return
         vx, vy = body.velocity
         if body in self._bounces:
-            # Rattling between a wall and a piston must not wind a ball up, step after step.
+            # A ball that rattles between a wall and a moving body must not gain speed at every
+            # step.
             before, speed = self._bounces[body][1], hypot(vx, vy)
             if speed > before:
                 vx, vy = vx * before / speed, vy * before / speed
@@ -206,6 +207,6 @@ class Motion:
         jammed, self._jammed = self._jammed, {}
         for body, velocity in jammed.items():
             body._steer(body.center, velocity)
-        self._meetings.clear()
+        self._collisions.clear()
         self._unplanned.clear()
         self._bounces.clear()

@@ -19,7 +19,7 @@ from wallcade_shared.masks import Mask
 # A road is 3 cells wide on 16x16, 5 on 32x32 and 13 on 128x128, so larger walls get more turns.
 WIDTH_POWER, WIDTH_DIVISOR = 0.8, 7.5
 GOOD_SHARE = 0.8  # of an area that lies within its circuit; with less, a narrower road is tried
-NOTABLE_SHARE = 0.05  # what a narrower road must gain
+NOTABLE_SHARE = 0.05  # how much more of the area a narrower road must enclose to be preferred
 
 # The corners of the circuits for rectangles, along the longer side and across it.
 Corners = tuple[tuple[float, float], ...]
@@ -41,7 +41,8 @@ MOUNTAIN: Corners = (
     *((0, 1), (0, 0), (0.24, 0), (0.24, 0.68), (0.5, 0.68), (0.5, 0.22)),
     *((0.7, 0), (1, 0), (1, 0.36), (0.75, 0.42), (0.75, 0.64), (1, 0.72), (1, 1)),
 )
-# Each with how many roads and verges it needs, along and across. The first that fits is taken.
+# Each layout has the number of road widths, with their verges, that it needs along and across. The
+# first that fits is used.
 LAYOUTS = (
     (MOUNTAIN, 5, 4),
     (LAKESIDE, 5, 2),

@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def find_line(points: Points) -> Line:
-    """The work grows with the square of the number of points."""
+    """Find the line or loop through these points. The time is quadratic in their number."""
     if len(points) < 3:
         return Line(list(range(len(points))), False, 1.0)
     links, step = _link(points)
