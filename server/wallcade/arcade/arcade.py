@@ -49,7 +49,7 @@ class Step:
     message_ran: str  # the owner's one-time message, once it has been shown in full
     # Nobody plays and the LEDs show nothing, so ticks are needed only for spectators.
     is_unseen: bool
-    slide_wanted: tuple[str, float] | None  # to be answered with a `SlidePicture`
+    slide_wanted: tuple[str, float] | None  # the server answers with a `SlidePicture`
     yous: dict[int, You]  # those that changed, by visitor
     renamed: dict[int, Names]  # those that changed, by visitor
     renamed_scores: list[Score]  # scores that are saved already, and whose names must be updated
@@ -112,7 +112,7 @@ class Arcade:
         return not self.seats.visitors
 
     def step(self, happened: Iterable[events.Event] = ()) -> Step:
-        if not self.tick:  # here and not in __init__, so that a game's code only runs in a step
+        if not self.tick:  # this is not in __init__, so that a game's code runs only in a step
             self._restore(self._handover)
         refusals: dict[int, str] = {}
         self._renamed, self.programme.replay_frame = {}, None

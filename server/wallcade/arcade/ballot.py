@@ -17,7 +17,7 @@ from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Choice, Input
 
 CARD_ROWS = 11  # the fewest rows in which a title card's art is shown
-BAR_ROWS = 3  # what the art leaves for the bars, times the text's scale
+BAR_ROWS = 3  # rows kept free for the bars, multiplied by the text's scale
 CHOOSE, CAST = Dial("Choose", wraps=True), Button("Vote")
 STATION_CONTROLS: dict[str, Dial | Button] = {"choose": CHOOSE, "vote": CAST}
 
@@ -39,7 +39,7 @@ class Ballot:
 
     @property
     def turnout(self) -> int:
-        """How many of those who are connected have voted."""
+        """The number of connected visitors who have voted."""
         return len(self.votes) - len(self._counted_absent)
 
     def choices(self) -> tuple[Choice, ...]:

@@ -80,7 +80,7 @@ class ReplayFrame(_Event, frozen=True):
 
 
 class Slides(_Event, frozen=True):
-    """Those of the owner's slides that are ready to be shown, in order."""
+    """The owner's slides that are ready to be shown, in order."""
 
     slides: tuple[Slide, ...]
 
@@ -131,7 +131,7 @@ class Configure(_Event, frozen=True):
 
 
 class Hours(_Event, frozen=True):
-    """The opening hours have begun, or they have ended until `opens`."""
+    """The wall has opened, or if `opens` is set, it has closed until that time."""
 
     opens: str | None
 

@@ -80,7 +80,8 @@ class _Counter:
         self._floors = np.zeros((places, signals))
         self._headings = np.full((places, signals), -1.0)
         self._numbers = np.arange(places * signals).reshape(places, signals)
-        # The ticks at which each signal's last swings are forgotten: a ring, and where it starts.
+        # For each signal, a ring buffer of the ticks at which its last swings expire, and the index
+        # of the oldest entry.
         self._expiries = np.zeros((SWINGS, places * signals), np.int64)
         self._oldest = self._numbers.flatten()
 
@@ -91,7 +92,7 @@ class _Counter:
         return _Move(numbers, floors, numbers[turns])
 
     def excess(self, swings: Places, tick: int) -> Places:
-        """The places for which one of these swings is one too many."""
+        """Return the places at which one of these swings would exceed the limit."""
         if not swings.size:
             return swings
         return swings[self._expiries.take(self._oldest.take(swings)) > tick] // self.signals
@@ -111,7 +112,7 @@ class _Counter:
 
 
 class FlashLimiter:
-    """Give it every frame of a wall, in order. Each call is `dt` seconds after the last."""
+    """Limits flashing. Call `limit` with every frame of a wall, in order and `dt` seconds apart."""
 
     def __init__(self, width: int, height: int, dt: float, missing: bytes = b"") -> None:
         lit = ~masks.decode(missing, width, height)
@@ -171,7 +172,7 @@ class FlashLimiter:
         return frame
 
     def _lit_share_of_regions(self, lit: masks.Mask) -> Levels:
-        """A region with few LEDs is taken to have more, or one passing dot would swing its mean."""
+        """Return each region's lit share, with a floor so that one dot cannot swing its mean."""
         rows, columns = self._row_bands > 0, self._column_bands > 0
         cells = np.outer(rows.sum(axis=1), columns.sum(axis=0))
         fewest = np.minimum(cells, np.clip(lit.sum(), 1, REGION_MIN_PX**2))

@@ -1,4 +1,4 @@
-"""Stands in for the games on a wall where none can be played, so that the rest of the show runs."""
+"""A placeholder for a wall on which no game fits, so that slides and messages still run."""
 
 from wallcade.arcade.loaded_game import LoadedGame
 from wallcade.kit.game import Game

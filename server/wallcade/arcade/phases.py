@@ -61,7 +61,7 @@ class Phases:
         self.playlist = rounds.playlist
         self.rounds = rounds
         self.ballot: Ballot | None = None
-        self._ticks = 0  # in this phase
+        self._ticks = 0  # ticks since this phase began
         self._ready_s = 0.0  # how long everyone in the lobby has been ready
         self._counted = 0  # the number of the countdown that was last sounded
         self._attract = attract
@@ -99,7 +99,7 @@ class Phases:
 
     @property
     def next_round_s(self) -> float:
-        """The likely time until play begins in the round after this."""
+        """The estimated time until play begins in the next round."""
         pause_s = RESULTS_S + VOTE_S * (len(self.playlist.offered()) > 1) + COUNTDOWN_S
         if self.phase in SEATING:
             left_s = self.playlist.usual_s(self.current.game) - self.current.round.seconds

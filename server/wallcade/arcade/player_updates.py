@@ -37,7 +37,8 @@ class PlayerUpdates:
         self._told: dict[Visitor, You] = {}
         self._touched: set[Visitor] = set()
         self._notices: dict[Visitor, tuple[str, float]] = {}  # each text, and when it expires
-        self._buzzed: WeakKeyDictionary[Visitor, int] = WeakKeyDictionary()  # in which tick
+        # The tick of the last buzz.
+        self._buzzed: WeakKeyDictionary[Visitor, int] = WeakKeyDictionary()
         self._cues: WeakKeyDictionary[Visitor, tuple[Cue, ...]] = WeakKeyDictionary()
         self._state_told: object = None
         self._next_sweep = 0.0
@@ -52,7 +53,7 @@ class PlayerUpdates:
             self._told.pop(visitor, None)
 
     def notify(self, visitor: Visitor, text: str, now: float) -> None:
-        """Put this in place of the visitor's note, for a moment."""
+        """Show this text in place of the visitor's note for NOTICE_S."""
         self._notices[visitor] = text, now + NOTICE_S
 
     def changes(self, now: float) -> dict[int, You]:
@@ -83,7 +84,7 @@ class PlayerUpdates:
         return changes
 
     def _take_alerts(self, tick: int) -> None:
-        """Buzzes and sounds travel in `you`, so that a crowd's are spread out like its scores."""
+        """Collect buzzes and sounds. They are sent in `you`, so a crowd's are spread over time."""
         current = self._phases.current
         alerts, sounds = current.round.take_alerts(), current.game.sounds
         for seat in alerts.buzzes & current.visitors.keys():

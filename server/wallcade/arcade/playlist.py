@@ -34,7 +34,7 @@ class Playlist:
         self._usual_s: dict[str, float] = {}
         # A game that was skipped for one with more seats, and is still next in turn.
         self._passed_over: LoadedGame | None = None
-        self._played: dict[LoadedGame, None] = {}  # the longest ago first
+        self._played: dict[LoadedGame, None] = {}  # the least recently played first
 
     def state(self) -> PlaylistState:
         strikes = tuple(self._strikes.items())
@@ -104,7 +104,7 @@ class Playlist:
         self._played[self.current] = None
 
     def usual_s(self, game: LoadedGame) -> float:
-        """How long its rounds have lately lasted."""
+        """Return how long a game's recent rounds have lasted."""
         return self._usual_s.get(game.name, USUAL_ROUND_S)
 
     def timed(self, game: LoadedGame, seconds: float) -> None:

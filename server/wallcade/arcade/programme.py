@@ -1,4 +1,4 @@
-"""What the owner does to the show: pauses, blackouts, messages, slides, replays and hours.
+"""Applies the owner's settings: pauses, blackouts, messages, slides, replays and opening hours.
 
 It also decides when the LEDs are left to something else.
 """
@@ -107,13 +107,13 @@ class Programme:
 
     @property
     def _is_mute(self) -> bool:
-        """A demo makes no sound unless the LEDs show it."""
+        """Whether no sound may play. A demo is heard only while the LEDs show it."""
         hides_demo = self._in_attract and (self.is_released or not self.settings.demos)
         return self.is_silent or self.live.is_on or (hides_demo and self.replay_frame is None)
 
     @property
     def message_ran(self) -> str:
-        """The message, if it was to run once and has done so."""
+        """The one-time message if it has been shown in full, and otherwise an empty string."""
         text = self.settings.message if self.settings.message_once else ""
         return text if text and self._message_s >= interludes.message_s(self._wall, text) else ""
 

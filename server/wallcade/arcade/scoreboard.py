@@ -10,7 +10,7 @@ class Scoreboard:
 
     def __init__(self) -> None:
         self.rows: dict[int, Seated] = {}  # by seat
-        self._order: list[tuple[int, int]] = []  # minus the score, and the seat
+        self._order: list[tuple[int, int]] = []  # sorted pairs of negated score and seat
 
     def put(self, seat: int, row: Seated | None) -> None:
         """Set a seat's row, or remove it if `row` is None."""

@@ -50,7 +50,7 @@ class RoundReport(Struct):
     """What one round has done since it last reported."""
 
     id: str
-    seconds: float  # of play, in all
+    seconds: float  # the total time played
     calls: list[StoredCall]
     opening: Opening | None  # if it has just begun
     has_ended: bool  # its results are showing or it was cut short; true in one report only
@@ -98,7 +98,7 @@ class SeatedRound:
         self.round = Round(kind, wall, dt, opening.seed, [], opening.saved, opening.options)
         self.board = Scoreboard()
         self.visitors: dict[int, Visitor] = {}  # by seat
-        self.arrivals = 0  # how often a visitor has sat down
+        self.arrivals = 0  # the number of times that any visitor has sat down
         self.is_filling = False  # some who have a seat are not in the round yet
         self.keeps_saved = not (self.demo or lost)  # whether the game's changes to it count
         self.closed = False
@@ -108,11 +108,11 @@ class SeatedRound:
         self.new_bests: dict[Visitor, str] = {}  # "today" or "all"
         self._seats: dict[Visitor, int] = {}
         self._newcomers: list[tuple[int, int]] = []  # visitor and seat, since the last report
-        self._unannounced: list[Visitor] = []  # newcomers, who have yet to hear of their seat
-        self._unscored: list[int] = []  # seats, once the round is closed
+        self._unannounced: list[Visitor] = []  # newcomers who have not been told their seat
+        self._unscored: list[int] = []  # seats whose final scores are still to be reported
         self._record: tuple[int, str] | None = None  # the points of a new best, and its period
         self._changed: set[int] = set()  # seats whose players have something new to be told
-        self._points: dict[Visitor, Score] = {}  # so far, of those who have any
+        self._points: dict[Visitor, Score] = {}  # the running scores that are above 0
         self._new_points: dict[int, Score | None] = {}
         self._saved_before = self._saved_reported = opening.saved
         self._complained = False
@@ -187,7 +187,7 @@ class SeatedRound:
             self._record = top, "today" if best and top <= best.ever[1] else "all"
 
     def abandon(self) -> None:
-        """Cut the round short. The visitors keep what points they have."""
+        """End the round early. The points that visitors have so far are saved."""
         if not self.closed:
             self._end()
             self._scores += (s for seat in self.visitors for s in self._score_of(seat, at_least=1))

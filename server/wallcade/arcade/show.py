@@ -1,4 +1,4 @@
-"""What everyone is told of the round that is on."""
+"""Builds the `show` message, which tells everyone about the current round."""
 
 from wallcade.arcade.phases import DECIDED, SEATING, Phase, Phases
 from wallcade.arcade.verdict import Verdict

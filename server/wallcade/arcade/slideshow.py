@@ -43,7 +43,7 @@ class Slideshow:
         self.wanted, self.is_on = None, False
 
     def without_end(self, is_wanted: Callable[[], bool]) -> Iterator[Frame]:
-        """Slide after slide for as long as `is_wanted`, and darkness at other times."""
+        """Yield slides for ever while `is_wanted` returns true, and dark frames otherwise."""
         while True:
             if is_wanted():
                 yield from takewhile(lambda _: is_wanted(), self.next_slide(may_stay=True))
@@ -52,7 +52,7 @@ class Slideshow:
     def next_slide(self, most_s: float = inf, may_stay: bool = False) -> Iterator[Frame]:
         """A frame for each tick of one slide. It follows edits, and ends if it is removed.
 
-        If it `may_stay`, it goes on for as long as there is no other.
+        With `may_stay`, a slide that is the only one stays on until another is added.
         """
         if not self.slides:
             return

@@ -1,4 +1,4 @@
-"""Brings the queue to a round's free seats."""
+"""Moves visitors from the queue into a round's free seats."""
 
 from itertools import islice
 from math import ceil
@@ -17,7 +17,7 @@ class Usher:
         self._seats = seats
         self._current = current
         self._pending: dict[int, None] = {}  # changed seats that the round has not been told of
-        self._settled: object = None  # how things stood when there was last nothing to do
+        self._settled: object = None  # the state at the last call that left nothing to do
 
     def seat(self, playing: bool) -> None:
         seats, current, count = self._seats, self._current, self._current.game.seats

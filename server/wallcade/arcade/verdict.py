@@ -8,7 +8,7 @@ from wallcade.kit.round import Round
 
 @dataclass(frozen=True)
 class Verdict:
-    """The empty verdict is that of a round that is not over, or has failed."""
+    """The result of a round. It is empty if the round is not over, or has failed."""
 
     seats: frozenset[int] = frozenset()  # the winners, or those who tie for the lead
     named: bool = False  # they have won, and do not just tie for the lead

@@ -1,4 +1,4 @@
-"""Fonts for the scripts that five rows cannot hold. `clients/web/fonts.js` unpacks them."""
+"""Fonts for scripts that do not fit in five rows. `clients/web/fonts.js` unpacks them."""
 
 import unicodedata
 from functools import cached_property, lru_cache

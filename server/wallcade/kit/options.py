@@ -47,7 +47,7 @@ class OptionInfo(Struct, frozen=True):
     high: int | float = 0
     whole: bool = False  # a number has no fraction
     columns: tuple[str, ...] = ()
-    optional: tuple[str, ...] = ()  # more columns
+    optional: tuple[str, ...] = ()  # columns that may be left out
 
     def fit(self, value: object) -> bool | int | float:
         """A number's or a switch's value as a round reads it. Raises Mistake."""
@@ -67,7 +67,7 @@ class DeclaredOptions(NamedTuple):
     """All the options of one game, by the attribute's name."""
 
     infos: dict[str, OptionInfo]
-    defaults: Values  # of all but the actions
+    defaults: Values  # for every option except the actions
 
 
 class Option(Generic[T]):
@@ -230,7 +230,7 @@ def decode(game: type, values: Mapping[str, bytes]) -> dict[str, object]:
     read: dict[str, object] = {}
     for name, option in options_of(game).items():
         value = msgspec.json.decode(values.get(name) or option.default)
-        if isinstance(option, Table):  # whose empty cells are not stored
+        if isinstance(option, Table):  # empty cells are not stored
             empty = dict.fromkeys(option.info.columns + option.info.optional, "")
             value = [empty | row for row in value]
         read[name] = value

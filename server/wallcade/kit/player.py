@@ -62,7 +62,7 @@ class Player:
         self.color: Color = SEAT_COLORS[seat % len(SEAT_COLORS)]
         self.score = 0
         self.note = ""  # a few words on this player's phone
-        self.out = False  # has nothing to do until the next round, so is not taken for idle
+        self.out = False  # has nothing to do for now, so is not counted as idle
         self.ready = bot  # has pressed in the lobby
         self.events: list[Event] = []  # this tick's, in order
         self._positions = Positions()

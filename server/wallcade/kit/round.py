@@ -35,7 +35,7 @@ SAVE_EVERY_S = 1.0  # of play
 P = ParamSpec("P")
 Call = tuple[Callable[..., None], tuple[object, ...]]  # a guarded method, and its arguments
 
-_new_tuple = tuple.__new__  # which makes an `Event` in half the time that calling its class does
+_new_tuple = tuple.__new__  # makes an `Event` in half the time that calling its class takes
 
 
 def guarded(
@@ -92,7 +92,7 @@ class Round:
         self._lineup = Lineup()
         self._saving: Saved | None = None
         self._journal: list[Call] | None = None
-        self._actions: list[str] = []  # that the owner has pressed since the last tick
+        self._actions: list[str] = []  # the actions pressed since the last tick
         self._set_up(seed, options or {})
         self._journal = journal
 
@@ -145,7 +145,7 @@ class Round:
             raise ValueError(self.roster.complaint)
 
     def disband(self) -> None:
-        """Call this last. Teams and players refer to each other, so they would stay in memory."""
+        """Break the cycles between teams and players, to free their memory. Call this last."""
         for team in self._lineup.teams:
             vars(team).pop("players", None)
 

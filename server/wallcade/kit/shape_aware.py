@@ -20,7 +20,8 @@ _verdicts: WeakKeyDictionary[type[Game], bool] = WeakKeyDictionary()
 def is_shape_aware(game: type[Game]) -> bool:
     """Whether it defines `check_shape`, or its own code uses `blocked` or `wall_shape`.
 
-    Its own code is its class, and whatever that refers to in or below the folder of its file.
+    A game's own code is its class, and everything that the class refers to in or below the folder
+    of its file.
     """
     if game not in _verdicts:
         _verdicts[game] = has_class_hook(game, "check_shape") or _uses_shape_names(game)

@@ -24,7 +24,7 @@ from wallcade_shared import masks
 from wallcade_shared.frames import Frame
 
 INVITATION = "Scan to play"
-CARD_S = 3.0  # at the least; text that scrolls stays until it has passed
+CARD_S = 3.0  # the shortest time for a card; scrolling text stays until it has passed
 QR_S = 8.0
 DEMO_S = 30.0
 BANNER_REST_S = 5.0  # between passes of the banner over a demo
@@ -56,7 +56,8 @@ class Attract:
 
     def invite_to(self, join_url: str) -> None:
         self._qr = qr_frame(self._wall, join_url)
-        # The wall writes in capitals, which would spoil the path. The front page leads on to it.
+        # The wall writes in capitals, which would break the path, so only the host is shown. The
+        # front page leads visitors on to /play.
         self._address = join_url.removeprefix("http://").removesuffix("/play")
 
     def frames(self, game: LoadedGame, demo: Round, titled: bool) -> Iterator[Frame]:

@@ -32,7 +32,7 @@ def draw(background: Background, width: int, height: int, seconds: float) -> Fra
     if (shrink := (width * height / MAX_DRAWN_PX) ** 0.5) > 1:
         small = draw(background, max(int(width / shrink), 1), int(height / shrink), seconds)
         return np.array(Image.fromarray(small).resize((width, height), Image.Resampling.BILINEAR))
-    # Across, a unit is the wall's height, so that a wide wall shows more of the same scene.
+    # The unit of x is the wall's height, so that a wide wall shows more of the same scene.
     x = ((np.arange(width, dtype=np.float32) + 0.5 - width / 2) / height)[np.newaxis]
     y = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, np.newaxis]
     return np.clip(_SCENES[background](x, y, seconds), 0, 255).astype(np.uint8)

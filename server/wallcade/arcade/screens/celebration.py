@@ -24,13 +24,13 @@ CUP = Sprite(
     """,
     {"g": GOLD, "w": (255, 240, 160), "d": (200, 110, 0)},
 )
-CUP_SHARE = 0.75  # of its room, at the most
+CUP_SHARE = 0.75  # the largest share of its room that the cup fills
 DROP_S = 1.2
 GLOW_BRIGHTNESS = 0.55
 MAX_GLOWS = 2  # side by side; any more would add up to white
 CONFETTI_PER_PX = 0.03
 CONFETTI_FALL_S = (1.4, 3.0)  # to cross the wall
-CONFETTI_WALL_PX = 48  # of the wall's shorter side, for each pixel of a piece
+CONFETTI_WALL_PX = 48  # a piece is 1 pixel wide for every this many of the wall's shorter side
 
 
 def celebrate(canvas: Canvas, colors: Sequence[Color], seconds: float, room: Rect) -> bool:

@@ -30,7 +30,7 @@ def draw(frame: Frame, wall: Wall, number: int, into_s: float = 1) -> Frame:
     red, green, blue = frame[..., 0], frame[..., 1], frame[..., 2]
     cool = np.maximum(green, blue)
     level = np.maximum(red, cool)
-    # Seats have colours, and white and grey are scenery.
+    # Players' pieces are coloured, so white and grey pixels are taken to be scenery.
     colored = level - np.minimum(red, np.minimum(green, blue)) >= MIN_CHROMA
     light = START_LIGHTS.get(number, GOLD)
     if layout.holds_text(wall):

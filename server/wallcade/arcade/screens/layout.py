@@ -13,7 +13,7 @@ from wallcade.kit.shape import Rect, Shape
 from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
-PX_FOR_EACH_SCALE = (32, 24)  # of the wall's width and height, for each step in the size of text
+PX_FOR_EACH_SCALE = (32, 24)  # text grows one step for each this much width and height
 LINE_PX = (16, font.HEIGHT + 2)  # the least room for a line of text, times its scale
 STAGE_RATIO = 1.5  # the shape that suits most of our pictures: width over height
 
@@ -58,7 +58,7 @@ def band(wall: Wall, height: int, near: int) -> Rect:
 
 @lru_cache(maxsize=64)
 def stage(wall: Wall, avoid: Rect | None = None) -> Rect | None:
-    """The roomiest lit rectangle for a picture, clear of the rows of the one to `avoid`."""
+    """Return the stage: the largest lit rectangle for a picture, outside the rows of `avoid`."""
     shape = wall.shape
     if avoid:
         lit = shape.mask.copy()
@@ -87,7 +87,7 @@ def stage_as_wall(wall: Wall) -> Wall:
 
 
 def part_of(frame: Frame, rectangle: Rect) -> Frame:
-    """A view, through which the frame can be changed."""
+    """Return a writable view of a rectangle of the frame."""
     x, y, width, height = rectangle
     return frame[y : y + height, x : x + width]
 

@@ -16,7 +16,7 @@ from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
 COMETS = 4
-COMET_LAP_S = 3.0  # as long as a card of the idle wall lasts, so that the next goes on smoothly
+COMET_LAP_S = 3.0  # equal to the time of an idle card, so that the comets do not jump between cards
 COMET_TAIL = 2.5  # the power by which a comet's light falls off behind it
 START_LIGHT_BRIGHTNESS = 0.45  # which leaves the players the brightest things on the wall
 SWEEP_S = 1.2  # for a winner's colour to fill the wall

@@ -7,7 +7,7 @@ from wallcade.kit.wall import Wall
 from wallcade_shared.frames import Frame
 
 QR_LIGHT = 150  # full white blooms in a camera, and draws the most current
-QR_MARGIN = 1  # in modules, at the least; the standard's four are lit where there is room
+QR_MARGIN = 1  # the least margin in modules; the standard four are lit where there is room
 
 
 def qr_frame(wall: Wall, url: str) -> Frame | None:

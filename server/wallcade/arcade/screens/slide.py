@@ -25,7 +25,7 @@ from wallcade_shared.frames import Frame
 
 LEAST_S, USUAL_S, MOST_S = 2, 8, 600
 
-Fit = Literal["whole", "fill"]  # all of a picture, or all of the wall
+Fit = Literal["whole", "fill"]  # show the whole picture, or crop it to fill the wall
 Level = Annotated[int, Meta(ge=0, le=255)]
 Ink = tuple[Level, Level, Level]
 Seconds = Annotated[float, Meta(ge=LEAST_S, le=MOST_S)]
@@ -46,7 +46,7 @@ class Slide(Struct, frozen=True):
 
 
 def least_s(slide: Slide, wall: Wall) -> float:
-    """How long it takes to be read, if it has to scroll."""
+    """Return the time that a scrolling text slide needs to be read, or 0 for other slides."""
     scrolls = slide.kind == "text" and not _wrapped(layout.stage_as_wall(wall), slide.text)
     if scrolls and layout.holds_text(wall):
         return interludes.message_s(wall, _one_line(slide.text))

@@ -45,7 +45,7 @@ class Seats:
     def __init__(self) -> None:
         self.now = 0.0
         self.visitors: dict[int, Visitor] = {}
-        self.seated: dict[Visitor, int] = {}  # to their seat, the longest seated first
+        self.seated: dict[Visitor, int] = {}  # each player's seat, the longest seated first
         self.holders: dict[int, Visitor] = {}  # by seat
         self.queue: Queue[Visitor] = Queue()
         self.had_turn: set[Visitor] = set()  # players who give up their seats to the queue
@@ -53,11 +53,11 @@ class Seats:
         self.leaving: dict[int, Visitor] = {}  # visitors who leave once MIN_STAY_S has passed
         self.changes = 0  # counts changes, so that callers need not compare the whole queue
         self._vacant: list[int] = []  # in order
-        self._stations: dict[Visitor, int] = {}  # to the seat at which each is mounted
+        self._stations: dict[Visitor, int] = {}  # the seat at which each station is mounted
         self._moves: list[tuple[int, int]] = []
         self._turns_changed = False
         self._changed_seats: dict[int, None] = {}
-        self._away_seated: dict[Visitor, float] = {}  # and since when
+        self._away_seated: dict[Visitor, float] = {}  # when each dropped
         self._away_queued: dict[Visitor, float] = {}
         self._quick_leaves = Allowance(QUICK_LEAVES, QUICK_LEAVES_PER_S)
 
@@ -186,7 +186,7 @@ class Seats:
             self._forget(visitor)
 
     def fill(self, open_seats: Container[int], bots: Collection[int], most: int) -> bool:
-        """Give up to `most` of the open, vacant seats to the queue. Say if more could follow."""
+        """Seat up to `most` queued visitors in open seats. Return whether more could follow."""
         stations = set(self._stations.values())
 
         def free(seats: Iterable[int]) -> list[int]:

@@ -29,7 +29,7 @@ class Turns:
         self._ends_at = inf
         self._unreviewed_s = 0.0
         self._to_review: list[Visitor] = []  # the longest idle last
-        self._review_s = 0.0  # the play that this review covers
+        self._review_s = 0.0  # the seconds of play that this review covers
         self._seats_needed = 0  # how many waiting visitors this review has not yet found a seat for
         self._warned: set[Visitor] = set()
         self._in_demand: set[Visitor] = set()  # those whose seat someone has waited for
@@ -80,7 +80,7 @@ class Turns:
         is_wanted = self._seats_needed > 0
         if is_wanted and visitor not in self._in_demand and visitor.station is None:
             self._in_demand.add(visitor)
-            visitor.idle_s = min(visitor.idle_s, IDLE_S - WARNING_S)  # time to read the warning
+            visitor.idle_s = min(visitor.idle_s, IDLE_S - WARNING_S)  # leave time to warn
         visitor.idle_s += self._review_s
         left_s = self._limit(visitor, is_wanted) - visitor.idle_s
         if left_s <= 0:

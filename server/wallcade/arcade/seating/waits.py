@@ -12,7 +12,7 @@ STEP_S = 5  # a wait is told in steps of this, so that it seldom has to be sent
 
 
 class Wait(NamedTuple):
-    rounds: int  # 1 for a seat in the next
+    rounds: int  # 1 means a seat in the next round
     seconds: int
 
 

@@ -17,7 +17,7 @@ LOCK_SOUNDS = ("thud", "clear", "clear", "clear", "score")  # by lines cleared
 
 
 class Seat:
-    """All that one player has in the round."""
+    """One player's state in the round."""
 
     def __init__(self, booth: layout.Booth, seed: int, random: Random) -> None:
         self.well = Well(booth.rows, seed)
@@ -129,7 +129,7 @@ class Blocks(Game):
             self.play("shoot")
 
     def _judge(self) -> None:
-        """Once someone has topped out, the last one standing wins. Alone, nobody does."""
+        """Decide the round when at most one player is left. A solo round has no winner."""
         standing = [player for player in self.players if not player.out]
         if len(standing) < min(len(self.players), 2):
             self._decided_at = self.time

@@ -26,7 +26,7 @@ MAX_WELLS = 4
 MAX_CAPTIONS = 2
 MIN_SIZE = (BOOTH_CELLS, MIN_ROWS + 1)
 
-# What a place costs, in pixels away from where the booth would stand on a clear wall.
+# The costs of a booth's position. Each pixel away from its place on a clear wall costs 1.
 MIRROR_COST = 10
 HIDDEN_PIXEL_COST = 20
 HIDDEN_WELL_COST = 1e7

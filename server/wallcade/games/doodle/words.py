@@ -12,7 +12,7 @@ MAX_CHARS = 40  # of a word, as of a guess
 # "horse" would pass for "house".
 CLOSE = 0.75
 HINTS_AT = (0.5, 0.75)  # shares of the time, at each of which one more letter is shown
-LETTERS_PER_HINT = 3  # so that hints never spell out a short word
+LETTERS_PER_HINT = 3  # a word gets one hint for every this many letters, so none is spelled out
 
 
 def check_row(row: Mapping[str, str]) -> None:

@@ -55,7 +55,7 @@ class Stage(Enum):
 
 class Answer(NamedTuple):
     text: str
-    points: int  # none if it is wrong
+    points: int  # 0 if the answer is wrong
 
 
 class Quiz(Game):

@@ -27,7 +27,7 @@ class Animation:
         if not self._frames or not all(isinstance(frame, Sprite) for frame in self._frames):
             raise ValueError("An animation needs a list of sprites, such as sheet.split(8, 8).")
         if not frame_s > 0:
-            raise ValueError(f"`frame_s` is a time above 0, not {frame_s!r}.")
+            raise ValueError(f"`frame_s` must be above 0 seconds, not {frame_s!r}.")
         self._ends = [frame_s * (index + 1) for index in range(len(self._frames))]
 
     @staticmethod

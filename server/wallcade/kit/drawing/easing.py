@@ -15,12 +15,12 @@ CURVES: dict[str, Callable[[float], float]] = {
 
 
 def ease(amount: float, curve: Literal["in", "out", "smooth", "bounce"] = "out") -> float:
-    """Bend `amount`, which is first held between 0 and 1. Every curve runs from 0 to 1."""
+    """Apply a curve to `amount`, which is first clamped to 0 to 1. Every curve runs from 0 to 1."""
     if curve not in CURVES:
         raise ValueError(f"There is no curve `{curve}`. {suggest(str(curve), CURVES)}")
     return CURVES[curve](min(max(amount, 0.0), 1.0))
 
 
 def pulse(seconds: float, period: float = 1.4) -> float:
-    """Swells from 0 to 1 and back in each period. Under 0.4 s, that counts as flashing."""
+    """Rise from 0 to 1 and back in each period. A period under 0.4 s counts as flashing."""
     return 0.5 - 0.5 * cos(seconds * tau / period)

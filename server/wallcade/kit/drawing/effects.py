@@ -40,7 +40,7 @@ class Effects:
         self._random = Random(seed)
         self._now = 0.0
         self._spark_px = max(1, min(width, height) // SPARK_WALL_PX)
-        # A column for each spark: x, y, how far it goes in each, its fall, start, life and colour.
+        # Each spark is a column: x, y, distance in x and y, fall, start time, lifetime, and RGB.
         self._sparks = np.zeros((10, 0))
         self._lights: list[Light] = []
         self._shaken_at = -inf

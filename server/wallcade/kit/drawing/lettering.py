@@ -100,7 +100,7 @@ def _pages(text: str, width: int, height: int, align: Align) -> list[tuple[Mask,
 
 
 def _hyphenated(word: str, width: int) -> str:
-    """A word that is wider than a line, as pieces that are not."""
+    """Break a word that is wider than a line into hyphenated pieces that fit."""
     if _width(word) <= width:
         return word
     pieces = [""]

@@ -35,7 +35,7 @@ class Body:
 
     def __init__(self, center: Point, velocity: Point, material: Material, data: Any) -> None:
         self.material = material
-        self.data = data  # the game's own
+        self.data = data  # for the game's own use
         self.ignore: Ignore | None = None  # says which bodies this one passes through
         self._x, self._y = finite("center", center)
         self._vx, self._vy = finite("velocity", velocity)

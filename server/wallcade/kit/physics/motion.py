@@ -42,8 +42,8 @@ class Motion:
         self._moving: dict[Body, None] = {}  # dicts, because a set's order differs by process
         self._unplanned: dict[Body, None] = {}
         self._collisions: list[Collision] = []
-        self._bounces: dict[Body, tuple[int, float]] = {}  # and the speed before the first
-        self._jammed: dict[Body, Point] = {}  # with the velocity to go on with
+        self._bounces: dict[Body, tuple[int, float]] = {}  # the count, and the first speed
+        self._jammed: dict[Body, Point] = {}  # the velocity to resume with
 
     def changed(self, body: Body) -> None:
         """Take note of a new body, or of a new course from where a body is now."""

@@ -81,7 +81,7 @@ class World:
         dx, dy = finite("direction", direction)
         size = hypot(dx, dy)
         if not size:
-            raise ValueError("A path needs a direction, and (0, 0) is none.")
+            raise ValueError("A path needs a direction other than (0, 0).")
         path = legs(
             self._motion.hash,
             finite("start", start),

@@ -123,7 +123,7 @@ def _rounded(corners: Points, radius: float) -> Points:
 
 
 def _round_outline(area: Mask, half: int) -> Circuit | None:
-    """The road follows the edge of the area, and passes by whatever is too narrow to turn in."""
+    """Lay a road along the edge of the area, leaving out parts too narrow to turn in."""
     room = shrink(area, half)
     inside, edge = largest_area(room)
     while inside.any():

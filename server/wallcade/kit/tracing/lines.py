@@ -106,12 +106,12 @@ def _link(points: Points) -> tuple[Links, float]:
 
 
 def _cost(steps: float) -> float:
-    """Past the reach of neighbours it grows slowly, or a gap would outweigh the line itself."""
+    """The cost of a step. Beyond neighbours it grows slowly, or a gap would outweigh the line."""
     return float(min(steps, NEIGHBOUR_STEPS) ** COST_POWER + max(steps - NEIGHBOUR_STEPS, 0))
 
 
 def _spanning_tree(points: Points) -> list[tuple[float, int, int]]:
-    """The shortest links that join all points, each with its length, by Prim's method."""
+    """Return the minimum spanning tree as (length, point, point), by Prim's algorithm."""
     x, y = points.T.copy()
     squares, nearest = np.full(len(points), inf), np.zeros(len(points), np.intp)
     tree, newest = [], 0
@@ -176,7 +176,7 @@ def _largest_loop(points: Points, links: Links, parents: dict[int, int]) -> list
 
 
 def _goes_round_a_hole(loop: list[int], links: Links) -> bool:
-    """A loop that only goes out along a wide strip and back has a short cut across its middle."""
+    """Whether a loop encloses a hole. One that runs along a strip and back has a short cut."""
     if len(loop) < 8:
         return False
     start, end = len(loop) // 4, len(loop) * 3 // 4
