@@ -169,7 +169,7 @@ class Festival:
         while True:
             await asyncio.sleep(3600)
             moderation = self.wall.moderation
-            if found := await moderation.directory.find("ada"):
+            if found := await moderation.directory.find("ada", limit=1):
                 self.removed.add(found[0].visitor)
                 ruling = await moderation.actions.act(Remove(found[0].visitor))
                 self.counts["removed"] += 1
