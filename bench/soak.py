@@ -34,6 +34,7 @@ from wallcade.scores.boards import MAX_RANK
 from wallcade.scores.store import ScoreStore
 from wallcade.slides.messages import NewSlide
 from wallcade.wall.visitors import MAX_VISITORS
+from wallcade_shared.mistakes import Mistake
 
 BEGINS = "2026-10-23T15:00:00+02:00"  # the clocks go back on the second night
 ZONE = "Europe/Berlin"
@@ -96,7 +97,10 @@ class Festival:
     async def visit(self):
         random, phone = self.random, QuietPhone(self.wall)
         key = self.wall.visitors.key_of(phone.connection.visitor)
-        phone.send("name", name=random.choice(["", "Ada", "李"]))
+        try:
+            phone.send("name", name=random.choice(["", "Ada", "李"]))
+        except Mistake:  # the owner has removed that name
+            self.counts["names refused"] += 1
         phone.send("join")
         await asyncio.sleep(1)
         leaves_at, queued_at = self.loop.time() + random.expovariate(1 / 200), self.loop.time()
