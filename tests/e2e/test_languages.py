@@ -1,12 +1,13 @@
 """Languages and banned words, in Chromium, against a real server."""
 
 import re
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.browser import broken_words, rename_in_play
-from tests.support.harness import OPERATOR_KEY
+from tests.support.harness import OPERATOR_KEY, until_seen
 from wallcade.languages.phrasebook import Phrasebook
 from wallcade.runner import catalog, loading
 from wallcade.wall.given_names import ADJECTIVES, ANIMALS, NUMBERS
@@ -147,7 +148,8 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
     await phone.page.locator("#join").tap()
     games = "blocks ricochet starlords pulse rally snake sprint swarm pong"
     for game in games.split():
-        await operator.pick(game)
+        # The owner may pick only eight games in a burst, and then one every two seconds.
+        await until_seen(partial(operator.pick, game), lambda answer: "code" not in answer)
         controls = loading.game_class(catalog.installed()[game]).controls
         await expect(phone.control([*controls][-1])).to_be_visible()
         assert await is_name_whole(phone.page), game

@@ -192,9 +192,11 @@ async def test_every_node_lights_its_leds_with_its_stored_key(start, connect, sp
     player = await play(server, connect)
     for _ in range(2):
         await player.tap("count")
+    await until(lambda: player.you["note"] == "23 in all")
 
+    # The game knows nothing of shapes, so it has the 22 columns to the left of the stored window.
     wall = np.zeros((12, 24, 3), np.uint8)
-    wall[0, :23], wall[2:4, 0] = GREEN, RED
+    wall[0, :22], wall[2:4, 0] = GREEN, RED
     wall //= 2  # the stored brightness
     porch = wall[:, 12:, [1, 0, 2]]  # in the order GRB; its one lit row runs from the left
     for name, expected in {"local": wall[:, :12], "porch": porch, "shed": wall}.items():
