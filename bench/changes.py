@@ -32,7 +32,18 @@ from wallcade.transport.publisher import Publisher
 from wallcade_shared import frames
 from wallcade_shared.protocol import Show
 
-GAMES = ("blocks", "pong", "snake", "ricochet", "starlords", "swarm", "mural", "rally", "pulse")
+GAMES = (
+    "blocks",
+    "pong",
+    "snake",
+    "ricochet",
+    "starlords",
+    "sprint",
+    "swarm",
+    "mural",
+    "rally",
+    "pulse",
+)
 CROWD_GAMES, CROWD = ("mural", "rally", "pulse"), 100
 DT = 1 / 60
 TIMES_FEWER = 3
