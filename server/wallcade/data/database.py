@@ -6,10 +6,12 @@ other columns, because SQLite does not notice a changed value.
 
 import os
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -81,6 +83,8 @@ TIME_COLUMNS = {"scores": "at", "rounds": "started", "visits": "at"}
 KEY = "iif(visitor != '', visitor, key_of(visitor, given_name, chosen_name))"
 BUSY_S = 0.2  # how long to wait for another program that has locked the file
 CACHE_KB = 32_000  # an upper limit, which only jobs on the whole file reach
+CALLS_BETWEEN_PAUSES = 300  # of a Python function by SQLite, which take about a millisecond
+PAUSE_S = 0.0001
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 NO_LOCKS_VFS = "win32-none" if os.name == "nt" else "unix-none"
 
@@ -132,9 +136,25 @@ def connect(file: Path | str, uri: bool = False) -> Connection:
     """Open a connection that any thread may use, but only one at a time."""
     database = sqlite3.connect(file, timeout=BUSY_S, check_same_thread=False, uri=uri)
     database.text_factory = bytes.decode  # so that bad text raises UnicodeDecodeError
-    database.create_function("checksum", -1, checksum, deterministic=True)
-    database.create_function("key_of", 3, key_of, deterministic=True)
+    database.create_function("checksum", -1, _pausing(checksum), deterministic=True)
+    database.create_function("key_of", 3, _pausing(key_of), deterministic=True)
     return database
+
+
+def _pausing(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Let the wall's thread run while SQLite calls this function for every row of a table.
+
+    SQLite takes and releases Python's interpreter lock for each call. It does that so quickly that
+    a waiting thread can miss every chance to take the lock, and the LEDs would stand still.
+    """
+    calls = cycle(range(1, CALLS_BETWEEN_PAUSES + 1))
+
+    def call(*values: object) -> Any:
+        if next(calls) == CALLS_BETWEEN_PAUSES:
+            time.sleep(PAUSE_S)
+        return function(*values)
+
+    return call
 
 
 def connect_untouched(path: Path) -> Connection:
