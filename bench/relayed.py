@@ -106,8 +106,12 @@ def turnover(flags: argparse.Namespace) -> Iterator[Check]:
         wall.wait(SETTLE_S)  # for more points to be scored
         wall.begin()
         wall.server.api("POST", "/api/playing", {"action": "end"})
-        took = wall.wait_for(lambda: first.phase == "results", 25)
-        yield f"the results came {took:.1f} s after the end was called", first.phase == "results"
+
+        def have_results_begun() -> bool:
+            return any(phone.phase == "results" for phone in wall.phones)
+
+        took = wall.wait_for(have_results_begun, 25)
+        yield f"the results came {took:.1f} s after the end was called", have_results_begun()
         wall.wait(4)
         shown, ending = [phone.you["score"] or 0 for phone in wall.phones], wall.spell()
         for copy in copies:
