@@ -8,7 +8,7 @@ export interface OptionStatus {
   revision: number;
 }
 
-/** A plain copy of what a game has declared, for those who do not run its code. */
+/** A plain copy of a declared option, for processes that do not run the game's code. */
 export interface OptionInfo {
   kind: "action" | "number" | "switch" | "table";
   label: string;

@@ -41,7 +41,7 @@ export interface ListedSlide {
   problem: string;
 }
 
-/** Also the form in which a slide is stored. */
+/** One of the owner's slides. Slides are also stored in this form. */
 export interface Slide {
   id: string;
   kind: "background" | "clock" | "picture" | "text";
