@@ -187,7 +187,7 @@ def test_not_even_the_leader_wins_when_the_shield_falls():
     test.game.players[0].score, battle.shield = 500, 1
     send(battle, Drone, LEFT, 3)
     test.run(5)
-    assert (test.winner, test.headline) == ([], "The swarm broke through")
+    assert (test.winner, test.headline) == ([], "The swarm wins")
 
 
 @pytest.mark.parametrize("size", [(32, 8), (16, 16)])

@@ -114,7 +114,7 @@ class Swarm(Game):
         if self.battle.shield:
             self.finish(self.players, "The queen is beaten!")
         else:
-            self.finish(headline="The swarm broke through", lost=True)
+            self.finish(headline="The swarm wins", lost=True)
 
     def _note(self, player: Player) -> str:
         battle = self.battle
