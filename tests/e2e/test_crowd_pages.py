@@ -76,6 +76,7 @@ async def playing(browser, server, **device):
     phone = await browser.phone(server, **device)
     await phone.join()
     await expect(phone.page.locator("#message")).to_have_text("ready")
+    await expect(phone.page.locator("body")).to_have_attribute("data-phase", "play")
     await expect(phone.page.locator("#call")).to_be_hidden()
     return phone
 

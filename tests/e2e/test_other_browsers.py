@@ -76,6 +76,8 @@ def test_a_visitor_chooses_a_colour_and_slides_to_a_pixel(page, serve, tmp_path)
     page.wait_for("document.body.dataset.connection", "live")
     page.click("#join")
     page.wait_for_text("#message", "ready")
+    # The page sends its choice again when it hears that play has begun, which would hide the touch.
+    page.wait_for("document.body.dataset.phase", "play")
 
     page.click(".option:nth-child(7)")
     page.wait_for_text("#message", "ink 6")
