@@ -102,7 +102,6 @@ async def local_wall(data_dir, launch=None, config=None, system=None, wleds=(), 
         )
         wall = LocalWall(server)
         await wall.start(JOIN_URL)
-        wall.scores.keeper._opening.result()  # a skipping clock would not wait for a real thread
         running, user = asyncio.create_task(server.run()), asyncio.current_task()
         running.add_done_callback(lambda _: running.cancelled() or user.cancel())
         try:

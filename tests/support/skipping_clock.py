@@ -2,8 +2,10 @@
 
 import asyncio
 import selectors
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import wraps
+from unittest.mock import patch
 
 
 class SkippingLoop(asyncio.SelectorEventLoop):
@@ -31,12 +33,25 @@ class SkippingLoop(asyncio.SelectorEventLoop):
         return self.create_task(work())
 
 
+def waiting_for_threads():
+    """Make this thread wait for each job that it submits, so that its clock cannot outrun one."""
+    submit, caller = ThreadPoolExecutor.submit, threading.current_thread()
+
+    def submit_and_wait(executor, *args, **kwargs):
+        job = submit(executor, *args, **kwargs)
+        if threading.current_thread() is caller:
+            wait([job])
+        return job
+
+    return patch.object(ThreadPoolExecutor, "submit", submit_and_wait)
+
+
 def on_skipping_clock(test):
     """Run an async function on a `SkippingLoop` of its own."""
 
     @wraps(test)
     def run(*args, **kwargs):
-        with asyncio.Runner(loop_factory=SkippingLoop) as runner:
+        with waiting_for_threads(), asyncio.Runner(loop_factory=SkippingLoop) as runner:
             return runner.run(test(*args, **kwargs))
 
     return run

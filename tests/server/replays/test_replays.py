@@ -1,3 +1,4 @@
+import threading
 import zlib
 
 import msgpack
@@ -10,7 +11,13 @@ from wallcade.arcade.events import Eject, Join, Leave, Switch
 from wallcade.kit.sounds import STOCK_SOUNDS
 from wallcade.replays import replay_file
 from wallcade.replays.archive import Archive
-from wallcade.replays.recorder import FALSE_START_S, FALSE_STARTS, Recorder
+from wallcade.replays.recorder import (
+    FALSE_START_S,
+    FALSE_STARTS,
+    FLUSH_S,
+    MAX_PENDING_WRITES,
+    Recorder,
+)
 from wallcade.replays.replay_file import Replay
 from wallcade.runner.faults import GameFault
 from wallcade.runner.messages import TickResult
@@ -56,6 +63,7 @@ class Recorded(Scene):
             empty=False,
         )
         self.recorder.take(result, self.arcade.wall, SETTINGS, [], 0)
+        self.recorder.wait()  # simulated time would outrun the disk, which then counts as stalled
         self.steps.append(step)
         return step
 
@@ -183,6 +191,23 @@ def test_a_folder_that_cannot_be_written_warns_once(tmp_path, caplog):
     assert caplog.text.count("Cannot save replays") == 1
 
 
+def test_a_stalled_disk_cuts_the_recording_short_at_a_whole_tick(tmp_path, monkeypatch):
+    scene, disk = Recorded(BotRace, tmp_path), threading.Event()
+    append = Archive.append
+    monkeypatch.setattr(Archive, "append", lambda *given: disk.wait() and append(*given))
+    monkeypatch.setattr(scene.recorder, "wait", lambda: None)
+    scene.steps.clear()
+    try:
+        scene.join(1)
+        scene.wait(2 * MAX_PENDING_WRITES * FLUSH_S)
+    finally:
+        disk.set()
+    scene.recorder.close()
+    played = [frame.tobytes() for _, frame in only_replay(tmp_path).ticks()]
+    assert len(played) * SETTINGS.dt == pytest.approx(MAX_PENDING_WRITES * FLUSH_S, abs=FLUSH_S)
+    assert played == [step.frame.tobytes() for step in scene.steps[: len(played)]]
+
+
 def test_a_version_1_file_plays(tmp_path):
     """Every later release must pass this as it stands."""
     header = {"game": "gone", "started": 1e9, "width": 2, "height": 1, "blocked": [], "sides": []}
@@ -236,8 +261,7 @@ def start_again_and_again(scene):
 
 
 def test_only_a_few_false_starts_leave_a_replay(tmp_path):
-    start_again_and_again(scene := Recorded(BotRace, tmp_path))
-    scene.recorder.wait()
+    start_again_and_again(Recorded(BotRace, tmp_path))
     assert len(replay_file.listing(tmp_path)) == FALSE_STARTS
 
 
@@ -251,7 +275,6 @@ def test_a_real_round_after_many_false_starts_is_kept_whole(how, tmp_path):
         scene.until("play")
         scene.win(1)
     scene.step(Switch())
-    scene.recorder.wait()
     replay = Replay(replay_file.listing(tmp_path)[FALSE_STARTS + 1])
     assert replay.header.round_id == real.id
     assert next(replay.ticks())[0].show.phase == "countdown"
