@@ -25,7 +25,7 @@ EVENT = "setup"
 MAX_WIRING_FILE_BYTES = 5_000_000
 IDENTIFY_S = 4
 TRIAL_S = 300
-NAME_RULE = "a node's name has 1 to 40 letters, digits, spaces, dots and hyphens"
+NAME_RULE = "a node's name must have 1 to 40 letters, digits, spaces, dots and hyphens"
 
 Level = Annotated[int, Meta(ge=0, le=255)]
 # Where a node's name comes from: its host name, the flag `--name`, or the server that started it.

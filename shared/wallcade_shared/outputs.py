@@ -81,7 +81,9 @@ class OutputSettings(Section, frozen=True, kw_only=True, omit_defaults=True):
     def _check_size(self) -> None:
         for key, size in ("width", self._size()), ("region", self.region and self.region[2:]):
             if size and not is_within_limits(*size):
-                raise BadKey(key, f"{size[0]}x{size[1]} is too large. A display is {SIZE_LIMITS}")
+                raise BadKey(
+                    key, f"{size[0]}x{size[1]} is too large. A display can be {SIZE_LIMITS}"
+                )
 
     def _size(self) -> tuple[int, int] | None:
         """The display's width and height, unless it follows the wall's."""
@@ -145,13 +147,13 @@ class NetworkSettings(StripSettings, frozen=True, kw_only=True):
         if not is_host(self.host):
             raise BadKey(
                 "host",
-                '`host` is a name or an address alone, as in host = "192.168.1.50"',
+                '`host` must be a name or an address alone, as in host = "192.168.1.50"',
                 NOT_AN_ADDRESS,
             )
         if is_group(self.host):
             raise BadKey(
                 "host",
-                "`host` is one receiver's own address, not broadcast or multicast. "
+                "`host` must be one receiver's own address, not broadcast or multicast. "
                 f'For sACN to many, write host = "{MULTICAST}"',
                 "give one receiver's own address, not broadcast or multicast. "
                 f"For sACN to many, type the word {MULTICAST}",
@@ -334,7 +336,7 @@ class Hub75Settings(OutputSettings, frozen=True, kw_only=True, tag="hub75"):
         if self.parallel > 1 and self.hardware_mapping != "regular":
             raise BadKey(
                 "parallel",
-                "an Adafruit HAT has one chain. Use `chain_length`, not `parallel`",
+                "an Adafruit HAT has only one chain. Use `chain_length`, not `parallel`",
                 "an Adafruit HAT has only one chain",
             )
         if self.pixel_mapper_config and not self.width:

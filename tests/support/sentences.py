@@ -22,7 +22,7 @@ NOT_SENTENCES = {"{} · {}", "{} +{}", "{} line{}", "{} {}", "Cf"}
 # Those that the rules below do not find, by the file that has them.
 ELSEWHERE = {
     SERVER / "kit/controls.py": ["type at most {} characters", "type something first"],
-    SERVER / "languages/typed_text.py": ["a name has at most {} characters"],
+    SERVER / "languages/typed_text.py": ["a name may have at most {} characters"],
     SERVER / "transport/watcher_handler.py": [
         "the wall is full, with {} connections: try again soon"
     ],

@@ -98,7 +98,7 @@ def run(
     --name. With none of those, the wall is drawn in this terminal. Ctrl-C stops the node.
     """
     if name is not None and not is_node_name(name):
-        raise Mistake(f"--name: {NAME_RULE}, and begins and ends with a letter or a digit.")
+        raise Mistake(f"--name: {NAME_RULE}, and begin and end with a letter or a digit.")
     found = read_config(config, server, keyboard, wled or (), named=name is not None)
 
     async def work() -> None:

@@ -30,7 +30,7 @@ class Button:
 
     def fit(self, value: object) -> bool:
         if not isinstance(value, bool):
-            raise BadInput("a button's value is true or false")
+            raise BadInput("a button's value must be true or false")
         return value
 
 
@@ -54,7 +54,7 @@ class Dial:
         if type(value) is float and 0 <= value <= 1:
             return value
         if isinstance(value, bool) or not isinstance(value, int | float):
-            raise BadInput("a dial's value is a number from 0 to 1")
+            raise BadInput("a dial's value must be a number from 0 to 1")
         return min(max(float(value), 0.0), 1.0)
 
 
@@ -73,7 +73,7 @@ class Stick:
             with suppress(TypeError, ValueError):
                 x, y = (min(max(float(part), -1.0), 1.0) for part in value)
                 return x, y
-        raise BadInput("a stick's value is [x, y], each from -1 to 1")
+        raise BadInput("a stick's value must be [x, y], each from -1 to 1")
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,14 @@ class Choice:
         fit = all(isinstance(option, str) or _color(option) for option in options)
         if not (fit and MIN_OPTIONS <= len(options) <= MAX_OPTIONS):
             raise ValueError(
-                f"A Choice has a list of {MIN_OPTIONS} to {MAX_OPTIONS} words or colours, like "
+                f"A Choice needs a list of {MIN_OPTIONS} to {MAX_OPTIONS} words or colours, like "
                 f'["Rock", "Paper"] or [(255, 0, 0), (0, 0, 255)], not {self.options!r:.80}.'
             )
         object.__setattr__(self, "options", tuple(_color(o) or o for o in options))
 
     def fit(self, value: object) -> int:
         if isinstance(value, bool) or not isinstance(value, int | float) or value % 1:
-            raise BadInput("a choice's value is the index of an option")
+            raise BadInput("a choice's value must be the index of an option")
         return min(max(int(value), 0), len(self.options) - 1)
 
 
@@ -110,7 +110,7 @@ class Point:
     rest: ClassVar[None] = None
 
     def fit(self, value: object) -> tuple[int, int]:
-        return _pixel(value, "a point's value is [x, y], in the wall's pixels")
+        return _pixel(value, "a point's value must be [x, y], in the wall's pixels")
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Pen:
     def fit(self, value: object) -> tuple[int, int] | None:
         if value is None:
             return None
-        return _pixel(value, "a pen's value is [x, y], in the wall's pixels, or nil to lift it")
+        return _pixel(value, "a pen's value must be [x, y] in the wall's pixels, or nil to lift it")
 
 
 @dataclass(frozen=True)
@@ -139,12 +139,13 @@ class Text:
     def __post_init__(self) -> None:
         if type(self.max_length) is not int or not 1 <= self.max_length <= MAX_TEXT_CHARS:
             raise ValueError(
-                f"A Text's `max_length` is from 1 to {MAX_TEXT_CHARS}, not {self.max_length!r:.80}."
+                f"A Text's `max_length` must be a whole number from 1 to {MAX_TEXT_CHARS}, "
+                f"not {self.max_length!r:.80}."
             )
 
     def fit(self, value: object) -> str:
         if not isinstance(value, str):
-            raise BadInput("a text's value is a string")
+            raise BadInput("a text's value must be a string")
         try:
             line = typed_text.clean(value, self.max_length)
         except Mistake:
@@ -164,9 +165,14 @@ def describe(controls: Controls) -> tuple[ControlInfo, ...]:
     for name, control in controls.items():
         if not isinstance(name, str) or not isinstance(control, Control):
             example = '{"jump": Button("Jump")}'
-            raise TypeError(f"Controls are like {example}, not {{{name!r}: {control!r}}}.")
+            raise TypeError(
+                f"Controls must map names to controls, like {example}, "
+                f"not {{{name!r}: {control!r}}}."
+            )
         if isinstance(control, Button) and control.color is not None and not _color(control.color):
-            raise TypeError(f"A button's colour is like (255, 0, 0), not {control.color!r}.")
+            raise TypeError(
+                f"A button's colour must be (r, g, b), like (255, 0, 0), not {control.color!r}."
+            )
     return tuple(
         ControlInfo(
             plain(name),

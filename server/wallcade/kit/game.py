@@ -242,7 +242,7 @@ class Game:
             winner = list(winner) or None
         elif not isinstance(winner, Player | Team | None):
             raise TypeError(
-                "The winner is one of self.players, a list of them, a team or None, "
+                "The winner must be one of self.players, a list of them, a team or None, "
                 f"not {winner!r:.80}."
             )
         state = self._round_state
@@ -255,7 +255,9 @@ def declared(game: type[Game], kind: type[T]) -> dict[str, T]:
     attributes = {name: value for base in game.__mro__[::-1] for name, value in vars(base).items()}
     found = {name: value for name, value in attributes.items() if isinstance(value, kind)}
     if len(found) > 1:
-        raise TypeError(f"A game has one {kind.__name__}, and this has {' and '.join(found)}.")
+        raise TypeError(
+            f"A game may have only one {kind.__name__}, but this has {' and '.join(found)}."
+        )
     return found
 
 

@@ -28,7 +28,7 @@ def position(
             return cell and locate(cell)
         return control.fit(value)
     if not isinstance(control, Dial):
-        raise BadInput("only a dial takes a delta")
+        raise BadInput("only a dial takes a delta, so give this control a value")
     turned = player.dial(name) + delta
     return turned % 1 if control.wraps else control.fit(turned)
 
@@ -42,7 +42,7 @@ def bot_positions(
 ) -> Iterator[tuple[str, Value | None]]:
     """The controls that a bot moves, with their new positions. `moves` is what `bot` returned."""
     if not isinstance(moves, Mapping):
-        raise BotError(f"`bot` returned {moves!r}, and not a dict of moves by control.")
+        raise BotError(f"`bot` must return a dict of moves by control name, not {moves!r}.")
     for name, move in moves.items():
         if name in bot._positions and name not in offered:
             continue  # the game has withdrawn this control, so a phone could not move it either

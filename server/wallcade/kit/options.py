@@ -99,8 +99,8 @@ class Number(Option[N]):
         numbers = default, low, high
         if not (all(map(_is_number, numbers)) and low <= default <= high):
             raise ValueError(
-                'A Number is like Number("Lives", 3, low=1, high=9), with its default between '
-                f"the limits, and not {default!r} with low={low!r} and high={high!r}."
+                'A Number needs a default between its limits, like Number("Lives", 3, low=1, '
+                f"high=9), not {default!r} with low={low!r} and high={high!r}."
             )
         whole = all(isinstance(number, int) for number in numbers)
         kind = int if whole else float
@@ -110,7 +110,7 @@ class Number(Option[N]):
 class Switch(Option[bool]):
     def __init__(self, label: str, default: bool = False) -> None:
         if not isinstance(default, bool):
-            raise TypeError(f"A Switch's default is True or False, not {default!r}.")
+            raise TypeError(f"A Switch's default must be True or False, not {default!r}.")
         self.info = OptionInfo("switch", plain(label), default)
 
 
@@ -142,7 +142,8 @@ class Table(Option[list[Row]]):
         is_list = not isinstance(columns, str) and not isinstance(optional, str)
         if not (is_list and columns and is_named and len(set(names)) == len(names)):
             raise ValueError(
-                f'A Table\'s columns are different names, like ["riddle", "answer"], not {names!r}.'
+                "A Table's columns must be a list of different names, "
+                f'like ["riddle", "answer"], not {names!r}.'
             )
         self.info = OptionInfo("table", plain(label), columns=(*columns,), optional=(*optional,))
         self._file = None if file is None else asset(inspect.stack(0)[1].filename, file)
@@ -169,7 +170,7 @@ class Table(Option[list[Row]]):
     def read(self, content: bytes) -> bytes:
         """The rows of a CSV file or a spreadsheet, as JSON. A Mistake names the row at fault."""
         if len(content) > MAX_FILE_BYTES:
-            raise Mistake(f"larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB.")
+            raise Mistake(f"the file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB.")
         return self._checked(read_rows(content, self.info.columns, self.info.optional))
 
     def _checked(self, numbered: Iterable[tuple[int, Row]]) -> bytes:
@@ -182,19 +183,19 @@ class Table(Option[list[Row]]):
             except ValueError as error:
                 raise Mistake(f"row {number}: {plain(error)}") from None
             if len(rows) > MAX_ROWS:
-                raise Mistake(f"row {number}: a table has at most {MAX_ROWS:,} rows.")
+                raise Mistake(f"row {number}: a table may have at most {MAX_ROWS:,} rows.")
         if not rows:
             raise Mistake("the table has no rows under its header.")
         if sum(len(cell.encode()) for row in rows for cell in row.values()) > MAX_TEXT_BYTES:
-            raise Mistake(f"a table has at most {MAX_TEXT_BYTES / 1e6:g} MB of text.")
+            raise Mistake(f"a table may have at most {MAX_TEXT_BYTES / 1e6:g} MB of text.")
         return msgspec.json.encode([{n: cell for n, cell in row.items() if cell} for row in rows])
 
     def _check_cells(self, row: Row) -> None:
         for name, cell in row.items():
             if not cell and name in self.info.columns:
-                raise ValueError(f"“{name}” is empty.")
+                raise ValueError(f"“{name}” is empty. Fill it in.")
             if len(cell) > MAX_CELL_CHARS:
-                raise ValueError(f"“{name}” has more than {MAX_CELL_CHARS} characters.")
+                raise ValueError(f"“{name}” has more than {MAX_CELL_CHARS} characters. Shorten it.")
 
 
 def options_of(game: type) -> dict[str, Option[Any]]:

@@ -126,7 +126,7 @@ class Roster:
         if len(text) <= most:
             return text
         self.complaint = self.complaint or (
-            f"A {what} has at most {most} characters, and this has {len(text)}{quote}"
+            f"A {what} may have at most {most} characters, but this has {len(text)}{quote}"
         )
         return text[: most - 1] + "…"
 

@@ -31,7 +31,8 @@ def dump(saved: dict[str, Any]) -> bytes:
     data = msgspec.json.encode(saved, enc_hook=without_numpy) if saved else b""
     if len(data) > MAX_SAVED_BYTES:
         raise ValueError(
-            f"Saved holds at most {MAX_SAVED_BYTES:,} bytes of JSON, and this is {len(data):,}."
+            f"Saved can hold at most {MAX_SAVED_BYTES:,} bytes of JSON, but it has {len(data):,}. "
+            "Keep less in it."
         )
     return data
 
@@ -40,16 +41,16 @@ def _check(value: object, depth: int) -> None:
     value = without_numpy(value)
     if isinstance(value, dict):
         if odd := [key for key in value if not isinstance(key, str)]:
-            raise TypeError(f"The keys in Saved are strings, as in JSON, and {odd[0]!r} is not.")
+            raise TypeError(f"The keys in Saved must be strings, as in JSON, not {odd[0]!r}.")
         value = list(value.values())
     if isinstance(value, list | tuple):
         if depth >= MAX_DEPTH:
-            raise ValueError(f"Saved holds lists and dicts at most {MAX_DEPTH} deep.")
+            raise ValueError(f"Lists and dicts in Saved may be nested at most {MAX_DEPTH} deep.")
         if not _SIMPLE.issuperset(map(type, value)):  # a fast path for lists of plain values
             for item in value:
                 _check(item, depth + 1)
     elif not (type(value) in _SIMPLE or (isinstance(value, float) and isfinite(value))):
         raise TypeError(
-            "Saved holds only what JSON can: strings, finite numbers, True, False, None, lists "
-            f"and dicts. It cannot hold {value!r:.60}."
+            f"Saved cannot hold {value!r:.60}. Use only what JSON has: strings, finite numbers, "
+            "True, False, None, lists and dicts."
         )

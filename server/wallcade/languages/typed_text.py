@@ -47,7 +47,7 @@ def clean(typed: str, max_chars: int = MAX_NAME_CHARS) -> str:
         or len(text) > MAX_CODE_POINTS_PER_CHAR * max_chars
         or len(MARK.findall(text)) > MAX_MARKS_PER_CHAR * count
     ):
-        raise Mistake(f"a name has at most {max_chars} characters")
+        raise Mistake(f"a name may have at most {max_chars} characters")
     return text if VISIBLE.search(text) else ""
 
 

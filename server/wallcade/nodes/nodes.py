@@ -385,7 +385,7 @@ class Nodes:
         if not is_node_name(name):
             raise Mistake(NAME_RULE)
         if len(self.known) >= MAX_NODES:
-            raise Mistake(f"a wall has at most {MAX_NODES} nodes. Forget one first")
+            raise Mistake(f"a wall may have at most {MAX_NODES} nodes. Forget one first")
         return KnownNode(name)
 
     def _save(self, **changes: object) -> None:

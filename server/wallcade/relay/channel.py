@@ -170,7 +170,7 @@ def _open(url: str) -> tuple[int, ConnectionPool]:
     """
     options = parse_url(url)
     if "db" not in options and "path" not in options and urlsplit(url).path.strip("/"):
-        raise ValueError("a wall is told from others by a number after the port, not a name")
+        raise ValueError("what follows the port must be a number for this wall, not a name")
     wall = options.pop("db", 0)
     patience = {"socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
     pool = ConnectionPool(**{**patience, **options, "retry": Retry(NoBackoff(), 0)})  # type: ignore[arg-type]

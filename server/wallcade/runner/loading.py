@@ -29,7 +29,7 @@ from wallcade_shared.mistakes import Mistake
 MAX_SEATS = 10_000
 ATTRIBUTES: dict[str, tuple[type | tuple[type, ...], str]] = {
     "title": (str, '"My game"'),
-    "min_players": (int, "2, a whole number"),
+    "min_players": (int, "2"),
     "min_size": ((tuple, list), "(16, 8)"),
     "controls": (Mapping, '{"jump": Button("Jump")}'),
     "sounds": (Mapping, '{"pop": "pop.wav"}'),
@@ -47,7 +47,7 @@ def load(source: Source, wall: Wall, sounds: SoundLibrary) -> LoadedGame:
             raise Mistake(text, code="too_large", on_page=reason)
         seats = count_seats(kind, play_area(kind, wall).shape)
         if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
-            raise ValueError(f"a game has from 1 to {MAX_SEATS:,} seats, not {seats!r}")
+            raise ValueError(f"a game must have from 1 to {MAX_SEATS:,} seats, not {seats!r}")
         game = LoadedGame.of(source.name, kind, seats, sounds.add(kind))
         return replace(game, translations=_translations(kind))
 
@@ -69,7 +69,9 @@ def game_class(source: Source) -> type[Game]:
             raise TypeError(f"{game!r} does not extend wallcade.Game")
         for name, (kind, example) in ATTRIBUTES.items():
             if not isinstance(getattr(game, name), kind):
-                raise TypeError(f"`{name}` must be like {example}")
+                raise TypeError(
+                    f"`{name}` has the wrong type. Write it like this: {name} = {example}"
+                )
         describe(game.controls)
         declared(game, Teams)
         declared(game, Saved)

@@ -167,7 +167,7 @@ def _check_name(name: str) -> None:
 def _check_members(archive: ZipFile) -> None:
     members = archive.infolist()
     if len(members) > MAX_FILES or sum(member.file_size for member in members) > MAX_BYTES:
-        raise Mistake(f"a pack holds at most {MAX_FILES:,} files and {MAX_BYTES / 1e6:g} MB.")
+        raise Mistake(f"a pack may hold at most {MAX_FILES:,} files and {MAX_BYTES / 1e6:g} MB.")
     if len({member.filename.casefold() for member in members}) < len(members):
         raise Mistake("it has two files with the same name.")
     for member in members:

@@ -75,7 +75,7 @@ def _read(path: Path) -> bytes:
         raise Mistake(f"{path}: a sound's name must end in one of {', '.join(CONTENT_TYPES)}.")
     try:
         if path.stat().st_size > MAX_SOUND_BYTES:
-            raise Mistake(f"{path}: over {MAX_SOUND_BYTES / 1e6:g} MB. Save it as MP3.")
+            raise Mistake(f"{path}: the file is over {MAX_SOUND_BYTES / 1e6:g} MB. Save it as MP3.")
         content = path.read_bytes()
         next(miniaudio.stream_memory(content))
     except OSError as error:
@@ -83,5 +83,5 @@ def _read(path: Path) -> bytes:
             f"{path}: {error.strerror}. Sounds are relative to the game's file."
         ) from error
     except (miniaudio.DecodeError, StopIteration) as error:
-        raise Mistake(f"{path}: not a sound that can be played. Save it as WAV.") from error
+        raise Mistake(f"{path}: this sound cannot be played. Save it as WAV.") from error
     return content

@@ -61,7 +61,7 @@ class WallSection(Section, frozen=True):
             if x + width > self.width or y + height > self.height:
                 reason = (
                     f"[{x}, {y}, {width}, {height}] reaches past the {self.width}x{self.height} "
-                    "wall. Each is [x, y, width, height], counted from 0."
+                    "wall. Give each as [x, y, width, height], counted from 0."
                 )
                 on_page = f"this window reaches past the {self.width}x{self.height} wall."
                 raise Mistake(reason, field=f"wall.blocked[{index}]", on_page=on_page)
@@ -150,7 +150,7 @@ class Settings(OperatorSettings, frozen=True, kw_only=True):
         """Raise Mistake for values that are invalid in ways that the types cannot express."""
         width, height = self.wall.width, self.wall.height
         if not is_within_limits(width, height):
-            reason = f"{width}x{height} is too large. A wall is {SIZE_LIMITS}."
+            reason = f"{width}x{height} is too large. A wall can be {SIZE_LIMITS}."
             raise Mistake(reason, field="wall.width")
         hours.check(self.hours, self.timezone)
         if self.mqtt is not None:

@@ -242,7 +242,9 @@ class SlideLibrary:
 
     def _check_room(self) -> None:
         if len(self._slides) >= MAX_SLIDES:
-            raise Mistake(f"a wall holds {MAX_SLIDES} slides. Remove one first.", code="not_now")
+            raise Mistake(
+                f"a wall can hold only {MAX_SLIDES} slides. Remove one first.", code="not_now"
+            )
 
 
 def _file_of(slide_id: str) -> str:

@@ -276,7 +276,7 @@ class WebSocketDriver:
                 case [str(event), payload]:
                     self._handler.received(self.connection, event, payload, envelope.id)
                 case _:
-                    raise Mistake("a message is an event's name and one map")
+                    raise Mistake("a message must be an event's name and one map")
         except Mistake as refusal:
             self.connection.refuse(refusal, envelope.id)
 

@@ -257,7 +257,7 @@ def test_on_a_wall_a_note_that_is_too_long_is_cut_with_one_complaint():
     scene.players[0].note = "x" * 300
     complaints = [text for _ in range(3) for text in scene.step().report.complaints]
     assert (scene.you[1].note, scene.faults) == ("x" * 199 + "…", [])
-    assert [text[:41] for text in complaints] == ["flags: A note has at most 200 characters,"]
+    assert [text[:46] for text in complaints] == ["flags: A note may have at most 200 characters,"]
 
 
 class Untidy(Race):

@@ -50,8 +50,8 @@ def test_a_line_is_cleaned_as_a_name_is():
         ("a Turnip", "please use other words"),
         ("x" * 21, "type at most 20 characters"),
         (" \u200b ", "type something first"),
-        (None, "a text's value is a string"),
-        (1.0, "a text's value is a string"),
+        (None, "a text's value must be a string"),
+        (1.0, "a text's value must be a string"),
     ],
 )
 def test_a_line_that_is_refused_never_reaches_the_game(value, reason):

@@ -82,9 +82,9 @@ def test_a_round_leaves_nothing_on_the_class():
 @pytest.mark.parametrize(
     ("value", "words"),
     [
-        ({1, 2}, "only what JSON can"),
+        ({1, 2}, "only what JSON has"),
         (float("nan"), "finite"),
-        ({1: 2}, "keys in Saved are strings"),
+        ({1: 2}, "keys in Saved must be strings"),
         ("x" * MAX_SAVED_BYTES, "at most 1,000,000 bytes"),
     ],
     ids=["set", "nan", "key", "size"],
@@ -107,7 +107,7 @@ def test_a_note_of_over_200_characters_is_the_authors_error():
     test.game.players[0].note = "x" * 200
     test.run()
     test.game.players[0].note += "x"
-    with pytest.raises(ValueError, match="at most 200 characters, and this has 201"):
+    with pytest.raises(ValueError, match="at most 200 characters, but this has 201"):
         test.run()
 
 

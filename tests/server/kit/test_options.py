@@ -76,5 +76,5 @@ def test_an_option_must_be_declared_on_the_class():
 
 
 def test_a_default_must_lie_between_the_limits():
-    with pytest.raises(ValueError, match="between the limits"):
+    with pytest.raises(ValueError, match="between its limits"):
         Number("Lives", 0, low=1, high=9)

@@ -56,7 +56,9 @@ def test_empty_text_removes_a_card():
 def test_the_complaint_about_a_long_card_does_not_quote_it():
     test = Playtest(Echo)
     test.game.card(test.game.players[0], "secret " * 100)
-    with pytest.raises(ValueError, match=r"card has at most 600 characters, and this has 700\.$"):
+    with pytest.raises(
+        ValueError, match=r"card may have at most 600 characters, but this has 700\.$"
+    ):
         test.run()
     assert len(test.card(0).text) == 600
 

@@ -51,7 +51,7 @@ def test_a_name_that_is_too_long_or_too_tall_is_refused(typed):
 
 def test_another_text_may_have_another_length():
     assert clean("x" * 40, 40) == "x" * 40
-    with pytest.raises(Mistake, match="has at most 40"):
+    with pytest.raises(Mistake, match="may have at most 40"):
         clean("x" * 41, 40)
 
 

@@ -26,7 +26,7 @@ class RingSettings(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.top >= self.leds:
-            raise ValueError(f"`top` is one of the ring's LEDs, from 0 to {self.leds - 1}")
+            raise ValueError(f"`top` must be one of the ring's LEDs, from 0 to {self.leds - 1}")
 
 
 class StationSettings(Section, frozen=True, kw_only=True):

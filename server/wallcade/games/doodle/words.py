@@ -17,7 +17,7 @@ LETTERS_PER_HINT = 3  # a word gets one hint for every this many letters, so non
 
 def check_row(row: Mapping[str, str]) -> None:
     if len(row["word"]) > MAX_CHARS:
-        raise ValueError(f"a word has at most {MAX_CHARS} characters.")
+        raise ValueError(f"a word may have at most {MAX_CHARS} characters.")
     if row["word"] and not any(map(str.isalnum, row["word"])):
         raise ValueError("a word needs a letter or a digit, or nobody could type it.")
     if is_rude(row["word"]):

@@ -63,7 +63,7 @@ def check_row(row: Row) -> bool:
     most = MAX_TYPED_CHARS if question.is_typed else MAX_ANSWER_CHARS
     if max(map(len, question.answers)) > most:
         kind = "typed" if question.is_typed else "chosen"
-        raise ValueError(f"an answer that is {kind} has at most {most} characters.")
+        raise ValueError(f"an answer that is {kind} may have at most {most} characters.")
     if question.is_typed and all(map(is_rude, question.answers)):
         raise ValueError(
             f"nobody could send “{question.answers[0]}”, since the filter for rude words stops it. "
@@ -119,7 +119,9 @@ def _seconds(cell: str) -> int | None:
         return None
     found = re.fullmatch(r"(\d{1,3})(?:[.,]0{1,2})? ?(?:s|secs?|seconds)?", cell, re.IGNORECASE)
     if not (found and MIN_S <= int(found[1]) <= MAX_S):
-        raise ValueError(f"the time limit is from {MIN_S} to {MAX_S} seconds, not “{cell[:40]}”.")
+        raise ValueError(
+            f"the time limit must be from {MIN_S} to {MAX_S} seconds, not “{cell[:40]}”."
+        )
     return int(found[1])
 
 

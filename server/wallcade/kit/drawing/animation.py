@@ -74,7 +74,9 @@ class TitleCard:
 
     def __post_init__(self) -> None:
         if not isinstance(self.art, Sprite | Animation):
-            raise TypeError(f"A title card's art is a Sprite or an Animation, not {self.art!r}.")
+            raise TypeError(
+                f"A title card's art must be a Sprite or an Animation, not {self.art!r}."
+            )
         object.__setattr__(self, "color", clamp(self.color))
 
 

@@ -163,7 +163,7 @@ class Canvas:
         `flip` swaps its left and right, and then it makes `turns` quarter turns clockwise.
         """
         if turns % 1:
-            raise ValueError(f"`turns` is a whole number of quarter turns, not {turns!r}.")
+            raise ValueError(f"`turns` must be a whole number of quarter turns, not {turns!r}.")
         scale = _whole(scale)
         tinted, alpha = _pose(sprite, clamp(color), bool(flip), int(turns) % 4)
         here, there = self._overlap(x, y, tinted.shape[1] * scale, tinted.shape[0] * scale)
@@ -324,7 +324,9 @@ def _pose(
 
 def _whole(scale: float) -> int:
     if scale < 1 or scale % 1:
-        raise ValueError(f"`scale` is a whole number from 1, not {scale!r}. Try max(1, a // b).")
+        raise ValueError(
+            f"`scale` must be a whole number, 1 or more, not {scale!r}. Try max(1, a // b)."
+        )
     return int(scale)
 
 
@@ -338,4 +340,4 @@ def clamp(color: Color) -> Color:
             0 if blue < 0 else 255 if blue > 255 else int(blue),
         )
     except (TypeError, ValueError):
-        raise TypeError(f"A colour is (r, g, b), each from 0 to 255, not {color!r}.") from None
+        raise TypeError(f"A colour must be (r, g, b), each from 0 to 255, not {color!r}.") from None

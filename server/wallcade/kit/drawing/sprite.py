@@ -53,7 +53,8 @@ class Sprite:
             array = (array != 0)[..., None] * WHITE
         if array.ndim != 3 or array.shape[2] not in (3, 4):
             raise ValueError(
-                f"A sprite's array is [y, x] or [y, x, 3 or 4], not of shape {array.shape}."
+                f"A sprite's array must have the shape (height, width), (height, width, 3) or "
+                f"(height, width, 4), not {array.shape}."
             )
         rgba = np.empty((*array.shape[:2], 4), np.uint8)
         rgba[..., : array.shape[2]] = array if array.dtype == np.uint8 else array.clip(0, 255)
@@ -93,7 +94,7 @@ class Sprite:
 def rows_of(art: str) -> list[str]:
     if not isinstance(art, str):
         raise TypeError(
-            f"Art is one string with a line for each row, not a {type(art).__name__}. "
+            f"Art must be one string with a line for each row, not a {type(art).__name__}. "
             "Join rows with '\\n', or give an array to Sprite.from_array."
         )
     return [row.rstrip() for row in dedent(art).strip("\n").splitlines()]

@@ -117,7 +117,10 @@ class Ball(Circle):
     ) -> None:
         super().__init__(center, radius, velocity=velocity, material=material, data=data)
         if not 0 < mass < inf:
-            raise ValueError(f"A mass is above 0, not {mass}. A Circle cannot be pushed at all.")
+            raise ValueError(
+                f"`mass` must be a finite number above 0, not {mass}. "
+                "For a body that cannot be pushed, use a Circle."
+            )
         self._inverse_mass = 1 / mass
 
     @property
@@ -202,11 +205,11 @@ class Hit(NamedTuple):
 def finite(name: str, point: Point) -> Point:
     x, y = point
     if not (isfinite(x) and isfinite(y)):
-        raise ValueError(f"`{name}` is two finite numbers, not {point}.")
+        raise ValueError(f"`{name}` must be two finite numbers, not {point}.")
     return float(x), float(y)
 
 
 def length(name: str, value: float) -> float:
     if not 0 <= value < inf:
-        raise ValueError(f"`{name}` is a finite number, 0 or more, not {value}.")
+        raise ValueError(f"`{name}` must be a finite number, 0 or more, not {value}.")
     return float(value)

@@ -20,10 +20,10 @@ class Material:
 
     def __post_init__(self) -> None:
         if not 0 <= self.gain < inf:
-            raise ValueError(f"A material's gain is 0 or more, not {self.gain}.")
+            raise ValueError(f"A material's gain must be 0 or more, not {self.gain}.")
         for name, most in ("restitution", 1), ("friction", 1), ("scatter", pi):
             if not 0 <= (value := getattr(self, name)) <= most:
-                raise ValueError(f"A material's {name} is from 0 to {most:.3g}, not {value}.")
+                raise ValueError(f"A material's {name} must be from 0 to {most:.3g}, not {value}.")
 
 
 MIRROR = Material()

@@ -48,7 +48,7 @@ def test_every_shape_clamps_a_colour_and_explains_a_wrong_one(draw):
     draw(canvas, (300, -4, 12.7))
     assert canvas.pixels[0, 0].tolist() == [255, 0, 12]
     for wrong in ["red", (1, 2), None]:
-        with pytest.raises(TypeError, match=r"A colour is \(r, g, b\)"):
+        with pytest.raises(TypeError, match=r"A colour must be \(r, g, b\)"):
             draw(canvas, wrong)
 
 
@@ -169,9 +169,9 @@ def test_a_sprite_scales_flips_and_turns(x, options, rows):
 
 @pytest.mark.parametrize("scale", [0, -1, 1.5])
 def test_a_scale_that_is_not_a_whole_number_from_one_is_explained(scale):
-    with pytest.raises(ValueError, match="whole number from 1"):
+    with pytest.raises(ValueError, match="whole number, 1 or more"):
         Canvas(4, 4).sprite(Sprite("#"), 0, 0, scale=scale)
-    with pytest.raises(ValueError, match="whole number from 1"):
+    with pytest.raises(ValueError, match="whole number, 1 or more"):
         Canvas(4, 4).text("A", 0, 0, scale=scale)
 
 

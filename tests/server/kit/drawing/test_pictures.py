@@ -48,7 +48,7 @@ def test_a_sheet_splits_in_reading_order():
         (lambda: Sprite("r", {"r": (1, 2)}), "Row 1 has 'r'"),
         (lambda: Sprite(["##", "##"]), "Join rows"),
         (lambda: Sprite("###").split(2, 1), "3x1 does not split into 2x1"),
-        (lambda: Sprite.from_array(np.zeros(4)), r"not of shape \(4,\)"),
+        (lambda: Sprite.from_array(np.zeros(4)), r"not \(4,\)"),
         (lambda: TileMap("#\nx", {"#": RED}), "Row 2 has 'x', which is not a tile. Add it"),
         (lambda: TileMap("ab", {"a": Sprite("#"), "b": Sprite("##")}), "'b'.*Make it 1x1"),
         (lambda: TileMap("#", {"#": RED}).__setitem__((-1, 0), "#"), "off the map"),

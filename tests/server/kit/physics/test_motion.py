@@ -263,11 +263,11 @@ def test_a_body_that_is_moved_is_met_in_its_new_place_unless_ignored():
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda: Ball((0, nan), 1), "`center` is two finite numbers"),
-        (lambda: Ball((0, 0), -1), "`radius` is a finite number"),
-        (lambda: Ball((0, 0), 1, mass=0), "mass is above 0"),
+        (lambda: Ball((0, nan), 1), "`center` must be two finite numbers"),
+        (lambda: Ball((0, 0), -1), "`radius` must be a finite number"),
+        (lambda: Ball((0, 0), 1, mass=0), "`mass` must be a finite number above 0"),
         (lambda: Box((0, 0), 1, 1, velocity=(inf, 0)), "`velocity`"),
-        (lambda: Material(restitution=2), "restitution is from 0 to 1"),
+        (lambda: Material(restitution=2), "restitution must be from 0 to 1"),
         (lambda: World().step(-1), "`dt`"),
         (lambda: World().trace((0, 0), (0, 0), 1), "needs a direction"),
         (lambda: World().add(World().add(Circle((0, 0), 1))), "already in a world"),
