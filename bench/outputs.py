@@ -4,6 +4,7 @@ Run it as `python -m bench.outputs`. The frames are noise, the slowest to inflat
 wiring, gamma and a limit on current that bites. The figure is the median CPU time of the thread.
 """
 
+import argparse
 import socket
 import statistics
 import sys
@@ -55,6 +56,7 @@ def frame_us(kind: str, side: int) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     print("µs a frame" + "".join(f"{f'{side}x{side}':>10}" for side in SIDES))
     missed = []
     for kind in ("ddp", "artnet", "sacn", "opc"):

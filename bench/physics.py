@@ -4,6 +4,7 @@ Run it as `python -m bench.physics`. Bodies of mixed shapes, from 1 to 32 px acr
 in a closed room with 100 px² for each. The balls start clear of them, at up to 60 px/s.
 """
 
+import argparse
 import statistics
 import sys
 import time
@@ -67,6 +68,7 @@ def measure(times: int, copies: int = 1) -> float:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     small, large = measure(1), measure(10)
     apart = measure(1, copies=10)  # exactly ten times the work, so any more is the cache's doing
     growth = large / small

@@ -1,12 +1,11 @@
 """The peak memory of decoding the largest picture of each kind that is taken.
 
-    python -m bench.pictures [WORD...]
-
-With words, only the kinds whose names hold one are tried. Each is read as a slide and as the
-camera view's photo, by the real side process. It fails if one is refused or takes over 300 MB.
+Each is read as a slide and as the camera view's photo, by the real side process. It fails if one is
+refused or takes over 300 MB.
 HEIC needs an encoder, which Wallcade does not: `pip install pillow-heif`. All kinds take minutes.
 """
 
+import argparse
 import io
 import subprocess
 import sys
@@ -102,8 +101,10 @@ def measure(module, job, content):
     return int(peak), float(seconds), " ".join(reason) or ("failed" if int(status) else "")
 
 
-def main(words):
-    failed = False
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="try only the kinds whose names contain one")
+    words, failed = parser.parse_args().words, False
     for name, (mode, options) in KINDS.items():
         if words and not any(word in name for word in words):
             continue
@@ -125,4 +126,4 @@ def main(words):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())
