@@ -5,9 +5,10 @@ import re
 import secrets
 from collections.abc import Callable
 
+from wallcade.nodes.known_node import KnownNode
 from wallcade.nodes.link import NodeLink
 from wallcade.nodes.messages import CODE_DIGITS
-from wallcade.nodes.nodes import KnownNode, Nodes
+from wallcade.nodes.nodes import Nodes
 from wallcade.transport.connection import Connection
 from wallcade.transport.keyring import Keyring
 from wallcade.transport.messages import MAX_REASON_CHARS

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from wallcade.nodes import tiles
 from wallcade.nodes.displays import Display, Equipment
+from wallcade.nodes.known_node import KnownNode
 from wallcade.nodes.messages import DisplayState, SupplyState
-from wallcade.nodes.nodes import KnownNode, Nodes
+from wallcade.nodes.nodes import Nodes
 from wallcade.nodes.receivers import name_of
 from wallcade.nodes.tiles import Size, Tile
 from wallcade_shared.mistakes import Mistake

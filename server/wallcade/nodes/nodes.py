@@ -1,21 +1,20 @@
 """The nodes that a wall knows: their keys, what the owner chose for each, and how each is doing."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 from wallcade.data.folder import DataFolder
 from wallcade.nodes.displays import Display, Equipment
+from wallcade.nodes.known_node import KnownNode
 from wallcade.nodes.link import NodeLink
 from wallcade.nodes.messages import LOCAL_NODE, MAX_NODES, NodeSettings, NodeState, NodeStatus
+from wallcade.nodes.stored import FILE_NAME, Stored, digest
 from wallcade.nodes.tiles import Size
 from wallcade.settings.sources import locked_by_flag
 from wallcade_shared.coverage import Coverage
@@ -25,15 +24,12 @@ from wallcade_shared.node_link import (
     Assign,
     Dismiss,
     Introduce,
-    Origin,
-    Request,
     is_node_name,
 )
 from wallcade_shared.node_reports import OutputReport, Report
 from wallcade_shared.outputs import WledSettings, output_label
 from wallcade_shared.protocol import Auth
 
-FILE_NAME = "nodes.json"
 KEY_BYTES = 16
 MAX_FORGOTTEN = 1000
 UNSET = NodeSettings(output=())
@@ -44,83 +40,6 @@ BY_NODE = (
 )
 
 T = TypeVar("T")
-
-
-class Stored(msgspec.Struct, frozen=True):
-    """The file `nodes.json`. Each table has a node's name as its key."""
-
-    done: bool = False  # whether the owner has finished or skipped the set-up
-    nodes: dict[str, NodeSettings] = {}  # only files from older releases have outputs here
-    equipment: Equipment = Equipment()
-    fixed: dict[str, tuple[OutputReport, ...]] = {}  # the shapes of a node's own outputs
-    # What each node last reported of its LEDs, by a display's id or else by an output's label.
-    coverages: dict[str, dict[str, Coverage]] = {}
-    overruled: Size | None = None  # the displays' size, when the owner chose another for the wall
-    equipped: list[str] = []  # the nodes that have outputs or stations of their own
-    ids: dict[str, str] = {}
-    key_digests: dict[str, str] = {}  # of the nodes that have a key of their own
-    forgotten: list[str] = []  # ids that the shared key no longer admits
-    forgotten_names: list[str] = []  # forgotten nodes whose ids were never known
-
-    def __post_init__(self) -> None:
-        for settings in self.nodes.values():
-            Assign(settings.output)  # it refuses what names a file
-        for display in self.equipment.displays:
-            Assign((display.output,))
-
-    def upgraded(self) -> "Stored":
-        """Convert an older file's outputs to displays, whose ids are the same at each start."""
-        released = [
-            Display(_digest(f"{name} {number}")[:8], name, output)
-            for name, settings in self.nodes.items()
-            for number, output in enumerate(settings.output)
-        ]
-        return replace(
-            self,
-            nodes={name: replace(each, output=()) for name, each in self.nodes.items()},
-            equipment=self.equipment.with_displays([*self.equipment.displays, *released]),
-        )
-
-
-@dataclass
-class KnownNode:
-    """A node that is stored, or has been here since the server started."""
-
-    name: str
-    assigned: Assign | None = None  # what it was last sent
-    link: NodeLink | None = None
-    since: float = field(default_factory=time.monotonic)  # when it last came, went or was added
-    # These keep their last values when the node goes offline.
-    report: Report | None = None
-    address: str = ""
-    origin: Origin = "machine"
-    instance: str = ""
-
-    @property
-    def online(self) -> bool:
-        return self.link is not None
-
-    async def ask(self, request: Request, kind: type[T], field: str = "") -> T:
-        """Return the node's answer.
-
-        If it refuses, the key that it blames is prefixed with `field`.
-        """
-        answer = await self.link.ask(request) if self.link else None
-        if answer is None:
-            raise no_answer(self.name)
-        if refusal := answer.refusal:
-            field = ".".join(filter(None, (field, refusal.field)))
-            raise Mistake(refusal.reason, field=field, code=refusal.code)
-        try:
-            return msgspec.convert(answer.result, kind)
-        except msgspec.ValidationError as error:
-            reason = f"the answer of the node {self.name} cannot be read, so upgrade it."
-            raise Mistake(reason, code="unavailable") from error
-
-
-def no_answer(name: str) -> Mistake:
-    reason = f"the node {name} does not answer. Check its power and the network."
-    return Mistake(reason, code="unavailable")
 
 
 class Nodes:
@@ -171,7 +90,7 @@ class Nodes:
 
     def with_key(self, key: str | None) -> KnownNode | None:
         """The node whose own key this is."""
-        return self._find(self._stored.key_digests, _digest(key or ""))
+        return self._find(self._stored.key_digests, digest(key or ""))
 
     def is_forgotten(self, node_id: str | None) -> bool:
         return node_id in self._stored.forgotten
@@ -289,7 +208,7 @@ class Nodes:
         key = secrets.token_hex(KEY_BYTES)
         self._save(
             ids=stored.ids | {node.name: claim.node},
-            key_digests=stored.key_digests | {node.name: _digest(key)},
+            key_digests=stored.key_digests | {node.name: digest(key)},
             forgotten=[each for each in stored.forgotten if each != claim.node],
             forgotten_names=self._still_forgotten(node.name),
         )
@@ -417,7 +336,3 @@ def _name_is_taken(name: str) -> str:
 
 def _without(table: dict[str, T], name: str) -> dict[str, T]:
     return {each: value for each, value in table.items() if each != name}
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.strip().encode(errors="replace")).hexdigest()

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Iterable
 
-from wallcade.nodes.nodes import KnownNode, Nodes
+from wallcade.nodes.known_node import KnownNode
+from wallcade.nodes.nodes import Nodes
 from wallcade.wall.gateway import Gateway
 from wallcade_shared import node_link
 from wallcade_shared.mistakes import Mistake

@@ -11,9 +11,10 @@ from wallcade.nodes import messages, node_tables, wiring_quiz
 from wallcade.nodes.arrangement import Arrangement
 from wallcade.nodes.connections import NodeConnections
 from wallcade.nodes.displays import Display, new_id
+from wallcade.nodes.known_node import KnownNode, no_answer
 from wallcade.nodes.local_node import LocalNode
 from wallcade.nodes.messages import LOCAL_NODE, NodeSettings
-from wallcade.nodes.nodes import KnownNode, Nodes, no_answer
+from wallcade.nodes.nodes import Nodes
 from wallcade.nodes.patterns import Patterns
 from wallcade.wall.live_wall import LiveWall
 from wallcade.web.api import PRIVATE, Routes, answer, read_body, read_json, read_query

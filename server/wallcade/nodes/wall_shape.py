@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from wallcade.nodes.displays import Display
-from wallcade.nodes.nodes import KnownNode, Nodes
+from wallcade.nodes.known_node import KnownNode
+from wallcade.nodes.nodes import Nodes
 from wallcade_shared import masks
 from wallcade_shared.coverage import Coverage
 from wallcade_shared.outputs import TerminalSettings, output_label

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from wallcade.nodes.arrangement import Arrangement
 from wallcade.nodes.displays import Display
-from wallcade.nodes.nodes import KnownNode, Nodes
+from wallcade.nodes.known_node import KnownNode
+from wallcade.nodes.nodes import Nodes
 from wallcade_shared import node_link
 from wallcade_shared.mistakes import Mistake
 from wallcade_shared.node_reports import Found, OutputReport
