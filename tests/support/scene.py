@@ -60,6 +60,11 @@ def arrival(visitor, station=None):
     return Connect(visitor, Names(f"Visitor {visitor}"), station)
 
 
+def lined_up(standing):
+    """The visitors who have a seat or a place."""
+    return [*(visitor for visitor, _ in standing.seated), *standing.queue]
+
+
 class Scene:
     def __init__(self, *games, size=(16, 16), dt=0.05, seed=1, sides=(), shape=None, **options):
         self.openings = []  # of every round that has been built
@@ -86,8 +91,8 @@ class Scene:
     def hand_over(self, *events, games=(), size=None, crash=False, pick=None):
         """Go on in another arcade, as the server does, with these events for its first step."""
         old, standing = self.arcade, self.standing
-        lined_up = standing.lined_up()
-        here = [v for v in old.seats.visitors.values() if v.dropped_at is None or v.id in lined_up]
+        in_line = lined_up(standing)
+        here = [v for v in old.seats.visitors.values() if v.dropped_at is None or v.id in in_line]
         handover = Handover(
             self.settings,
             standing,

@@ -18,10 +18,6 @@ class Standing(Struct, frozen=True):
     had_turn: tuple[int, ...] = ()
     playlist: PlaylistState = PlaylistState()
 
-    def lined_up(self) -> list[int]:
-        """The visitors who have a seat or a place."""
-        return [*(visitor for visitor, _ in self.seated), *self.queue]
-
 
 class Handover(Struct, frozen=True):
     settings: OperatorSettings = OperatorSettings()

@@ -70,7 +70,7 @@ def simulate(
                 on_frame(round_.frame)
         round_.save()
         round_.check()
-        saved, verdict = round_.saved, _verdict(round_)
+        saved, verdict = round_.saved, verdict_of(round_)
         is_shared = verdict.named and verdict.team is None and len(verdict.seats) > 1
         yield Outcome(
             seconds=round(round_.seconds, 3),
@@ -84,7 +84,7 @@ def simulate(
         )
 
 
-def _verdict(round_: Round) -> Verdict:
+def verdict_of(round_: Round) -> Verdict:
     """Who would have won on a wall. Nobody wins a round that did not end in time."""
     if not round_.over:
         return Verdict()

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from tests.support.flags import Flags
-from tests.support.scene import Race, Scene, arrival
+from tests.support.scene import Race, Scene, arrival, lined_up
 from wallcade.arcade import player_updates
 from wallcade.arcade.events import Configure, Delay, Drop, Join, Leave, Move, Rename, Switch, Vote
 from wallcade.arcade.line_up import LineUpChanges
@@ -325,7 +325,7 @@ def test_a_crowd_that_drops_at_once_is_let_go_over_several_ticks():
     while scene.show.playing > 1:
         before = scene.show.playing
         assert before - scene.step().show.playing <= EXPIRIES_PER_STEP
-    assert scene.standing.lined_up() == [1]
+    assert lined_up(scene.standing) == [1]
 
 
 def test_those_whom_the_end_of_a_round_finds_still_waiting_are_told_of_their_vote():

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import msgpack
 
-from tests.support.scene import BotRace, LobbyRace, Race, Scene, arrival
+from tests.support.scene import BotRace, LobbyRace, Race, Scene, arrival, lined_up
 from wallcade.arcade.events import Configure, Drop, Eject, Join, Leave, Move, Switch
 from wallcade.arcade.handover import Standing
 from wallcade.arcade.seating.seats import HOLD_S, QUICK_LEAVES
@@ -161,12 +161,12 @@ def test_nobody_is_lost_or_overtaken_wherever_the_handover_falls(history, crash,
     scene.hand_over(crash=crash, size=(side, side))
     after = scene.standing
 
-    assert set(before.lined_up()) - expiring <= set(after.lined_up()) <= set(before.lined_up())
-    order = [n for n in after.lined_up() if n not in away]
+    assert set(lined_up(before)) - expiring <= set(lined_up(after)) <= set(lined_up(before))
+    order = [n for n in lined_up(after) if n not in away]
     if before.had_turn:  # the seated go to the back, as they would have done
         assert [n for n in order if n in before.queue] == [n for n in before.queue if n not in away]
     else:
-        assert order == [n for n in before.lined_up() if n not in away]
+        assert order == [n for n in lined_up(before) if n not in away]
         assert [n for n in after.queue if n in before.queue] == [
             n for n in before.queue if n in after.queue
         ]

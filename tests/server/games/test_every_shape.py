@@ -7,12 +7,11 @@ import pytest
 
 from tests.support.shapes import SHAPES
 from wallcade import Game
-from wallcade.arcade.scoreboard import Scoreboard
-from wallcade.arcade.verdict import Verdict
 from wallcade.kit.bots import bot_name
 from wallcade.kit.round import Round
 from wallcade.kit.wall import Wall
 from wallcade.runner import catalog, loading
+from wallcade.runner.simulation import verdict_of
 from wallcade.runner.sound_library import SoundLibrary
 from wallcade_shared.mistakes import Mistake
 
@@ -70,12 +69,9 @@ def test_bots_win_a_round_with_nothing_resting_on_a_missing_led(shape, name):
     round_, hidden = play(game.kind, SHAPES[shape], players, CALLED_AFTER_S.get(name, inf))
     assert hidden == set()
     assert round_.over
-    board = Scoreboard()
-    for seat in round_.players:
-        board.put(seat, round_.row(seat))
     # A player who is alone has no rival to beat, and plays for the score.
-    winners = Verdict.of(round_, board).seats if players > 1 else [0]
-    assert max((board.rows[seat].score for seat in winners), default=0) > 0
+    winners = verdict_of(round_).seats if players > 1 else [0]
+    assert max((round_.row(seat).score for seat in winners), default=0) > 0
 
 
 def test_a_goal_that_rests_on_a_missing_led_would_be_found():

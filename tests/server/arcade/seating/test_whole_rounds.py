@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.scene import BotRace, LobbyRace, Race, Scene
+from tests.support.scene import BotRace, LobbyRace, Race, Scene, lined_up
 from wallcade.arcade.events import Switch
 from wallcade.arcade.phases import JUST_BEGUN_S
 from wallcade.games.blocks import Blocks
@@ -88,7 +88,7 @@ def test_nobody_inherits_a_lost_game_of_pong():
     scene.wait(0.3)
     assert (scene.seated(), scene.you[3].note) == ([2], TOO_LATE)
     scene.until("countdown")
-    assert scene.standing.lined_up() == [3, 1, 2]
+    assert lined_up(scene.standing) == [3, 1, 2]
 
 
 def test_a_game_that_has_its_own_open_seats_is_seated_as_before():
