@@ -33,6 +33,7 @@ ID_FILE = "home-assistant.id"
 CHECK_INTERVAL_S = 1.0  # for changes that nothing announces, such as a new problem
 PAUSE_S = 0.1  # the pause after each batch of commands and reports, even if more are waiting
 CONNECTING_S = 3.0  # after which having no connection is a problem
+GOODBYE_S = 2.0  # the longest that the server's end waits for its last messages to be sent
 # A burst of warnings about refused commands, and the rate after it.
 WARNINGS, WARNINGS_PER_S = 5, 0.1
 NEEDS_EXTRA = 'Home Assistant needs the paho-mqtt package. In a clone: pip install ".[mqtt]"'
@@ -54,6 +55,7 @@ class HomeAssistant(Feature):
         self._rounds = rounds
         self._problems = problems
         self._link: BrokerLink | None = None
+        self._closing_link: BrokerLink | None = None
         self._published: dict[str, bytes] = {}  # by topic
         self._scores: dict[str, list[Score]] = {}  # by the id of a round that has not ended
         self._ended: list[tuple[LiveRound, list[Score]]] = []  # rounds that are not reported yet
@@ -85,6 +87,10 @@ class HomeAssistant(Feature):
                 await self._serve(self._url)
             else:
                 await self._changed.wait()
+
+    async def close(self) -> None:
+        if self._closing_link:
+            await asyncio.to_thread(self._closing_link.wait_closed, GOODBYE_S)
 
     @property
     def _url(self) -> str | None:
@@ -124,7 +130,7 @@ class HomeAssistant(Feature):
                 await asyncio.sleep(PAUSE_S)
                 await wait_for_event(self._changed, CHECK_INTERVAL_S)
         finally:
-            self._link = None
+            self._link, self._closing_link = None, link
             self._disconnect(link, topics)
 
     def _disconnect(self, link: "BrokerLink", topics: Topics) -> None:

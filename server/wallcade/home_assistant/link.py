@@ -27,8 +27,8 @@ class BrokerLink:
     """Wraps a paho client, which keeps reconnecting, and holds each topic's newest message.
 
     It calls `on_change` in the event loop when messages arrive, or when the connection opens or
-    closes. If the wall vanishes, the broker announces that on `will_topic`. No method waits for the
-    network.
+    closes. If the wall vanishes, the broker announces that on `will_topic`. Only `wait_closed`
+    waits for the network.
     """
 
     def __init__(
@@ -46,6 +46,7 @@ class BrokerLink:
         self._loop = loop
         self._connections = 0
         self._is_closed = False
+        self._ended = threading.Event()
         self._inbox: dict[str, str] = {}
         self._lock = threading.Lock()
         self._client = client = Client(
@@ -79,7 +80,13 @@ class BrokerLink:
     def close(self) -> None:
         """Disconnect. paho's thread ends by itself after it has sent what is queued."""
         self._is_closed = True
+        if not self.connection:
+            self._ended.set()
         self._client.disconnect()
+
+    def wait_closed(self, timeout_s: float) -> None:
+        """After `close`, block until all is sent. The process would not wait for paho's thread."""
+        self._ended.wait(timeout_s)
 
     # These run in paho's thread.
 
@@ -102,6 +109,8 @@ class BrokerLink:
 
     def _disconnected(self, *_: object) -> None:
         self.connection = 0
+        if self._is_closed:
+            self._ended.set()
         self._notify()
 
     def _received(self, client: Client, data: object, message: MQTTMessage) -> None:
