@@ -153,7 +153,7 @@ class ArcadeProcess:
                     self._kill_reason = f"took more than {MAX_MEMORY_MB} MB of memory"
         with suppress(ProcessLookupError):
             self._process.terminate()  # this makes it dump its stack
-        await asyncio.sleep(CHECK_S)
+        await asyncio.sleep(GRACE_S)
         self._kill()
         await asyncio.sleep(GRACE_S)
         self._replies.set_exception(EOFError())  # in case a fork holds the pipe open
