@@ -25,7 +25,7 @@ SWEEP_BATCH = 32
 IDLE_S = 0.005
 CATCH_UP_S = 0.04  # moves that fell due while we were busy are made up for this far back
 SETTLE_S = 0.5  # between the last arrival and the measuring
-LEAVE_S = 0.5  # for the server to acknowledge each `leave`
+LEAVE_S = 3.0  # at most, for the server to acknowledge each `leave`
 PROGRESS_S = 0.2
 
 OnProgress = Callable[[float], None]
