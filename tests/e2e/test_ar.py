@@ -12,26 +12,28 @@ from tests.support import ar_films as films
 from tests.support.ar_camera import frames_shown, watch_frames, worst_corner_px
 from tests.support.ar_visit import ANYTHING, BUILDING, overlay_on_screen
 from tests.support.browser import HOST, picture
-from tests.support.harness import SLIDER, until
+from tests.support.harness import SLIDER, until, until_seen
 
 PAUSE_AT = """([first, last]) => {
     const number = shown.at(-1)?.[0];
     if (number >= first && number <= last) return !document.querySelector("#camera").pause();
 }"""
-CORNERS_NEAR = """truth => JSON.parse(document.querySelector("#overlay").dataset.corners ?? null)
-    ?.every(([x, y], i) => Math.hypot(640 * x - truth[i][0], 360 * y - truth[i][1]) < 5)"""
+# The frame's number is read each time, because a busy page learns late where the film has paused.
+CORNERS_NEAR = """truths => {
+    const truth = truths[shown.at(-1)[0]];
+    return JSON.parse(document.querySelector("#overlay").dataset.corners ?? null)
+        ?.every(([x, y], i) => Math.hypot(640 * x - truth[i][0], 360 * y - truth[i][1]) < 5);
+}"""
 
 
 async def plays(page, watcher, tap=(320, 200)):
     """A tap joins, and a control over the picture reaches the game."""
     await page.touchscreen.tap(*tap)
+    await expect(page.locator("body")).to_have_attribute("data-phase", "play")
     await page.locator("[data-control=tap]").tap()
     await until(lambda: [player["score"] for player in watcher.show["players"]] == [1])
-    await page.wait_for_function(
-        "() => document.querySelector('.leds').getContext('2d')"
-        ".getImageData(0, 0, 99, 1).data.some(Boolean)"
-    )
-    assert len(await picture(page)) == 1, "unlit pixels are clear"
+    # The player's dot is in the top row, and unlit pixels are clear.
+    await until_seen(lambda: picture(page), lambda lit: [y for _, y in lit] == [0])
 
 
 async def test_the_game_follows_the_wall_through_the_camera(serve, visit, connect, swaying):
@@ -43,8 +45,8 @@ async def test_the_game_follows_the_wall_through_the_camera(serve, visit, connec
     for first, last in [(0, 15), (30, 45)]:
         # Held at each end of its sway, so that a slow machine has time to catch up.
         await page.wait_for_function(PAUSE_AT, arg=[first, last])
-        number = (await frames_shown(page))[-1].newest
-        await page.wait_for_function(CORNERS_NEAR, arg=truth[number].tolist())
+        await page.wait_for_function(CORNERS_NEAR, arg=np.array(truth).tolist())
+        await page.evaluate("shown.length = 0")
         await page.locator("#camera").evaluate("video => video.play()")
     await page.wait_for_function("() => shown.filter(([, , corners]) => corners).length > 20")
     for _, on_screen, corners in await frames_shown(page):
@@ -71,6 +73,7 @@ async def test_another_wall_gets_no_overlay_and_is_told_where_to_point(
     await expect(page.locator("#hint")).to_contain_text("Point the camera at this wall")
     await watch_frames(page)
     await expect(page.locator("#debug")).to_contain_text(re.compile(r"track p95 [1-9]"))
+    await page.wait_for_function("() => shown.length")
     assert {frame.corners is None for frame in await frames_shown(page)} == {True}
     await expect(page.locator("#overlay")).to_be_hidden()
     await expect(page.locator("#wanted")).to_be_visible()

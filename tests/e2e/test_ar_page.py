@@ -11,7 +11,7 @@ from playwright.async_api import expect
 
 from tests.support.ar_visit import ANYTHING, BUILDING
 from tests.support.browser import HOST, picture, rename_in_play
-from tests.support.harness import SLIDER
+from tests.support.harness import SLIDER, until_seen
 
 SLIDER_SOURCE = Path(SLIDER).read_text()
 UPRIGHT, SIDEWAYS = (390, 664), (664, 390)
@@ -34,6 +34,8 @@ async def win(page):
 async def test_the_banner_the_sign_and_the_phones_page_lead_to_it(serve, browser):
     server = serve("--config", BUILDING, "--public-url", "http://wall.example")
     sign = await browser.screen(server, "/sign", (800, 1100), connection=ANYTHING)
+    await expect(sign.locator("#camera")).to_be_visible()
+    await sign.locator("img[src]").evaluate_all("all => Promise.all(all.map((i) => i.decode()))")
     code = Image.open(io.BytesIO(await sign.locator("#camera").screenshot()))
     assert [found.text for found in zxingcpp.read_barcodes(code)] == ["http://wall.example/ar"]
     assert "http://wall.example/ar" in server.output
@@ -59,7 +61,7 @@ async def test_downloads_that_go_wrong_are_told_of_while_the_game_goes_on(
             await page.clock.fast_forward(21_000)
         await expect(page.locator("#hint")).to_contain_text(words)
         await expect(page.locator("#overlay")).to_be_visible()
-        assert await picture(page)
+        await until_seen(lambda: picture(page))  # a jump in time makes the page connect again
 
     for download in ("**/target.jpg", "**/opencv.js"):
         await page.context.route(download, spoil)

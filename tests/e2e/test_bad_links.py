@@ -44,8 +44,8 @@ def behind(tmp_path):
         port = free_port()
         if name == "nginx":
             config = (ROOT / "deploy" / "relay-proxy.conf").read_text()
-            config = config.replace("relay:8080", f"127.0.0.1:{server.port}")
             config = config.replace("8081", f"127.0.0.1:{port}").replace("/tmp/", f"{tmp_path}/")
+            config = config.replace("relay:8080", f"127.0.0.1:{server.port}")  # which may be 18081
             stack.enter_context(nginx(tmp_path, config, port))
         else:
             (tmp_path / "Caddyfile").write_text(
@@ -183,7 +183,7 @@ async def test_a_flood_or_a_huge_message_hurts_the_sender_alone(serve, bare, con
     player = await (await connect(server, "player")).join()
     flooder, giant = await bare(server, "player"), await bare(server, "player")
     await hear(flooder, "hello")
-    for _ in range(400):
+    for _ in range(1000):  # over the limit even if it takes seconds, but too few to be cut off
         await flooder.send_bytes(event("watch", {"fps": 1}))
     assert "250 messages a second" in (await hear(flooder, "refused"))["reason"]
     with pytest.raises(ConnectionError):

@@ -74,12 +74,15 @@ async def drop_until_topped_out(view, tap):
     await until_seen(drop, lambda message: "Topped out" in message)
 
 
-async def test_a_phone_plays_by_touch_with_large_buttons_and_a_thumb_that_rocks(serve, browser):
-    phone = await browser.phone(serve("--game", "blocks", "--size", "32x64", "--seed", SEED))
+async def test_a_phone_plays_by_touch_with_large_buttons_and_a_thumb_that_rocks(
+    serve, browser, tmp_path
+):
+    (config := tmp_path / "wall.toml").write_text("demos = false")  # so that every piece is ours
+    server = serve("--config", config, "--game", "blocks", "--size", "32x64", "--seed", SEED)
+    phone = await browser.phone(server)
     await phone.join()
     await expect(phone.page.locator("#message")).to_contain_text("Level 1")
     view = View(phone.page, (32, 64))
-    await until_seen(view.stack, lambda cells: not cells)  # the demo has gone
     await steer(
         view,
         tap=lambda name: phone.control(name).tap(),

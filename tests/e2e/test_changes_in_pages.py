@@ -5,7 +5,6 @@ import zlib
 from random import Random
 
 from aiohttp.test_utils import TestServer
-from playwright.async_api import expect
 
 from tests.support.bad_link import Conditions, bad_link
 from tests.support.harness import until
@@ -26,6 +25,10 @@ NOTE_DRAWN = """() => {
     putImageData.call(this, image, x, y);
   };
 }"""
+# The page connects again within a second, so polling could miss the loss.
+NOTE_LOSS = """() => new MutationObserver(() => {
+  window.wasLost ||= document.body.dataset.connection === "lost";
+}).observe(document.body, { attributes: true })"""
 
 
 class RedWall:
@@ -78,8 +81,9 @@ async def test_a_page_that_stalls_skips_reconnects_or_is_resized_draws_no_wrong_
         for size in [(9, 15), (20, 7)]:  # the first has as many pixels as before
             wall.resize(*size)
             await draws_more()
+        await page.evaluate(NOTE_LOSS)
         handler.sockets.abort_all()
-        await expect(page.locator("body")).to_have_attribute("data-connection", "lost")
+        await page.wait_for_function("() => window.wasLost")
         await draws_more()
         await page.close()
         handler.sockets.abort_all()

@@ -59,6 +59,12 @@ GAMEPAD = """([button, axes]) => {
   dispatchEvent(new Event("gamepadconnected"));
   return new Promise(requestAnimationFrame);
 }"""
+# A key that moves the cursor repeats if it is held, so it goes down and up in one task of the page.
+STEP = """(code) => {
+  for (const type of ["keydown", "keyup"]) {
+    document.activeElement.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true }));
+  }
+}"""
 
 
 @pytest.fixture
@@ -142,20 +148,20 @@ async def test_a_point_on_a_floor_wall_is_where_its_player_sees_it(
 
     await touch(phone, 0.01, 0.01)
     await reads(phone, f"touch 1 at {corner}")
-    await phone.page.keyboard.press("ArrowDown")
+    await phone.page.evaluate(STEP, "ArrowDown")
     await phone.page.keyboard.press("Space")
     await reads(phone, f"touch 2 at {below}")
 
 
 async def test_keys_and_a_gamepad_choose_a_colour_and_paint_with_it(easel, browser):
     phone = await playing(browser, easel(PAINTING))
-    for keys, note in [
-        ("Digit3 KeyE", "ink 3"),
-        ("ArrowLeft KeyW ArrowUp Enter", "touch 1 at 31,30"),
-    ]:
-        for key in keys.split():
-            await phone.page.keyboard.press(key)
-        await reads(phone, note)
+    for key in ("Digit3", "KeyE"):
+        await phone.page.keyboard.press(key)
+    await reads(phone, "ink 3")
+    for key in ("ArrowLeft", "KeyW", "ArrowUp"):
+        await phone.page.evaluate(STEP, key)
+    await phone.page.keyboard.press("Enter")
+    await reads(phone, "touch 1 at 31,30")
 
     await phone.page.evaluate(GAMEPAD, [4, [0, 0]])
     await reads(phone, "ink 2")
@@ -184,6 +190,8 @@ async def test_a_word_is_chosen_by_touch_or_by_arrows_and_outlasts_a_reload(ease
 @pytest.mark.parametrize("path", ["/play", "/ar"])
 async def test_a_note_of_200_characters_is_shown_whole_and_moves_no_control(easel, browser, path):
     phone = await playing(browser, easel(TELLING), path=path)
+    if path == "/ar":  # its advice takes up room, and comes by a request of its own
+        await expect(phone.page.locator("#hint")).to_contain_text("needs HTTPS")
     controls = [picture_of(phone), phone.control("tell")]
     await expect(phone.control("tell")).to_have_css("--accent", "255 0 0")
     before = [await control.bounding_box() for control in controls]

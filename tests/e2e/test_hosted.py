@@ -1,7 +1,9 @@
 """The server behind a real Caddy with deploy/Caddyfile, and everyone else 40 ms away over TLS."""
 
 import asyncio
+import socket
 import ssl
+from contextlib import suppress
 from types import SimpleNamespace
 
 import aiohttp
@@ -28,6 +30,15 @@ ON_LOOPBACK = """{
 """
 
 
+def trust_in_caddy(port, root_ca):
+    """A context that trusts Caddy, or None until it has made its certificate and serves it."""
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as plain:
+        trust = ssl.create_default_context(cafile=root_ca)
+        trust.wrap_socket(plain, server_hostname="localhost").close()
+        return trust
+    return None
+
+
 @pytest.fixture
 async def host(serve, tmp_path):
     port, clients = free_port(), []
@@ -40,8 +51,7 @@ async def host(serve, tmp_path):
         folders = [f"{name}={tmp_path}" for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME")]
         caddy = [*folders, f"PUBLIC_URL=https://localhost:{port}", "caddy", "run"]
         with Program(port, "env", *caddy, cwd=tmp_path) as program:
-            await until(lambda: any(tmp_path.glob("caddy/certificates/**/localhost.json")))
-            trust = ssl.create_default_context(cafile=root_ca)
+            trust = await until(lambda: trust_in_caddy(port, root_ca))
 
             def browser():
                 connector = aiohttp.TCPConnector(ssl=trust)
@@ -68,7 +78,7 @@ def start_node(spawn, host, leds, folder, trusted):
 async def test_a_phone_moves_the_leds_of_a_node_that_connects_out(host, spawn, tmp_path):
     with DdpReceiver() as leds:
         node = start_node(spawn, host, leds, tmp_path, trusted=True)
-        await until(lambda: f"Connected to {host.url} as a node" in node.output)
+        await until(lambda: f"Connected to {host.url} as a node" in node.output and leds.frames)
         phone = await (await host.connect("player")).join()
         assert phone.hello["join_url"] == f"{host.url}/play"
         await until(lambda: phone.show.get("phase") == "play")

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import socket
-import ssl
 import subprocess
 from contextlib import AsyncExitStack, closing
 from types import SimpleNamespace
@@ -13,7 +12,7 @@ import pytest
 import redis
 import yaml
 
-from tests.e2e.test_hosted import ON_LOOPBACK, ROUND_TRIP_S
+from tests.e2e.test_hosted import ON_LOOPBACK, ROUND_TRIP_S, trust_in_caddy
 from tests.support.bad_link import Conditions, bad_link
 from tests.support.harness import ROOT, Client, free_port, until, until_seen
 from tests.support.programs import Program
@@ -101,8 +100,8 @@ async def host(serve, spawn, tmp_path):
         (tmp_path / "timer.py").write_text(GAME)
         flags = ("--game", tmp_path / "timer.py", "--relay-players", "--public-url", url)
         server = await asyncio.to_thread(serve, *flags, env={"WALLCADE_REDIS": redis_url})
-        await until(lambda: any(tmp_path.glob("caddy/certificates/**/localhost.json")))
-        trust = ssl.create_default_context(cafile=tmp_path / "caddy/pki/authorities/local/root.crt")
+        root_ca = tmp_path / "caddy/pki/authorities/local/root.crt"
+        trust = await until(lambda: trust_in_caddy(caddy_port, root_ca))
 
         def browser():
             connector = aiohttp.TCPConnector(ssl=trust)

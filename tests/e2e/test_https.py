@@ -91,9 +91,8 @@ async def test_the_proxy_config_in_the_docs_works_with_nginx(serve, tmp_path):
     [block] = re.findall(
         r"```nginx\n(.*?)```", (ROOT / "docs/owners/proxy.md").read_text(), re.DOTALL
     )
-    block = block.replace("listen 443", f"listen 127.0.0.1:{port}").replace(
-        "8080", str(server.port)
-    )
+    block = block.replace("8080", str(server.port))  # first, as the other port may be 18080
+    block = block.replace("listen 443", f"listen 127.0.0.1:{port}")
     block = re.sub(r"/etc/\S+\.pem", str(server.data_dir / "https.pem"), block)
     temp = "".join(
         f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

@@ -108,7 +108,10 @@ async def take_given_name(page, language, name):
 
 
 async def is_name_whole(page):
-    """Whether it lies inside the header with nothing cut off, once the page has been drawn."""
+    """Whether it lies inside the header with nothing cut off, once the page has been drawn.
+
+    News from the server can resize the header at any time, and the name is fitted a moment later.
+    """
     return await page.locator("#name").evaluate(
         """async name => {
           for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
@@ -128,7 +131,7 @@ async def test_the_longest_given_names_fit_a_narrow_phone(serve, browser, langua
         for button in ("#join", "#leave"):
             await expect(page.locator(button)).to_be_visible()
             await expect(page.locator("#pick")).to_be_visible()  # which leaves the least room
-            assert await is_name_whole(page), (name, button)
+            await until_seen(partial(is_name_whole, page))
             assert await broken_words(page) == []
             await page.locator(button).tap()
         await expect(page.locator("#join")).to_be_visible()
@@ -143,7 +146,7 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
     )
     *_, name = await longest_given_names(phone.page, language)
     await take_given_name(phone.page, language, name)
-    assert await is_name_whole(phone.page)
+    await until_seen(partial(is_name_whole, phone.page))
     found = await broken_words(phone.page)
     await phone.page.locator("#join").tap()
     games = "blocks ricochet starlords pulse rally snake sprint swarm pong"
@@ -152,6 +155,6 @@ async def test_no_label_breaks_inside_a_word_on_a_narrow_phone(serve, browser, c
         await until_seen(partial(operator.pick, game), lambda answer: "code" not in answer)
         controls = loading.game_class(catalog.installed()[game]).controls
         await expect(phone.control([*controls][-1])).to_be_visible()
-        assert await is_name_whole(phone.page), game
+        await until_seen(partial(is_name_whole, phone.page))
         found += await broken_words(phone.page)
     assert found == []

@@ -72,7 +72,10 @@ def test_the_frame_rate_is_over_the_time_that_passed_if_the_server_goes(serve):
     server = serve("--game", "snake")
     with Crowd(target.locate(server.url)) as crowd:
         crowd.gather("watcher", 1)
-        report = crowd.measure(60, lambda seconds: seconds > 1 and server.process.kill())
+        (watcher,) = crowd.connections
+        report = crowd.measure(
+            60, lambda seconds: seconds > 1 and watcher.trace.states and server.process.kill()
+        )
     assert report.frames > 0
     assert report.fps_mean == pytest.approx(report.frames / report.seconds, abs=0.5)
 

@@ -1,12 +1,13 @@
 """The panels for the live input and Home Assistant, in a phone-sized Chromium."""
 
+import asyncio
 import socket
 
 from playwright.async_api import expect
 
 from tests.support import senders
-from tests.support.browser import SIGNED_IN, confirm
-from tests.support.harness import SLIDER, free_port
+from tests.support.browser import SIGNED_IN, confirm, until_answered
+from tests.support.harness import SLIDER, free_port, until_seen
 from tests.support.mosquitto import Mosquitto
 
 
@@ -29,10 +30,16 @@ async def test_a_live_input_is_named_received_and_switched_off(serve, browser):
     await panel.get_by_label("Address of the sender").fill("127.0.0.1 ")
     await save.tap()
     await expect(panel).to_contain_text(f"32×32 RGB pixels to port {port}, in universes 10 to 16")
-    with socket.socket(type=socket.SOCK_DGRAM) as udp:
-        for packet in senders.artnet(bytes(32 * 32 * 3), first=10):
-            udp.sendto(packet, ("127.0.0.1", port))
-    await expect(panel).to_contain_text("Pictures are arriving from 127.0.0.1.")
+
+    async def send_and_read():
+        with socket.socket(type=socket.SOCK_DGRAM) as udp:
+            for packet in senders.artnet(bytes(32 * 32 * 3), first=10):
+                udp.sendto(packet, ("127.0.0.1", port))
+        await asyncio.sleep(0.05)  # a sender's pace
+        return await panel.inner_text()
+
+    await until_seen(send_and_read, lambda text: "Pictures are arriving from 127.0.0.1." in text)
+    await until_answered(page)
     await panel.get_by_label("Protocol").select_option(label="Off")
     await save.tap()
     await expect(save).to_be_hidden()

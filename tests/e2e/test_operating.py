@@ -17,7 +17,7 @@ async def test_the_operator_sees_everyone_and_runs_the_wall(serve, connect):
     await node.introduce("porch")
     player = await (await connect(server, "player")).join()
     await until(lambda: operator.status["nodes"] and operator.status["nodes"][0]["round_trip_ms"])
-    [visitor] = operator.status["visitors"]
+    [visitor] = await until(lambda: operator.status["visitors"])
     assert (visitor["name"], visitor["seat"]) == (player.you["name"], 0)
     await operator.pick("pong")
     await until(lambda: node.show["game"] == "pong")

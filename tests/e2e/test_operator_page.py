@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import HOST, SIGNED_IN, confirm, double_tap
+from tests.support.browser import HOST, SIGNED_IN, confirm, double_tap, until_answered
 from tests.support.harness import OPERATOR_KEY, SLIDER, until
 from tests.support.receivers import DdpReceiver
 
@@ -88,6 +88,7 @@ async def test_the_operator_runs_the_wall_from_a_phone(server, browser, connect)
     await page.get_by_role("button", name="Pause").tap()
     await until(lambda: player.show["paused"])
     await page.wait_for_timeout(DOUBLE_TAP_MS)
+    await until_answered(page)
     await page.get_by_role("button", name="Pause", pressed=True).tap()
     await until(lambda: not player.show["paused"] and player.frame().any())
     await page.get_by_role("button", name="Blackout").tap()
@@ -121,6 +122,7 @@ async def test_news_disturbs_neither_a_slider_in_the_hand_nor_a_message_half_typ
     await phone.press(volume, 0.95)
     for _ in range(4):
         await phone.drag(-30, 0)
+    await page.evaluate("new Promise(requestAnimationFrame)")  # a slider gets its moves in a frame
     held = await volume.input_value()
     assert 40 < int(held) < 70
     await until(lambda: other.show["volume"] == pytest.approx(int(held) / 100))
@@ -137,6 +139,7 @@ async def test_news_disturbs_neither_a_slider_in_the_hand_nor_a_message_half_typ
     assert not other.status["settings"]["message_once"]
     await page.get_by_role("button", name="Stop").tap()
     await until(lambda: other.status["settings"]["message"] == "")
+    await until_answered(page)
     await message.fill("A lost child is waiting at the bar")
     await message.press("Enter")
     await until(lambda: other.status["settings"]["message_once"])
@@ -171,6 +174,7 @@ async def test_a_message_that_runs_once_leaves_the_standing_one(server, browser)
         await page.get_by_label("Message on the wall").fill(text)
         await page.get_by_role("button", name=button).tap()
         await expect(page.locator("#message")).to_have_text(text)
+        await until_answered(page)
     await expect(page.locator("#standing-message")).to_contain_text("Bar closes at ten")
     await page.get_by_role("button", name="Stop").tap()
     await expect(page.locator("#message")).to_have_text("Bar closes at ten")
@@ -185,15 +189,17 @@ async def test_a_double_tap_counts_once(serve, browser, connect, tmp_path):
     await until(lambda: other.show["phase"] == "play")
     await expect(page.locator("#phase")).to_have_text("In play")
 
-    async def after_double_tap(name):
+    async def after_double_tap(name, has_acted=lambda: True):
         await double_tap(page.get_by_role("button", name=name, exact=True))
+        await until(has_acted)
         return await next_status(other)
 
     in_play = (await next_status(other))["round"]
     assert (await after_double_tap("Mural"))["round"] == in_play
-    await after_double_tap("Skip")
+    await after_double_tap("Skip", lambda: other.show["game"] != "mural")
     assert other.show["game"] == "slider"
-    assert (await after_double_tap("Blackout"))["settings"]["blackout"]
+    status = await after_double_tap("Blackout", lambda: other.show["blackout"])
+    assert status["settings"]["blackout"]
     await after_double_tap("Sign out")
     await expect(page.get_by_role("alertdialog")).to_be_visible()
 

@@ -48,7 +48,7 @@ async def test_a_save_asks_before_it_replaces_another_pages(serve, browser):
 async def test_bots_are_not_counted_and_a_closed_wall_scrolls_nothing(serve, browser, connect):
     server = serve("--game", "snake", "--tick-ms", 50)
     page, watcher = (await browser.phone(server, SIGNED_IN)).page, await connect(server)
-    await until(lambda: watcher.show["playing"])
+    await until(lambda: watcher.show.get("playing"))
     await expect(page.locator("#phase")).to_have_text("Nobody is playing")
     await expect(page.locator("#crowd")).to_have_text("1 watching")
 

@@ -36,10 +36,19 @@ def server(serve, tmp_path):
     return serve("--game", game, "--size", "20x16")
 
 
-def test_a_visitor_plays_across_a_restart_and_then_watches_with_sound(page, server):
-    page.goto(f"{server.url}/play")
+def join(page, url):
+    """A click goes to a place on the screen, so the page's layout must have settled first."""
+    page.goto(f"{url}/play")
     page.wait_for("document.body.dataset.connection", "live")
+    page.wait_for("document.body.dataset.phase", "attract")
+    page.wait_for("document.querySelector('#name').textContent !== ''")
     page.click("#join")
+    # The page also sends its controls again when it hears that play has begun.
+    page.wait_for("document.body.dataset.phase", "play")
+
+
+def test_a_visitor_plays_across_a_restart_and_then_watches_with_sound(page, server):
+    join(page, server.url)
     page.wait_for_text("#message", "move=0,0 aim=0.50 slide=0.50")
 
     page.press("[data-control=move]", 0.5, 0.8)
@@ -61,6 +70,7 @@ def test_a_visitor_plays_across_a_restart_and_then_watches_with_sound(page, serv
     page.wait_for_text("#score", "1")
 
     page.click("#leave")
+    page.wait_for("document.body.dataset.view", "join")
     page.goto(server.url)
     page.wait_for("document.body.dataset.connection", "live")
     page.run(NOTE_SOUND)
@@ -72,12 +82,8 @@ def test_a_visitor_plays_across_a_restart_and_then_watches_with_sound(page, serv
 def test_a_visitor_chooses_a_colour_and_slides_to_a_pixel(page, serve, tmp_path):
     game = tmp_path / "easel.py"
     game.write_text(EASEL.replace("CONTROLS", PAINTING))
-    page.goto(f"{serve('--game', game, '--size', '16x16').url}/play")
-    page.wait_for("document.body.dataset.connection", "live")
-    page.click("#join")
+    join(page, serve("--game", game, "--size", "16x16").url)
     page.wait_for_text("#message", "ready")
-    # The page sends its choice again when it hears that play has begun, which would hide the touch.
-    page.wait_for("document.body.dataset.phase", "play")
 
     page.click(".option:nth-child(7)")
     page.wait_for_text("#message", "ink 6")

@@ -30,7 +30,8 @@ def documented_config(port, paths, pem):
         (changed_lines + location[1]).replace("arcade", path).replace("8080", str(upstream))
         for path, upstream in paths.items()
     )
-    block = block.replace(location[0], locations).replace("443", f"127.0.0.1:{port}")
+    block = block.replace("443", f"127.0.0.1:{port}")  # first, as a server's port may be 14430
+    block = block.replace(location[0], locations)
     block = re.sub(r"/etc/\S+\.pem", str(pem), block)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temp = "".join(f"{kind}_temp_path {kind};" for kind in kinds)

@@ -122,6 +122,11 @@ async def confirm(scope, label):
     await button.page.get_by_role("alertdialog").get_by_role("button", name=label).tap()
 
 
+async def until_answered(page):
+    """An owner's form ignores a second request, even if the first one's effect already shows."""
+    await expect(page.locator("[aria-busy]")).to_have_count(0)
+
+
 async def double_tap(button):
     """Two taps on one spot, whatever is there by the second. They are stamped 200 ms apart."""
     await button.scroll_into_view_if_needed()
