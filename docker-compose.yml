@@ -46,6 +46,7 @@ services:
     command:
       - wallcade-node
       - run
+      - --name=pi # or it would take the host name, which is new for each container
       - --server=http://server:8080
       - --data-dir=/data
       - --config=/config/node.toml
