@@ -1,5 +1,6 @@
 import asyncio
 import sys
+from contextlib import closing
 
 import pytest
 from gpiozero import Device, InputDevice
@@ -7,7 +8,7 @@ from gpiozero import Device, InputDevice
 from tests.node.stations.hardware import edges
 from tests.support.harness import until
 from wallcade_node.stations.gestures import Press, Turn
-from wallcade_node.stations.gpio import load_gpiozero, watch_pins
+from wallcade_node.stations.gpio import Knob, Pin, load_gpiozero, watch_pins
 from wallcade_node.stations.settings import StationSettings
 from wallcade_shared.mistakes import Mistake
 
@@ -31,6 +32,19 @@ async def test_a_fast_spin_on_another_thread_loses_no_click(pins, wire):
     await asyncio.to_thread(lambda: (pins.turn(KNOB, 500), pins.turn(KNOB, -300)))
     await until(lambda: len(reported) >= 800)
     assert reported == [Turn(1)] * 500 + [Turn(-1)] * 300
+
+
+@pytest.mark.parametrize("queued", [1, 2, 3])
+async def test_a_reread_does_not_overtake_edges_that_are_queued(pins, queued):
+    reported, click = [], edges(KNOB, 1)
+    with closing(Pin(KNOB[0], "up")) as a, closing(Pin(KNOB[1], "up")) as b:
+        knob = Knob(a, b, 4, reported.append)
+        for number, (pin, high) in enumerate(click):
+            if number == queued:
+                knob.reread()
+            pins.set(pin, high)
+        await asyncio.sleep(0)
+    assert reported == [Turn(1)]
 
 
 @pytest.mark.slow

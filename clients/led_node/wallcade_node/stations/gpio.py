@@ -105,8 +105,14 @@ class Knob:
 
     def reread(self) -> None:
         if not self._moving:
-            self._move(self._a.high, self._b.high)
+            # Edges may be queued already. They are older than these levels, so they go first.
+            asyncio.get_running_loop().call_soon(self._catch_up, self._a.high, self._b.high)
         self._moving = False
+
+    def _catch_up(self, a: bool, b: bool) -> None:
+        if not self._moving:
+            self._move(a, b)
+            self._moving = False
 
     def _move(self, a: bool, b: bool) -> None:
         self._moving = True
