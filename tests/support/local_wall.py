@@ -2,7 +2,10 @@
 
 import asyncio
 import os
+from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager
+from random import Random
+from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
 
 from msgspec.structs import replace
@@ -16,8 +19,12 @@ from wallcade.runner.process import ArcadeStopped
 from wallcade.runner.worker import Worker
 from wallcade.server import assemble
 from wallcade.settings import sources
+from wallcade.wall import given_names
 
 JOIN_URL = "http://127.0.0.1:8080/play"
+SEED = "1"  # for a session that the test gives none
+
+_starts = Counter()  # by data folder
 
 
 class LocalRunner:
@@ -41,6 +48,8 @@ class LocalRunner:
             self.closed = True
             raise ArcadeStopped("crashed its process")
         self._hear = hear
+        if isinstance(request, messages.Begin) and request.seed is None:
+            request = replace(request, seed=SEED)
         reply = self.worker.answer(_piped(request, messages.read_request))
         if isinstance(reply, messages.TickResult):
             await asyncio.sleep(min(self.tick_s, request.patience_s))
@@ -90,17 +99,21 @@ class LocalWall:
 async def local_wall(data_dir, launch=None, config=None, system=None, wleds=(), **flags):
     """Run a wall, put together as `wallcade serve` does it. Whatever ends it is raised here.
 
-    It answers on no port, and starts no node of its own.
+    It answers on no port, and starts no node of its own. Its rounds and given names are seeded.
     """
     given = sources.read(config, data_dir=data_dir, host="127.0.0.1", port=0, https=False, **flags)
     async with AsyncExitStack() as stack:
         keys = {"WALLCADE_NODE_KEY": NODE_KEY, "WALLCADE_OPERATOR_KEY": OPERATOR_KEY}
         stack.enter_context(patch.dict(os.environ, keys))
         stack.enter_context(patch.object(LocalNode, "run", AsyncMock()))
+        stack.enter_context(_seeded_names(data_dir))
         server = await stack.enter_async_context(
             assemble(given, wleds, launch or Launcher(), system)
         )
         wall = LocalWall(server)
+        # These first writes must be over before a test fills the disk or copies the folder.
+        await wall.data.flush()
+        await asyncio.wait([asyncio.wrap_future(wall.scores.keeper._upkeep)])
         await wall.start(JOIN_URL)
         running, user = asyncio.create_task(server.run()), asyncio.current_task()
         running.add_done_callback(lambda _: running.cancelled() or user.cancel())
@@ -121,6 +134,13 @@ async def seat(wall, count):
         phone.send("join")
     await until(lambda: all(phone.heard["you"] for phone in phones))
     return phones
+
+
+def _seeded_names(data_dir):
+    """A name's length decides how long the results scroll. Each restart has another order."""
+    _starts[data_dir] += 1
+    seeded = SimpleNamespace(SystemRandom=lambda: Random(_starts[data_dir]))
+    return patch.object(given_names, "secrets", seeded)
 
 
 def _piped(message, read):

@@ -58,9 +58,10 @@ async def test_every_route_and_every_key_that_it_names(rig, send):
 
 
 async def test_every_setting(send):
+    keys = sorted({*CHANGEABLE} - {"seed", "flash_limiter"})  # a good value starts a session
     inner = [(table, key) for table, kind in TABLES.items() for key in kind.__struct_fields__]
     for value in BAD:
-        for key in {*CHANGEABLE} - {"seed", "flash_limiter"}:  # a good value starts a session
+        for key in keys:
             if refused := await send("PATCH", "/api/settings", {key: value}):
                 assert refused["field"].startswith(key)
         for table, key in inner:
