@@ -19,7 +19,8 @@ def test_a_pipe_that_nobody_reads_does_not_hold_up_whoever_logs():
     writer.close()
 
 
-def test_a_flood_of_lines_is_cut_short(tmp_path):
+def test_a_flood_of_lines_is_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr("wallcade_shared.logs.FLUSH_AT_EXIT_S", 10)  # the thread may be starved
     with (tmp_path / "log").open("wb") as file:
         flood(file.fileno()).close()
     assert 0 < len((tmp_path / "log").read_text().splitlines()) < 2 * MAX_BURST

@@ -8,6 +8,7 @@ from collections import deque
 import numpy as np
 
 WLED_TIMEOUT_S = 2.5
+BUFFER_BYTES = 4_000_000
 
 
 class DdpReceiver:
@@ -25,6 +26,8 @@ class DdpReceiver:
         self._written = 0
         self._sequence = 0
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        # The usual buffer holds half a second of frames, so a stall could lose the last one.
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, BUFFER_BYTES)
         self._socket.bind((host, port))
         self._socket.settimeout(0.05)
         self.port = self._socket.getsockname()[1]

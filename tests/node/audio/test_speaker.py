@@ -40,9 +40,9 @@ async def test_a_device_is_found_when_it_appears_and_again_after_it_dies(monkeyp
         await until(lambda: peaks)
         assert peaks == {7}, "the loop plays, and the effect that is long past does not"
 
-        opened = len(devices)
-        devices[-1].callback_generator = None
-        await until(lambda: len(devices) > opened)
+        dying = await until(lambda: devices[-1].running and devices[-1])
+        dying.callback_generator = None
+        await until(lambda: devices[-1] is not dying)
         peaks.clear()
         await until(lambda: peaks == {7})
     finally:

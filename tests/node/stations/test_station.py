@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from tests.node.stations.hardware import GAMEPAD
-from tests.support.harness import NODE_KEY, until
+from tests.support.harness import NODE_KEY, PATIENCE_S, until
 from wallcade_node.connection.auth import Credentials
+from wallcade_node.stations import outbox
 from wallcade_node.stations.devices import watch_devices
 from wallcade_node.stations.gestures import Press, Push, Turn
 from wallcade_node.stations.settings import StationConfig, StationSettings
@@ -79,6 +80,8 @@ class Booth:
 def booth(serve, connect, background, tmp_path, monkeypatch):
     async def start(**table):
         monkeypatch.setenv("WALLCADE_NODE_KEY", NODE_KEY)
+        # A reconnection would drop the input, and a frozen server must not cause one.
+        monkeypatch.setattr("wallcade_node.connection.connection.SILENT_HEARTBEATS", 100)
         (tmp_path / "gauges.py").write_text(GAME)
         server = serve("--game", str(tmp_path / "gauges.py"))
         table = table or {"knob": [17, 27], "buttons": {"fire": 22}}
@@ -90,11 +93,15 @@ def booth(serve, connect, background, tmp_path, monkeypatch):
     return start
 
 
-async def test_a_station_joins_its_seat_on_a_press_and_a_storm_of_input_is_thinned(booth):
+async def test_a_station_joins_its_seat_on_a_press_and_a_storm_of_input_is_thinned(
+    booth, monkeypatch
+):
     booth = await booth()
     await booth.join()
-    booth.do(Turn(1), Turn(1), Press("fire", True))
-    await booth.shows(dial=14, held=1, presses=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(outbox, "STALE_S", PATIENCE_S)  # or a stall would drop the turns
+        booth.do(Turn(1), Turn(1), Press("fire", True))
+        await booth.shows(dial=14, held=1, presses=1)
     assert booth.station.ring_state.dial == pytest.approx(14 / 24)
     for n in range(400):
         booth.do(*TAP * 5, Turn(-1), Push("stick", (n / 400, 0.1)))

@@ -50,6 +50,8 @@ async def running_rig(folder, wleds=(), **flags):
 @pytest.fixture
 def open_rig(tmp_path, monkeypatch):
     monkeypatch.setenv("WALLCADE_NODE_KEY", NODE_KEY)
+    # The nodes share the server's event loop, and would take a stall of it for a lost server.
+    monkeypatch.setattr("wallcade_node.connection.connection.SILENT_HEARTBEATS", 100)
     return lambda **options: running_rig(tmp_path, **options)
 
 

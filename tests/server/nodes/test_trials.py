@@ -59,7 +59,7 @@ async def test_an_answer_that_was_not_offered_is_refused(porch, leds):
 
 async def test_an_unsaved_output_blinks(porch, leds):
     await porch("identify", {"output": leds.table})
-    await until(lambda: lit(leds))
+    await until(lambda: any(frame.any() for frame in leds.frames.copy()))
     await until(lambda: not lit(leds))
 
 

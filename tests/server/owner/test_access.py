@@ -35,6 +35,12 @@ async def works(owner, token):
     return (await owner.client.get("/api/status", headers=bearer(token))).ok
 
 
+def copy_folder(owner, to):
+    """A write that is under way has a draft, which could vanish in the middle of the copy."""
+    data = owner.wall.data
+    data._disk.submit(shutil.copytree, data.path, to).result()
+
+
 async def test_a_token_outlasts_a_restart_though_only_its_digest_is_stored(tmp_path):
     async with owned_wall(tmp_path) as owner:
         await sign_in(owner, 401, key="a guess")
@@ -62,7 +68,7 @@ async def test_signing_everyone_out_ends_the_link_too_even_on_a_full_disk(tmp_pa
         with full_disk():
             await owner.ask("DELETE", "/api/sign-ins", headers=bearer(tokens[0]))
             await owner.wall.data.flush()
-            shutil.copytree(tmp_path / "wall", tmp_path / "after a power cut")
+            copy_folder(owner, tmp_path / "after a power cut")
     async with owned_wall(tmp_path / "after a power cut") as owner:
         assert [await works(owner, token) for token in tokens] == [False, False]
         await sign_in(owner, 401, code=code)
@@ -100,7 +106,7 @@ async def test_a_link_that_is_used_on_a_full_disk_stays_used(tmp_path):
         await owner.wall.data.flush()
         with full_disk():
             assert await works(owner, await sign_in(owner, code=code))
-            shutil.copytree(tmp_path / "wall", tmp_path / "after a power cut")
+            copy_folder(owner, tmp_path / "after a power cut")
     async with owned_wall(tmp_path / "after a power cut") as owner:
         await sign_in(owner, 401, code=code)
 

@@ -79,10 +79,16 @@ async def test_a_body_that_stops_coming_is_refused(impatient, dial):
     assert b"400" in await reader.readline()
 
 
-async def test_an_upload_may_take_longer_than_the_timeout(impatient, dial):
+async def test_an_upload_may_take_longer_than_the_timeout(impatient, dial, monkeypatch):
+    """The test moves the loop's clock, since on the real one a stall would be a silence."""
+    loop = asyncio.get_running_loop()
+    now = loop.time()
+    monkeypatch.setattr(loop, "time", lambda: now)
     reader, writer = await dial(POST % b"owners")
     for byte in b"slowly":
-        await asyncio.sleep(SILENCE_S / 4)
+        for _ in range(25):
+            now += SILENCE_S / 100
+            await asyncio.sleep(0)
         writer.write(bytes([byte]))
     assert b"200 OK" in await reader.readuntil(b"slowly<end>")
 
