@@ -56,9 +56,23 @@ async def dial(monkeypatch):
 
 
 @pytest.fixture
-def impatient(monkeypatch):
+async def impatient(monkeypatch):
+    """The loop's clock counts its turns, since on the real one a stall would be a silence."""
     for module in (api, connections):
         monkeypatch.setattr(module, "SILENCE_S", SILENCE_S)
+    loop = asyncio.get_running_loop()
+    now = loop.time()
+
+    async def count_turns():
+        nonlocal now
+        while True:
+            now += SILENCE_S / 200
+            await asyncio.sleep(0)
+
+    monkeypatch.setattr(loop, "time", lambda: now)
+    counting = asyncio.create_task(count_turns())
+    yield
+    counting.cancel()
 
 
 async def crowd_out(dial):
@@ -79,16 +93,10 @@ async def test_a_body_that_stops_coming_is_refused(impatient, dial):
     assert b"400" in await reader.readline()
 
 
-async def test_an_upload_may_take_longer_than_the_timeout(impatient, dial, monkeypatch):
-    """The test moves the loop's clock, since on the real one a stall would be a silence."""
-    loop = asyncio.get_running_loop()
-    now = loop.time()
-    monkeypatch.setattr(loop, "time", lambda: now)
+async def test_an_upload_may_take_longer_than_the_timeout(impatient, dial):
     reader, writer = await dial(POST % b"owners")
     for byte in b"slowly":
-        for _ in range(25):
-            now += SILENCE_S / 100
-            await asyncio.sleep(0)
+        await asyncio.sleep(SILENCE_S / 4)
         writer.write(bytes([byte]))
     assert b"200 OK" in await reader.readuntil(b"slowly<end>")
 
@@ -152,6 +160,8 @@ def test_a_crowd_that_waits_for_a_slow_server_does_not_make_way(monkeypatch):
     monkeypatch.setattr(connections, "MAX_SPARE", 16)
     monkeypatch.setattr(connections, "GRACE_S", 0.05)
     answered = []
+    # Only the answers take time, so that no stall ends the grace of those just accepted.
+    monkeypatch.setattr(connections, "monotonic", lambda: len(answered) * 0.01)
 
     async def answer_slowly(request):
         time.sleep(0.01)  # noqa: ASYNC251 - since a TLS handshake holds up a Pi as long
