@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import SIGNED_IN
+from tests.support.browser import SIGNED_IN, until_answered
 from tests.support.harness import PATIENCE_S, SLIDER, until
 
 
@@ -88,13 +88,19 @@ async def test_hours_go_by_the_time_that_the_phone_gives(serve, browser, connect
     await page.get_by_label("Opens", exact=True).fill("19:30")
     server.api("PATCH", "/api/settings", {"timezone": "UTC", "event_name": "<b>Glow</b>"})
     await expect(page.get_by_label("Name of the event")).to_have_value("<b>Glow</b>")
+    saves = []  # the answer is held back, as by a slow disk
+    await page.route("**/api/settings", lambda route: saves.append(route), times=1)
     await page.get_by_role("button", name="Save hours").tap()
     await page.get_by_role("alertdialog").get_by_role("button", name="Replace").tap()
+    [save] = await until(lambda: saves)
+    _, answer = server.api("PATCH", "/api/settings", save.request.post_data_json)
     await expect(page.locator("#open-now")).to_have_text(f"Opens {day} 19:30")
     assert settings(server)["hours"] == [{"days": [day.lower()], "open": "19:30", "close": "02:00"}]
     assert (await until(lambda: watcher.show["opens"])).endswith("T19:30:00+09:00")
 
     await page.get_by_role("button", name="Drop").tap()
+    await save.fulfill(json=answer)
+    await until_answered(page)
     await page.get_by_role("button", name="Save hours").tap()
     await expect(page.locator("#open-now")).to_have_text("Always open")
 

@@ -1,6 +1,7 @@
 // The controls that change settings: at once, or as a draft that is saved.
 
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import type { LiveInputState } from "../connection/live-input-messages";
 import type { OperatorSettings, Status } from "../connection/owner-messages";
 import { useCommand } from "../owner/command";
@@ -62,6 +63,8 @@ export function DraftForm<Value>({
   ...rest
 }: DraftFormProps<Value>) {
   const command = useCommand();
+  const latest = useRef(draft);
+  latest.current = draft;
   const isOvertaken = draft.isChanged && !isSame(draft.base, stored);
   const warning = `Someone else has changed the ${noun} since you began.`;
   const submit = async ({ submitter, target }: SubmitEvent) => {
@@ -69,7 +72,10 @@ export function DraftForm<Value>({
     if (isOvertaken && !(await isSure(asker, `${warning} Their change will be lost.`, "Replace")))
       return;
     if (draft.isChanged) await save(draft.value);
+    const { value } = latest.current;
     draft.reset();
+    // A slow disk holds up the answer. What was edited meanwhile becomes an edit of what was saved.
+    if (!isSame(value, draft.value)) latest.current.set(value);
   };
   return (
     <Form {...rest} command={command} onSubmit={submit}>

@@ -13,7 +13,10 @@ interface StepProps extends ComponentProps<typeof Scope> {
 /** The heading takes the focus, so that a screen reader starts each step from the top. */
 export function Step({ heading, lead, children, ...rest }: StepProps) {
   const title = useRef<HTMLHeadingElement>(null);
-  useEffect(() => title.current?.focus(), []);
+  useEffect(() => {
+    // This runs a frame or more after the step appears, and a field may be in use by then.
+    if (!title.current?.parentElement?.contains(document.activeElement)) title.current?.focus();
+  }, []);
   return (
     <Scope as="section" class="step" {...rest}>
       <h1 ref={title} tabIndex={-1}>
