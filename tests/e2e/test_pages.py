@@ -50,14 +50,17 @@ async def test_two_phones_steer_snakes_by_touch_while_a_page_and_a_node_show_the
 
     await asyncio.gather(*map(play, phones))
     assert await screen.locator("#qr").evaluate("image => image.naturalWidth") > 0
-    seen = np.zeros((18, 18, 3), int)
-    for (x, y), color in (await picture(screen)).items():
-        seen[y, x] = color
-    assert seen.any()
-    # A canvas keeps colours premultiplied, which costs a level or two.
-    await until(
-        lambda: any(abs(sent - seen.reshape(-1, 3)).max() <= 2 for sent in leds.frames.copy())
-    )
+
+    def was_on_the_leds(lit):
+        seen = np.zeros((18, 18, 3), int)
+        for (x, y), color in lit.items():
+            seen[y, x] = color
+        # A canvas keeps colours premultiplied, which costs a level or two.
+        errors = (abs(sent - seen.reshape(-1, 3)).max() for sent in reversed(leds.frames.copy()))
+        return seen.any() and any(error <= 2 for error in errors)
+
+    # A busy node skips frames, so it may never get any one picture that the page has shown.
+    await until_seen(partial(picture, screen), was_on_the_leds)
 
 
 # Whether the pixel of a head's colour moves one way twice running. A busy page may miss a cell.

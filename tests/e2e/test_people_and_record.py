@@ -174,6 +174,7 @@ async def test_a_replay_is_played_scrubbed_saved_and_shown(serve, browser, conne
         await player.tap("tap")
     await until(lambda: player.show["phase"] == "results")
     await player.sio.call("leave", {})
+    await until(lambda: player.show["phase"] == "attract")
 
     await page.locator("#rounds li", has_text="★").get_by_role("button").tap()
     replay = page.get_by_role("dialog", name="Replay")
@@ -195,6 +196,7 @@ async def test_a_replay_is_played_scrubbed_saved_and_shown(serve, browser, conne
     name, path = await saved(page, "Save as GIF")
     assert name.startswith("wallcade-slider-")
     assert Image.open(path).n_frames > 1
+    await player.set(paused=True)  # or so short a replay would end before it could be taken off
     await replay.get_by_role("button", name="Show on wall").tap()
     await until(lambda: player.show["phase"] == "replay")
     await page.get_by_role("button", name="Take it off").tap()

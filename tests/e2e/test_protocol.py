@@ -8,7 +8,8 @@ import time
 import pytest
 import socketio
 
-from tests.support.harness import NODE_KEY, OPERATOR_KEY, SLIDER, Client, Server, until
+from tests.support.harness import NODE_KEY, OPERATOR_KEY, PATIENCE_S, SLIDER, Client, Server, until
+from wallcade.transport.publisher import REPEAT_S
 
 
 @pytest.fixture
@@ -55,10 +56,13 @@ async def test_a_player_joins_moves_and_wins_while_a_watcher_sees_it(slider, con
 
 async def test_a_still_picture_is_repeated_but_not_at_every_tick(slider, connect):
     player = await (await connect(slider, "player")).join()
+    began = time.monotonic()
     tick = await player.input("slide", 0)
     await until(lambda: player.state.get("tick", 0) > tick + 70)
-    ticks = [state["tick"] for state in player.heard["state"] if state["tick"] >= tick]
-    assert 3 <= len(ticks) <= 5
+    ticks = {state["tick"] for state in player.heard["state"] if state["tick"] >= tick}
+    # Repeats go by the clock, and 70 ticks take longer on a busy machine.
+    repeats = (time.monotonic() - began) / (REPEAT_S - player.hello["tick_ms"] / 1000)
+    assert 3 <= len(ticks) <= 2 + repeats
 
 
 async def test_a_token_gets_its_seat_back_and_replaces_the_older_connection(slider, connect):
@@ -79,12 +83,15 @@ async def test_a_token_gets_its_seat_back_and_replaces_the_older_connection(slid
 async def test_watch_limits_the_states_and_zero_stops_them(serve, connect):
     server = serve("--game", "snake")
     everything, some, none = [await connect(server) for _ in range(3)]
-    await some.sio.call("watch", {"fps": 5})
     await none.sio.call("watch", {"fps": 0})
-    began, had_some, had_none = time.monotonic(), len(some.heard["state"]), len(none.heard["state"])
+    began = time.monotonic()
+    await some.sio.call("watch", {"fps": 5})
+    had_some, had_none = len(some.heard["state"]), len(none.heard["state"])
     await until(lambda: len(some.heard["state"]) >= had_some + 6)
     assert time.monotonic() - began > 0.8
-    assert len(everything.heard["state"]) > 20
+    await until(
+        lambda: len(everything.heard["state"]) > 3.5 * (len(some.heard["state"]) - had_some)
+    )
     assert len(none.heard["state"]) == had_none
 
 
@@ -139,7 +146,9 @@ def shared_server(tmp_path_factory):
 async def test_a_wrong_handshake_is_a_readable_connect_error(shared_server, auth, words):
     client = Client()
     with pytest.raises(socketio.exceptions.ConnectionError):
-        await client.sio.connect(shared_server.url, auth=auth, transports=["websocket"])
+        await client.sio.connect(
+            shared_server.url, auth=auth, transports=["websocket"], wait_timeout=PATIENCE_S
+        )
     await client.close()
     assert words in client.connect_error["message"]
 

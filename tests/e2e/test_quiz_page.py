@@ -33,6 +33,8 @@ async def test_a_quiz_is_hosted_from_an_uploaded_sheet(serve, browser):
     await expect(panel.get_by_role("alert")).to_contain_text("from 5 to 240")
     await panel.get_by_label("Seconds to answer").fill("200")
     await panel.get_by_role("button", name="Save numbers").tap()
+    # The switches move up when this goes, which could be in the middle of a tap.
+    await expect(panel.get_by_role("button", name="Save numbers")).to_be_hidden()
     await panel.get_by_role("button", name="Ask in the table’s order").tap()
     await panel.get_by_role("button", name="Wait for the host").tap()
     chosen = {"length": 5, "seconds": 200, "in_order": True, "hosted": True}

@@ -59,7 +59,8 @@ async def test_a_late_relay_shows_the_game_its_sounds_and_its_scores(redis, serv
     async with asyncio.timeout(PATIENCE_S):
         while watcher.show["phase"] != "results":
             await player.tap("tap")
-    await until(lambda: watcher.cue)
+    # Sounds reach a relay a part at a time, and its show lists those that have come.
+    await until(lambda: watcher.cue.get("sound") in watcher.show["sounds"])
     assert late.get(f"/sounds/{watcher.cue['sound']}").startswith(b"RIFF")
     assert await until(lambda: json.loads(late.get("/api/scores"))) == json.loads(
         server.get("/api/scores")
@@ -220,7 +221,10 @@ async def test_the_compose_files_commands_and_proxy_work_as_plain_processes(
             "server relay:8080;", "".join(f"server 127.0.0.1:{r.port};" for r in relays)
         )
         with nginx(tmp_path, config.replace("8081", f"127.0.0.1:{proxy.port}"), proxy.port):
-            pages = [await browser.screen(proxy) for _ in relays]
+            pages = [await browser.screen(proxy)]
+            # The proxy chooses by open connections, and would count a download among them.
+            await expect(pages[0].locator("#qr")).to_have_js_property("complete", True)
+            pages.append(await browser.screen(proxy))
             assert all(b'role="watcher"} 1.0' in relay.get("/metrics") for relay in relays)
             await until(lambda: "as a node" in node.output)
             redis.kill()

@@ -9,8 +9,9 @@ import socketio
 from playwright.async_api import expect
 
 from tests.support.bad_link import Conditions, bad_link
-from tests.support.harness import SLIDER, Client, until, until_seen
+from tests.support.harness import PATIENCE_S, SLIDER, Client, until, until_seen
 from tests.support.programs import redis_server
+from wallcade.relay.relayed_players import LATE_S
 
 TAPS = '''
 from wallcade import Button, Game
@@ -32,19 +33,35 @@ class Taps(Game):
     def draw(self, canvas):
         canvas.pixel(int(self.time * 10) % self.width, 0, (255, 0, 0))
 '''
+# Run as the server starts. The arcade's process is given the same PYTHONPATH, and skips it.
+SET_LATE_S = """
+import sys
+if "serve" in sys.orig_argv:
+    from wallcade.relay import relayed_players
+    relayed_players.LATE_S = {}
+"""
 
 
 @pytest.fixture
-async def wall(serve, tmp_path):
+def late_s():
+    """Input that is this late is dropped. A busy machine's delays must not count as a break."""
+    return PATIENCE_S
+
+
+@pytest.fixture
+async def wall(serve, tmp_path, late_s):
     """A wall whose uplink to Redis can be stalled, and two relays."""
     (tmp_path / "taps.py").write_text(TAPS)
     (tmp_path / "taps.de.toml").write_text('"Tap away." = "Tipp drauflos."')
-    uplink = Conditions()
+    (tmp_path / "sitecustomize.py").write_text(SET_LATE_S.format(late_s))
+    uplink, env = Conditions(), {"PYTHONPATH": tmp_path}
     with redis_server() as redis:
         async with bad_link(redis.port, uplink) as link:
             flags = ("--redis", f"redis://127.0.0.1:{link.port}", "--relay-players")
             server, *relays = await asyncio.gather(
-                asyncio.to_thread(serve, "--game", tmp_path / "taps.py", "--size", "16x16", *flags),
+                asyncio.to_thread(
+                    serve, "--game", tmp_path / "taps.py", "--size", "16x16", *flags, env=env
+                ),
                 *(
                     asyncio.to_thread(serve, "--redis", redis.url, verb="relay", data_dir=None)
                     for _ in "ab"
@@ -85,6 +102,7 @@ async def test_a_token_keeps_seat_name_and_score_at_any_relay_and_at_the_server(
             await until(lambda before=before: before.heard["replaced"] and not before.sio.connected)
 
 
+@pytest.mark.parametrize("late_s", [LATE_S])
 async def test_in_a_break_the_wall_plays_on_and_old_input_never_arrives(wall, connect):
     local, far = await playing(connect, wall.server), await playing(connect, wall.relays[0])
     seat = far.you["seat"]

@@ -40,7 +40,8 @@ async def test_one_command_lights_wleds_side_by_side_at_their_size(wall, connect
         flags = ("--wled", left.address, "--wled", right.address)
         server = await asyncio.to_thread(wall, *flags)
         player = await (await connect(server, "player")).join()
-        assert (player.hello["width"], player.hello["height"]) == (24, 12)
+        # If a WLED takes a second to answer, the server starts without it and resizes later.
+        await until(lambda: (player.hello["width"], player.hello["height"]) == (24, 12))
         picture = after_gamma(card(24, 12))
         await until(lambda: shows(left, picture[:, :16]) and shows(right, picture[:, 16:]))
 

@@ -421,6 +421,8 @@ async def test_a_pi_offers_its_own_pins(server, owner, browser, tmp_path, monkey
         await check_usable(page)
 
         await page.keyboard.press("Escape")
+        # A closed dialog takes its entry out of the history, which would undo a step made sooner.
+        await page.wait_for_function("() => !history.state?.dialogs")
         await tap(page, "Sound", "link")
         await page.get_by_label("Sound device").select_option("The system’s default")
         await owner.node("pi", lambda pi: pi["settings"].get("sound_card") == "default")

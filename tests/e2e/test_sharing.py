@@ -25,7 +25,7 @@ async def test_a_wled_goes_from_its_effects_to_a_game_and_back(serve, spawn, tmp
         await until(lambda: wled.shows_own_effects)
 
         await phone.join()
-        await until(lambda: not wled.shows_own_effects and wled.frames[-1].any())
+        await until(lambda: not wled.shows_own_effects and wled.frames and wled.frames[-1].any())
         await phone.sio.emit("leave", {})
         await until(lambda: wled.live_until == 0)  # it was told, and did not wait for its timeout
         assert wled.shows_own_effects
@@ -83,6 +83,7 @@ async def test_the_set_up_offers_a_tv_and_asks_what_to_show_when_nobody_plays(se
     for choice in ("clock", "demos", "clock"):
         await question.select_option(choice)
         await expect(page.locator("[aria-busy]")).to_have_count(0)
+        await expect(question).to_have_value(choice)  # which now comes from the server's state
 
     settings = server.api("GET", "/api/settings")[1]
     assert (settings["demos"], settings["wall"]["width"]) == (False, 64)
@@ -115,7 +116,7 @@ async def test_the_operator_shares_the_leds_and_words_the_banner(serve, browser)
     await page.get_by_label("Words of the banner").fill("Free games")
     await page.get_by_role("button", name="Save banner").tap()
     await has("banner", "Free games")
-    for banner in ("", None):
+    for is_on, banner in ((True, ""), (False, None)):
         await expect(page.locator("[aria-busy]")).to_have_count(0)
-        await page.get_by_role("button", name="Show a banner").tap()
+        await page.get_by_role("button", name="Show a banner", pressed=is_on).tap()
         await has("banner", banner)

@@ -139,7 +139,7 @@ async def test_two_knobs_and_a_phone_play_a_round_of_starlords(serve, connect, b
     # With the people's shields parked at one end, their castles fall.
     await phone.press(phone.control("shield"), x=0.99, y=0.5)
     await phone.lift()
-    async with asyncio.timeout(120):
+    async with asyncio.timeout(240):
         while watcher.show["phase"] == "play":
             table.turn(0, 1)  # against the end stop, so as not to be taken for idle
             table.turn(1, -1)

@@ -37,9 +37,13 @@ async def test_the_tutorial_works_as_printed(tmp_path, spawn, serve, connect):
 
     (reader.folder / "ding.wav").write_bytes(ding := stock_wav("clear"))
     await reader.follow_step()
-    wall.heard["cue"].clear()
-    cue = await until(lambda: wall.cue.get("sound", "").startswith("score") and wall.cue)
-    assert reader.server.get(f"/sounds/{cue['sound']}") == ding
+    # The step saves twice, and the first version's stock sound may still be on its way.
+    await until(
+        lambda: (
+            wall.cue.get("sound", "").startswith("score")
+            and reader.server.get(f"/sounds/{wall.cue['sound']}") == ding
+        )
+    )
 
     await reader.follow_step()
     await until(lambda: (count(GOLD), count([255, 255, 255])) == (8, 5))

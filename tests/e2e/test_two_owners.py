@@ -40,7 +40,8 @@ class Owner:
         path, tab = place.split("#")
         if await self.page.get_by_role("dialog").count():
             await self.page.keyboard.press("Escape")
-            await self.page.wait_for_function("() => !history.state?.dialogs")
+        # A closed dialog takes its entry out of the history, which would undo a step made sooner.
+        await self.page.wait_for_function("() => !history.state?.dialogs")
         if path not in self.page.url:
             await self.page.goto(urljoin(self.page.url, place))
         await self.page.locator(f"nav [href='#{tab}']").tap()

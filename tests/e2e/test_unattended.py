@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import signal
 import sqlite3
 from contextlib import closing
@@ -58,6 +59,11 @@ async def press(player, control):
     await until(lambda: player.show.get("phase") == "play")
     await player.sio.emit("input", {"control": control, "value": True})
     await until(lambda: player.show["phase"] == "results")
+
+
+def open_connections(server):
+    counts = re.findall(rb"^wallcade_clients\S+ (\S+)", server.get("/metrics"), re.M)
+    return sum(map(float, counts))
 
 
 async def test_a_game_that_raises_or_hangs_ends_only_its_round(moody, connect, spawn, tmp_path):
@@ -134,6 +140,7 @@ async def test_a_shown_score_survives_a_kill_and_its_round_can_be_replayed(
     await until(lambda: player.show.get("phase") == "play" and player.state)
     written = player.state["tick"] + 120  # a replay goes to the disk once a second
     await until(lambda: player.state["tick"] > written)
+    assert await player.command("GET", "replays")  # which waits for the thread that writes them
     await press(player, "win")
     server.process.kill()
     server.wait()
@@ -162,6 +169,8 @@ async def test_a_shown_score_survives_a_kill_and_its_round_can_be_replayed(
 async def test_results_wait_for_a_database_that_is_locked(moody, connect):
     server = moody()
     player = await (await connect(server, "player")).join()
+    await until(lambda: player.show.get("phase") == "play")
+    assert json.loads(server.get("/api/scores")) == []  # so the thread has made the database
     with closing(sqlite3.connect(server.data_dir / "scores.db")) as other:
         other.execute("BEGIN EXCLUSIVE")
         await player.input("win", True)
@@ -199,4 +208,5 @@ async def test_past_the_cap_only_the_node_the_operator_and_the_seated_get_in(
     for client in (watcher, *keyed):
         await client.close()
     await until(lambda: not player.sio.connected)
+    await until(lambda: open_connections(server) == 1)  # the server learns of each close later
     assert (await connect(server)).hello

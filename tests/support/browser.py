@@ -167,6 +167,7 @@ async def broken_words(page):
 
 async def barriers(page):
     """What axe finds to be in the way of a screen reader, a keyboard or poor sight."""
+    await until_answered(page)  # a busy form's buttons pulse, and axe would find them too faint
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text())
     found = await page.evaluate(

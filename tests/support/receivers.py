@@ -9,6 +9,7 @@ import numpy as np
 
 WLED_TIMEOUT_S = 2.5
 BUFFER_BYTES = 4_000_000
+END_LIVE = b"end live"  # which the receiver sends to itself
 
 
 class DdpReceiver:
@@ -50,6 +51,10 @@ class DdpReceiver:
     def shows_own_effects(self):
         return time.monotonic() > self.live_until
 
+    def end_live(self):
+        """Go back to its own effects, after the packets that have come and are still unread."""
+        self._socket.sendto(END_LIVE, self._socket.getsockname())
+
     def picture(self, width, height):
         """The last frame as rows of pixels, or None unless it has just so many LEDs."""
         if self.frames and len(leds := self.frames[-1]) == width * height:
@@ -61,6 +66,9 @@ class DdpReceiver:
             try:
                 packet = self._socket.recv(65536)
             except TimeoutError:
+                continue
+            if packet == END_LIVE:
+                self.live_until = 0.0
                 continue
             self.packets += 1
             self.live_until = time.monotonic() + WLED_TIMEOUT_S

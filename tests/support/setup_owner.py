@@ -69,7 +69,7 @@ async def stand_in_wled(width, height):
 
     async def set_state(request):
         if (await request.json()).get("live") is False:
-            leds.live_until = 0.0
+            leds.end_live()
         return web.json_response({"success": True})
 
     async def ledmap(request):
