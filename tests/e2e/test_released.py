@@ -1,6 +1,7 @@
 """A wall of the first release, with its data folder, games and configs, under today's commands."""
 
 import json
+import re
 import shutil
 
 import msgpack
@@ -147,8 +148,10 @@ async def test_a_new_round_is_stored_beside_the_old_ones(start, connect, folder)
 async def test_the_nodes_config_lights_its_part_of_the_wall(start, connect, spawn, folder):
     server, config = start(**LIT), folder / "node.toml"
     with DdpReceiver() as leds:
-        ports = config.read_text().replace("8090", str(server.port)).replace("4048", str(leds.port))
-        config.write_text(ports)
+        ports = {"8090": server.port, "4048": leds.port}
+        config.write_text(
+            re.sub("|".join(ports), lambda old: str(ports[old[0]]), config.read_text())
+        )
         flags = ["--config", config, "--data-dir", folder / "data"]
         spawn("wallcade-node", "run", *flags, env=STORED_KEYS)
         player, _ = await play_tug(server, connect)
