@@ -86,7 +86,7 @@ class Status(Message, frozen=True):
     report: Report
 
 
-class Refusal(Struct, frozen=True):
+class ReportedMistake(Struct, frozen=True):
     """A `Mistake` that the node has raised."""
 
     reason: str
@@ -97,7 +97,7 @@ class Refusal(Struct, frozen=True):
 class Answer(Message, frozen=True):
     number: int
     result: Any = None
-    refusal: Refusal | None = None
+    refusal: ReportedMistake | None = None
 
 
 class ShowCode(Message, frozen=True):

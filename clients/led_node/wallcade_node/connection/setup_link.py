@@ -107,10 +107,10 @@ class SetupLink:
         try:
             result = await self._listener.carry_out(ask.request)
         except Mistake as mistake:
-            refusal = node_link.Refusal(mistake.on_page, mistake.code, mistake.field)
+            refusal = node_link.ReportedMistake(mistake.on_page, mistake.code, mistake.field)
         except Exception:  # the wall must stay lit
             log.exception("A request of the set-up page failed.")
-            refusal = node_link.Refusal(
+            refusal = node_link.ReportedMistake(
                 "The node could not do that. See its log for the reason.", "unavailable"
             )
         await self._send(node_link.Answer(ask.number, result, refusal))

@@ -12,7 +12,7 @@ const DOWNLOAD_TIMEOUT_MS = 1_800_000;
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 /** Why a request changed nothing. `code` is "no_answer" if the server did not answer. */
-export class Refusal extends Error implements Refused {
+export class Mistake extends Error implements Refused {
   constructor(
     readonly field: string,
     readonly reason: string,
@@ -22,7 +22,7 @@ export class Refusal extends Error implements Refused {
   }
 }
 
-/** Makes requests with a browser's token. Each gives the answer, or throws a Refusal. */
+/** Makes requests with a browser's token. Each gives the answer, or throws a Mistake. */
 export class OwnerApi {
   constructor(private readonly token: string) {}
 
@@ -58,13 +58,13 @@ export class OwnerApi {
       });
       answer = await response.blob();
     } catch {
-      throw new Refusal("", "The wall’s server does not answer. Check the Wi-Fi.", "no_answer");
+      throw new Mistake("", "The wall’s server does not answer. Check the Wi-Fi.", "no_answer");
     }
     const given = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
     const name = given ?? path.slice(path.lastIndexOf("/") + 1);
     if (response.ok) return new File([answer], name, { type: answer.type });
     const { field, reason, code } = refused(await answer.text(), response.status);
-    throw new Refusal(field, reason, code);
+    throw new Mistake(field, reason, code);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { OwnerApi, Refusal } from "../connection/owner-api";
+import { Mistake, OwnerApi } from "../connection/owner-api";
 import type { Channel, Credentials } from "../connection/owner-messages";
 import type { OwnerState } from "../connection/owner-state";
 import { Button } from "../owner/form";
@@ -107,7 +107,7 @@ async function signIn(credentials: Credentials): Promise<void> {
   try {
     await getToken(credentials);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Mistake)) throw error;
     const isWrongKey = error.code === "unauthorized" && !credentials.code;
     return connectOrAsk(isWrongKey ? "That is not this wall’s key." : error.reason);
   }

@@ -2,13 +2,13 @@
 
 import { effect, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import { Refusal } from "../connection/owner-api";
+import { Mistake } from "../connection/owner-api";
 import { connectionStatus } from "./store";
 
 export class Command {
   readonly isPending = signal(false);
   /** Why the last run was refused. The next run clears it. */
-  readonly refusal = signal<Refusal | undefined>(undefined);
+  readonly refusal = signal<Mistake | undefined>(undefined);
   /** The names of the fields that can show a refusal. */
   readonly fields = new Set<string>();
 
@@ -23,7 +23,7 @@ export class Command {
       await action();
       return true;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof Mistake)) throw error;
       this.refusal.value = error;
       return false;
     } finally {

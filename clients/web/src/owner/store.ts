@@ -48,7 +48,7 @@ export function api(): OwnerApi {
   return new OwnerApi(ownerToken());
 }
 
-/** Makes a change, and returns once `state` shows it. It throws a Refusal, for `useCommand`. */
+/** Makes a change, and returns once `state` shows it. It throws a Mistake, for `useCommand`. */
 export async function send<Answer = object>(...request: Parameters<OwnerApi["call"]>) {
   const before = drawn.peek()?.commands;
   const answer = await api().call<Answer>(...request);

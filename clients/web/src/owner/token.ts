@@ -13,7 +13,7 @@ export function ownerToken(): string {
   return recall("owner");
 }
 
-/** Exchanges the key, or a link's code, for a token. It throws a Refusal if that fails. */
+/** Exchanges the key, or a link's code, for a token. It throws a Mistake if that fails. */
 export async function getToken(credentials: Credentials): Promise<void> {
   const { token } = await new OwnerApi("").call<Token>("POST", "sign-in", credentials);
   const replaced = ownerToken();

@@ -1,7 +1,7 @@
 // A replay over the whole page: fetches its clip, plays it, and saves it as a GIF.
 
 import { decode } from "notepack.io";
-import { Refusal } from "../connection/owner-api";
+import { Mistake } from "../connection/owner-api";
 import type { ReplayClip } from "../connection/replays-messages";
 import { attempt } from "../ui/attempt";
 import { make } from "../ui/dom";
@@ -10,7 +10,7 @@ import { say } from "../ui/words";
 import { ClipPlayer } from "./clip-player";
 
 export interface ReplaySource {
-  /** Gets the clip, or with ".gif" the GIF. It throws a Refusal, whose reason is shown. */
+  /** Gets the clip, or with ".gif" the GIF. It throws a Mistake, whose reason is shown. */
   get(ending: "?changes=true" | ".gif"): Promise<Blob>;
   /** Where the GIF can be had with no key. A browser inside an app cannot save a blob. */
   gifAddress?: string;
@@ -70,10 +70,10 @@ export function fromPath(path: string): ReplaySource {
       if (response.ok) return await response.blob();
       status = response.status;
     } catch {}
-    if (!status) throw new Refusal("", say("Not connected. Try again in a moment."));
+    if (!status) throw new Mistake("", say("Not connected. Try again in a moment."));
     const isBusy = status === 429;
     const busy = say("the wall is busy: try again in a moment");
-    throw new Refusal("", isBusy ? busy : say("This replay is not available"));
+    throw new Mistake("", isBusy ? busy : say("This replay is not available"));
   };
   return { get, gifAddress: `.${path}.gif` };
 }

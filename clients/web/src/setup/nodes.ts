@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { LOCAL_NODE, type OutputTable } from "../connection/nodes-messages";
-import { Refusal } from "../connection/owner-api";
+import { Mistake } from "../connection/owner-api";
 import type { Command } from "../owner/command";
 import { serialQueue } from "../owner/serial-queue";
 import { api, connectionStatus, PAGE_TOKEN, send, state } from "../owner/store";
@@ -77,7 +77,7 @@ export function usePattern(command: Command, show: () => Promise<unknown>, key =
         await show();
         command.refusal.value = undefined;
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof Mistake)) throw error;
         command.refusal.value = error;
       }
     });

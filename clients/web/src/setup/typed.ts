@@ -1,7 +1,7 @@
 // What the owner has typed in a field.
 
 import { useRef } from "preact/hooks";
-import { Refusal } from "../connection/owner-api";
+import { Mistake } from "../connection/owner-api";
 import { useDraft } from "../owner/form";
 
 /** A draft that, once `saved`, follows the server again, unless more has been typed meanwhile. */
@@ -12,8 +12,8 @@ export function useTyped(stored: string) {
   return { ...draft, saved: () => latest.current === draft.value && draft.reset() };
 }
 
-/** Parses a field's text, or throws a Refusal. The server checks the number's range. */
+/** Parses a field's text, or throws a Mistake. The server checks the number's range. */
 export function wholeNumber(field: string, text: string): number {
-  if (!/^\s*\d{1,9}\s*$/.test(text)) throw new Refusal(field, "Type a whole number.");
+  if (!/^\s*\d{1,9}\s*$/.test(text)) throw new Mistake(field, "Type a whole number.");
   return Number(text);
 }

@@ -1,6 +1,6 @@
 // Runs a request of the replay's dialog, and shows why if it is refused.
 
-import { Refusal } from "../connection/owner-api";
+import { Mistake } from "../connection/owner-api";
 import { make } from "./dom";
 
 /**
@@ -14,7 +14,7 @@ export async function attempt(scope: HTMLElement, action: () => unknown): Promis
   try {
     await action();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof Mistake)) throw error;
     const problem = make("p", "problem refusal", error.reason);
     problem.setAttribute("role", "alert");
     scope.append(problem);

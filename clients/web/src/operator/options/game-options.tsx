@@ -1,7 +1,7 @@
 // The numbers, switches, tables and actions that games declare. Nothing here knows any game.
 
 import type { GameOptions, OptionStatus } from "../../connection/options-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { Button, Input, Scope, useDraft } from "../../owner/form";
 import { send, show, state } from "../../owner/store";
 import { DraftForm } from "../settings";
@@ -92,7 +92,7 @@ function Numbers({ id, path, options }: { id: string; path: string; options: Opt
 function asNumber([key, text]: [string, string]): [string, number | null] {
   // 1,000 could be one or a thousand.
   const number = /,\d{3}/.test(text) ? Number.NaN : Number(text.replace(",", "."));
-  if (!Number.isFinite(number)) throw new Refusal(key, "Type a number, such as 1000 or 2.5.");
+  if (!Number.isFinite(number)) throw new Mistake(key, "Type a number, such as 1000 or 2.5.");
   return [key, text.trim() ? number : null];
 }
 

@@ -1,7 +1,7 @@
 // The opening hours, and the zone that they are in.
 
 import { useMemo, useRef } from "preact/hooks";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { type Choice, Input, Problem, Select, useDraft, useField } from "../../owner/form";
 import { state } from "../../owner/store";
 import { capitalised } from "../../owner/wording";
@@ -32,7 +32,7 @@ export function Hours() {
   const save = () => {
     // To the server, no days would mean all of them.
     const dayless = lines.findIndex(({ days }) => !days.length);
-    if (dayless >= 0) throw new Refusal(`hours[${dayless}].days`, "Choose at least one day.");
+    if (dayless >= 0) throw new Mistake(`hours[${dayless}].days`, "Choose at least one day.");
     return set(
       {
         ...(!locked.hours && { hours: lines }),

@@ -1,7 +1,7 @@
 // Which games are played and in what order, or the one that the wall stays on.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { Dots } from "../../owner/dots";
 import { type Choice, Scope, Select, useDraft } from "../../owner/form";
 import { api, state } from "../../owner/store";
@@ -75,7 +75,7 @@ function Playlist({ played, all }: Record<"played" | "all", string[]>) {
     change(others, draft.value);
   };
   const save = (chosen: string[]) => {
-    if (!chosen.length) throw new Refusal("", "Keep at least one game.");
+    if (!chosen.length) throw new Mistake("", "Keep at least one game.");
     return set({ playlist: chosen }, { playlist });
   };
   const problemOf = (name: string) => games.find(({ game }) => game === name)?.problem;

@@ -1,7 +1,7 @@
 // The fields that slides and the logo are added and edited with.
 
 import { useState } from "preact/hooks";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { type Ink, MAX_MESSAGE_CHARS } from "../../connection/slides-messages";
 import { FileButton } from "../../owner/file-button";
 import { checkPictureSize, PICTURE_TYPES } from "../../ui/picture-files";
@@ -38,12 +38,12 @@ export function PictureButton(props: {
         checkPictureSize(file);
         await props.send(file);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof Mistake)) throw error;
         reasons.push(`“${file.name}”: ${error.reason}`);
       }
     }
     setProgress("");
-    if (reasons.length) throw new Refusal("", reasons.join("\n"));
+    if (reasons.length) throw new Mistake("", reasons.join("\n"));
   };
   return (
     <FileButton

@@ -6,7 +6,7 @@ import { loadImage } from "../../ar/photo";
 import { mapQuad, type Quad } from "../../ar/tracking/homography";
 import { isFacing } from "../../ar/tracking/quad";
 import type { CameraPhoto } from "../../connection/camera-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { MAX_BYTES } from "../../connection/slides-messages";
 import { type Command, useCommand } from "../../owner/command";
 import { FileButton } from "../../owner/file-button";
@@ -112,7 +112,7 @@ function Corners({ photo, image }: { photo: CameraPhoto; image: HTMLImageElement
     const { width, height } = photo;
     const corners = mapQuad(shares, ([x, y]) => [Math.round(x * width), Math.round(y * height)]);
     if (!isFacing(corners))
-      throw new Refusal(
+      throw new Mistake(
         "",
         "The corners would no longer outline a wall, so that one was put back.",
       );

@@ -1,7 +1,7 @@
 // The questions between choosing some LEDs and having them on the wall.
 
 import type { OutputTable } from "../../connection/nodes-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { Button } from "../../owner/form";
 import { send, state } from "../../owner/store";
 import type { Size } from "../arrange/tiles";
@@ -21,7 +21,7 @@ export async function add(node: string, output: OutputTable, size?: Size): Promi
   if (!hasWiring(output)) return save(output);
   // The server would refuse them too, but only after all the questions.
   if (isAdded(output, node, state().setup.displays))
-    throw new Refusal("host", "These LEDs are on the wall already.");
+    throw new Mistake("host", "These LEDs are on the wall already.");
   openSheet(<Quiz node={node} output={output} save={save} />);
 }
 

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { LOCAL_NODE, type NodeState, type SearchResult } from "../../connection/nodes-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { useCommand } from "../../owner/command";
 import { Button, Input, Scope, Select } from "../../owner/form";
 import { connectionStatus, state } from "../../owner/store";
@@ -88,7 +88,7 @@ function ByAddress({ node }: { node: string }) {
   const [address, setAddress] = useState("");
   const tryAddress = async () => {
     const host = address.trim();
-    if (!host) throw new Refusal("", "Type its address first, such as 192.168.1.50.");
+    if (!host) throw new Mistake("", "Type its address first, such as 192.168.1.50.");
     const [wled] = (await ask<SearchResult>(node, "search", { host })).found.map(fromFound);
     await (wled ? add(node, wled.output, wled.size) : askProtocol(node, host));
     setAddress((typed) => (typed === address ? "" : typed));

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { type DisplayState, MAX_AMPS, type SupplyState } from "../../connection/nodes-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { Button, Input, Scope, Select } from "../../owner/form";
 import { send, state } from "../../owner/store";
 import { Badge, numberOf, Who } from "../displays";
@@ -90,7 +90,7 @@ function SupplyCard({ displays, supply, feedsAll }: Omit<Group, "key">) {
     const amps = parseAmps(typed.value);
     if (typed.value.trim() && Number.isNaN(amps)) {
       const reason = `Give the amps on the supply’s label, from 0.1 to ${MAX_AMPS}, such as 10.`;
-      throw new Refusal("amps", reason);
+      throw new Mistake("amps", reason);
     }
     if (supply) {
       const path = `setup/supplies/${supply.id}`;

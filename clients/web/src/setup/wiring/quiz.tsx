@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Answer, QuizQuestion, QuizResult, QuizStep } from "../../connection/nodes-messages";
-import { Refusal } from "../../connection/owner-api";
+import { Mistake } from "../../connection/owner-api";
 import { closeOnBack } from "../../owner/back";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
@@ -135,7 +135,7 @@ function OtherNumber({ choices, reply }: { choices: Answer[]; reply: Reply }) {
     const allowed = isEvery
       ? `a number from ${choices[0]} to ${choices.at(-1)}`
       : "a number that fits your answers so far";
-    throw new Refusal("answer", `Type ${allowed}.`);
+    throw new Mistake("answer", `Type ${allowed}.`);
   };
   return (
     <StepForm class="line" onSubmit={submit}>

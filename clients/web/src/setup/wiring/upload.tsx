@@ -7,7 +7,7 @@ import {
   MAX_WIRING_FILE_BYTES,
   type OutputTable,
 } from "../../connection/nodes-messages";
-import { Refusal, withQuery } from "../../connection/owner-api";
+import { Mistake, withQuery } from "../../connection/owner-api";
 import { useCommand } from "../../owner/command";
 import { Dots } from "../../owner/dots";
 import { Button, Field, Input, Select } from "../../owner/form";
@@ -46,10 +46,10 @@ function ChooseFile({ node, output, onRead }: WiringJob & { onRead(listed: Liste
   });
   const read = async () => {
     const file = picker.current?.files?.[0];
-    if (!file) throw new Refusal("file", "Choose a file first.");
-    if (!file.size) throw new Refusal("file", "That file is empty.");
+    if (!file) throw new Mistake("file", "Choose a file first.");
+    if (!file.size) throw new Mistake("file", "That file is empty.");
     if (file.size > MAX_WIRING_FILE_BYTES)
-      throw new Refusal("file", `That file is over ${MEGABYTES} MB.`);
+      throw new Mistake("file", `That file is over ${MEGABYTES} MB.`);
     const side = (name: "width" | "height") => hints[name] && wholeNumber(name, hints[name]);
     const query = { width: side("width"), height: side("height"), model: hints.model };
     try {
