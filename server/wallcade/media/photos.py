@@ -3,18 +3,24 @@
 import io
 import re
 import struct
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import ceil, floor
 from pathlib import Path
 
-import pi_heif
 from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from wallcade.media import colors
 from wallcade.media.decoding_cost import MAX_PIXELS, most_pixels
 from wallcade_shared.mistakes import Mistake
+
+# pi-heif is pillow-heif without its GPL encoder, but it has no wheels for Python 3.15.
+if sys.version_info < (3, 15):
+    from pi_heif import register_heif_opener
+else:
+    from pillow_heif import register_heif_opener
 
 MAX_BYTES = 30_000_000
 MAX_SIDE_PX = 30_000
@@ -56,7 +62,7 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
     """Open a picture without decoding it. Any decoding error in the block becomes a Mistake."""
     Image.init()
     PngImagePlugin.MAX_TEXT_CHUNK = MAX_BYTES  # editors' metadata can exceed Pillow's 1 MB
-    pi_heif.register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
+    register_heif_opener(decode_threads=1, depth_images=False, aux_images=False)
     formats = [name for name in FORMATS if name in Image.OPEN]
     content = _content_of(source)
     try:
