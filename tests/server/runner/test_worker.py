@@ -148,7 +148,7 @@ class G(Game):
         ("{'fire': 1}", "true or false"),
         ("{'move': (None, 0)}", "[x, y]"),
         ("{0: True}", "there is no control"),
-        ("['fire']", "returned ['fire']"),
+        ("['fire']", "not ['fire']"),
     ],
 )
 def test_a_bots_bad_move_is_traced_to_its_method_in_a_few_lines(play, path, moves, words):

@@ -22,6 +22,8 @@ VERSION_1 = """
     PRAGMA user_version = 1;
 """
 
+TABLE_LEAF = 13  # the first byte of an SQLite page that holds rows
+
 
 def entry(score, game="snake", chosen=None, at=100.0):
     return Entry(game, score, "Bold Fox", chosen, at)
@@ -230,7 +232,9 @@ def test_scores_newer_than_the_snapshot_are_read_from_beyond_a_bad_page(tmp_path
     entries, _ = stored(tmp_path, 900)
     ScoreStore(tmp_path).add([new := entry(5000)])
     content = bytearray((tmp_path / "scores.db").read_bytes())
-    page = content.index(b"Bold") // 4096 * 4096
+    # The table's root page can also have the name, left over from when that page held rows.
+    leaves = (at for at in range(0, len(content), 4096) if content[at] == TABLE_LEAF)
+    page = next(at for at in leaves if b"Bold" in content[at : at + 4096])
     content[page : page + 4096] = bytes(4096)
     (tmp_path / "scores.db").write_bytes(content)
     assert everything(ScoreStore(tmp_path)) == entries | {new}
