@@ -1,6 +1,7 @@
 """Turns what the owner asks for into rulings, and undoes them."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from functools import cache
 
@@ -109,7 +110,8 @@ def _namesakes(rulings: list[Ruling], names: list[tuple[str, str]]) -> dict[int,
     phones: dict[str, set[str]] = {}
     for key, name in names:
         for fingerprint in shared_by(name):
-            phones.setdefault(fingerprint, set()).add(phone_of(key))
+            # Every ruling on a common name lists the same phones, so they share one copy of each.
+            phones.setdefault(fingerprint, set()).add(sys.intern(phone_of(key)))
     found = {}
     for ruling in rulings:
         alike = {phone for each in fingerprints_of(ruling) for phone in phones.get(each, ())}

@@ -90,6 +90,18 @@ async def test_the_pages_remove_leaves_no_score_from_the_round_in_play(tmp_path)
 
 
 @on_skipping_clock
+async def test_rulings_on_one_name_share_the_memory_of_its_other_holders(tmp_path):
+    async with owned_wall(tmp_path, system=at()) as owner:
+        good, bad = await namesakes(owner, "Sam", "Sam")
+        await play({good: 4, bad: TO_WIN})
+        await owner.moderate("unname", visitor=await owner.key_of(bad))
+        await owner.moderate("remove", visitor=await owner.key_of(bad))
+        [first], [second] = (each.namesakes for each in owner.wall.moderation.rulings.standing)
+        assert first == await owner.key_of(good)
+        assert first is second
+
+
+@on_skipping_clock
 async def test_one_sam_is_out_for_the_night_over_restarts_and_the_other_stays(tmp_path):
     async with owned_wall(tmp_path, system=at()) as owner:
         good, bad = await namesakes(owner, "Sam", "Sam")
