@@ -22,15 +22,9 @@ class DialTurner(Connection):
     def __init__(self, wall: Wall, *args: Any) -> None:
         super().__init__(*args)
         self._rig = wall
-        self._seat = 0
-
-    def heard(self, event: str, payload: Any, now: float) -> None:
-        if event == "you":
-            self._seat = payload["seat"]
-        super().heard(event, payload, now)
 
     def move(self, random: Random) -> None:
-        self._rig.turn_dial(self, self._seat)
+        self._rig.turn_dial(self, self.you["seat"])
 
 
 class CrowdedWall(Wall):
