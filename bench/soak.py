@@ -52,9 +52,12 @@ GAMES = [
     "pulse",
     "mural",
     "sprint",
+    "quiz",
+    "doodle",
 ]
 COACH, COACH_EVERY_S = 100, 5 * 3600
 PEAK_ARRIVALS_PER_HOUR = 150
+TYPING_CHANCE = 0.05  # people type far less often than they move a control
 LONGEST_S = {"LOBBY": 13, "COUNTDOWN": 4, "SAVING": 6, "RESULTS": 6, "VOTE": 6, "ATTRACT": 90}
 LONGEST_PLAY_WHILE_WAITED_FOR_S = 301
 # How far the peak of the whole run may pass that of its first day.
@@ -139,14 +142,18 @@ class Festival:
     def fidget(self, phone, controls):
         random = self.random
         control, hello = random.choice(controls), phone.heard["hello"]
+        cell = (random.randrange(hello["width"]), random.randrange(hello["height"]))
         values = {
             "button": random.random() < 0.5,
             "dial": random.random(),
             "stick": (random.uniform(-1, 1), random.uniform(-1, 1)),
             "choice": random.randrange(len(control.get("options") or [0])),
-            "point": (random.randrange(hello["width"]), random.randrange(hello["height"])),
+            "point": cell,
+            "pen": cell if random.random() < 0.9 else None,
+            "text": str(random.randrange(1000)),
         }
-        phone.send("input", control=control["name"], value=values[control["kind"]])
+        if control["kind"] != "text" or random.random() < TYPING_CHANCE:
+            phone.send("input", control=control["name"], value=values[control["kind"]])
 
     async def passers_by(self):
         for _ in range(MAX_VISITORS):
