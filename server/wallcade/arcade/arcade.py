@@ -33,8 +33,8 @@ from wallcade.arcade.show import show_of
 from wallcade.arcade.typed_lines import TypedLines
 from wallcade.kit.controls import BadInput
 from wallcade.kit.wall import Wall
+from wallcade.languages.look_alikes import looks
 from wallcade.languages.phrasebook import Phrasebook
-from wallcade.languages.typed_text import looks
 from wallcade_shared.frames import Frame
 from wallcade_shared.protocol import Cue, Input, Show, You
 

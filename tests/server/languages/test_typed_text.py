@@ -1,6 +1,6 @@
 import pytest
 
-from wallcade.languages.typed_text import clean, looks
+from wallcade.languages.typed_text import clean
 from wallcade.transport.messages import parse_name
 from wallcade_shared.mistakes import Mistake
 
@@ -53,25 +53,3 @@ def test_another_text_may_have_another_length():
     assert clean("x" * 40, 40) == "x" * 40
     with pytest.raises(Mistake, match="may have at most 40"):
         clean("x" * 41, 40)
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("Sam", "SAM"),
-        ("Sam", "S\u0430m"),
-        ("Sam", "\uff33\uff41\uff4d"),
-        ("Tom", "\u03a4\u03bfm"),
-        ("Alex", "AIex"),
-        ("Jo ❤", "Jo ❤\ufe0f"),
-        ("Юля", "ЮЛЯ"),
-    ],
-)
-def test_names_that_look_the_same_share_a_form(one, other):
-    assert looks(one) & looks(other)
-
-
-def test_names_that_can_be_told_apart_share_none():
-    names = ["Sam", "Säm", "Sam 2", "Sam 1", "Ana", "Anna", "Lia", "Ila", "Юля", "Оля", "😀", "😃"]
-    forms = [form for name in names for form in looks(name)]
-    assert len(forms) == len(set(forms))

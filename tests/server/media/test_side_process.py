@@ -1,6 +1,8 @@
 """Pictures in the side process: one at a time, and within their memory."""
 
 import asyncio
+import subprocess
+import sys
 from random import Random
 
 import psutil
@@ -14,6 +16,18 @@ from wallcade.slides import jobs
 from wallcade_shared.mistakes import Mistake
 
 pytestmark = pytest.mark.slow
+
+# `decoding_cost.PYTHON_BYTES` allows for these. Run `bench.pictures` before you add to them.
+LIBRARIES = {"PIL", "pi_heif", "pillow_heif", "numpy", "msgspec", "rapidfuzz", "regex"}
+LIBRARIES |= {"platformdirs", "psutil", "typing_extensions", "cython_runtime"}
+
+
+@pytest.mark.parametrize("module", ["wallcade.slides.jobs", "wallcade.camera.jobs"])
+def test_no_other_library_takes_the_memory_that_is_promised_to_a_picture(module):
+    code = f"import sys; old = set(sys.modules); import {module}; print(*sys.modules.keys() - old)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    packages = {name.partition(".")[0] for name in loaded if not name.startswith(("_", "wallcade"))}
+    assert packages - sys.stdlib_module_names <= LIBRARIES
 
 
 async def test_a_slide_and_the_cameras_photo_are_not_decoded_at_once():
