@@ -73,7 +73,11 @@ def arm64_emulator():
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
         bootstrap(folder, "--variant=extract", "--include=qemu-user")
         rule = Path(folder, "usr/share/qemu/binfmt.d/qemu-aarch64.conf").read_text().split(":")
-        name, program = Path(folder).name, f"{folder}/usr/bin/qemu-aarch64"
+        program = f"{folder}/usr/bin/qemu-aarch64"
+        # mmdebstrap needs a rule with the usual name. If the machine has its own, that one stays,
+        # and the kernel prefers ours because it is newer.
+        usual_name = rule[1]
+        name = Path(folder).name if (BINARY_FORMATS / usual_name).exists() else usual_name
         (BINARY_FORMATS / "register").write_text(":".join(["", name, *rule[2:6], program, rule[7]]))
         try:
             yield
