@@ -69,8 +69,9 @@ def as_leds(frame: Frame, missing: Mask | None = None) -> Image.Image:
     pitch = max(SIDE_PX // max(width, height), LEAST_PITCH_PX)
     offsets = np.arange(pitch) - (pitch - 1) / 2
     lamp = np.hypot(offsets[:, None], offsets) <= max(pitch * 0.45, 0.75)
-    # The palette is chosen before enlarging, which is far quicker.
-    small = Image.fromarray(np.maximum(frame, UNLIT)).quantize(255)
+    # The palette is chosen before enlarging, which is far quicker. Median cut keeps the colours
+    # exact when they all fit in the palette.
+    small = Image.fromarray(np.maximum(frame, UNLIT)).quantize(255, Image.Quantize.MEDIANCUT)
     cells = np.asarray(small) if missing is None else np.where(missing, GAP, np.asarray(small))
     indices = cells.repeat(pitch, axis=0).repeat(pitch, axis=1)
     image = Image.fromarray(np.where(np.tile(lamp, (height, width)), indices, GAP))
